@@ -1,0 +1,2 @@
+// Package report shows results, as terminal tables and as a page.
+package report

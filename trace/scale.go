@@ -1,0 +1,126 @@
+package trace
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+)
+
+// A Cadence says how often a trace was sampled.
+type Cadence struct {
+	Tick    float64 // the usual step in seconds; 0 if no track has two samples
+	Regular bool    // nearly every step is a whole number of ticks
+	Gap     float64 // a longer step is a gap in the record
+}
+
+// Cadence measures the steps between the samples of tr.
+func (tr *Trace) Cadence() Cadence {
+	var steps []float64
+	for a, b := range tr.someSteps() {
+		steps = append(steps, b.T-a.T)
+	}
+	if len(steps) == 0 {
+		return Cadence{}
+	}
+	slices.Sort(steps)
+	median := steps[(len(steps)-1)/2]
+
+	// Times rounded to milliseconds make 30 Hz look like 33, 33, 34, so the
+	// tick is the mean of the steps near the median.
+	var sum, near, whole float64
+	for _, step := range steps {
+		ticks := step / median
+		if math.Abs(ticks-1) < 0.25 {
+			sum += step
+			near++
+		}
+		if ticks > 0.75 && math.Abs(ticks-math.Round(ticks)) < 0.25 {
+			whole++
+		}
+	}
+	c := Cadence{Tick: significant(sum/near, 4), Regular: whole >= 0.95*float64(len(steps))}
+	c.Gap = 1.5 * c.Tick
+	if !c.Regular {
+		c.Gap = 3 * steps[len(steps)*9/10]
+	}
+	return c
+}
+
+// Speed returns the median planar speed of the steps in which an avatar
+// moves, or 0 if none does.
+func (tr *Trace) Speed() float64 {
+	var speeds []float64
+	for a, b := range tr.someSteps() {
+		if d := b.Pos.Sub(a.Pos).Flat().Norm(); d > 0 {
+			speeds = append(speeds, d/(b.T-a.T))
+		}
+	}
+	return Median(speeds)
+}
+
+// Median returns the lower median of values, or 0 if there are none. It sorts them.
+func Median(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	slices.Sort(values)
+	return values[(len(values)-1)/2]
+}
+
+// someSteps yields pairs of successive samples, evenly spread over tr and few
+// enough to sort quickly.
+func (tr *Trace) someSteps() iter.Seq2[Sample, Sample] {
+	const enough = 4096
+	// An odd stride, and not a multiple of 3, keeps clear of the period of rounded times.
+	stride := tr.Samples()/enough/6*6 + 1
+	return func(yield func(a, b Sample) bool) {
+		i := 0
+		for _, track := range tr.Tracks {
+			steps := len(track.Samples) - 1
+			for ; i < steps; i += stride {
+				if !yield(track.Samples[i], track.Samples[i+1]) {
+					return
+				}
+			}
+			i -= steps
+		}
+	}
+}
+
+// A Scale holds the defaults that depend on a game's unit of length.
+type Scale struct {
+	Speed         float64 `json:"speed"`          // median moving speed
+	Threshold     float64 `json:"threshold"`      // the error that a replica may have
+	ViewRadius    float64 `json:"view_radius"`    // how far an avatar sees
+	TeleportSpeed float64 `json:"teleport_speed"` // a faster step is a teleport
+}
+
+// ScaleOf derives defaults from a median moving speed. They are rounded, so
+// that a little more or less data gives the same ones. If the unit is known to
+// be World of Warcraft's yard, the view radius is the published 100.
+func ScaleOf(speed float64, yards bool) Scale {
+	const (
+		thresholdTime = 0.1 // seconds of travel that a replica may be off
+		viewTime      = 14  // 100 yards at World of Warcraft's running speed
+	)
+	s := Scale{
+		Speed:         significant(speed, 2),
+		Threshold:     significant(thresholdTime*speed, 1),
+		ViewRadius:    significant(viewTime*speed, 1),
+		TeleportSpeed: significant(10*speed, 2),
+	}
+	if yards {
+		s.ViewRadius = 100
+	}
+	return s
+}
+
+// significant rounds v to the given number of significant decimal digits.
+func significant(v float64, digits int) float64 {
+	rounded, err := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
+	if err != nil { // rounded up past the largest float
+		return v
+	}
+	return rounded
+}

@@ -1,0 +1,60 @@
+package trace
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A Window is the half-open span of time [From, To), in seconds after a
+// trace's first sample.
+type Window struct {
+	From float64 `json:"from"`
+	To   float64 `json:"to"`
+}
+
+// Whole is the window that holds all of any trace.
+func Whole() Window { return Window{To: math.MaxFloat64} }
+
+// Hour returns the 3,600 s that start n hours after the first sample.
+func Hour(n int) Window { return Window{From: 3600 * float64(n), To: 3600 * float64(n+1)} }
+
+// Overlaps reports whether w and v share a moment.
+func (w Window) Overlaps(v Window) bool { return max(w.From, v.From) < min(w.To, v.To) }
+
+// Cut returns the part of tr inside w, which may have no tracks.
+// The result shares tr's samples.
+func (tr *Trace) Cut(w Window) *Trace {
+	first, _ := tr.Span()
+	cut := *tr
+	cut.Tracks = nil
+	for _, track := range tr.Tracks {
+		lo, hi := Search(track.Samples, first+w.From), Search(track.Samples, first+w.To)
+		if lo >= hi {
+			continue
+		}
+		track.Samples = track.Samples[lo:hi]
+		if track.Vel != nil {
+			track.Vel = track.Vel[lo:hi]
+		}
+		cut.Tracks = append(cut.Tracks, track)
+	}
+	return &cut
+}
+
+// Search returns the index of the first sample at or after time t.
+func Search(samples []Sample, t float64) int {
+	i, _ := slices.BinarySearchFunc(samples, t, func(s Sample, t float64) int { return cmp.Compare(s.T, t) })
+	return i
+}
+
+// Between returns the sample at time t on the straight line from a to b.
+// The facing turns the short way.
+func Between(a, b Sample, t float64) Sample {
+	u := (t - a.T) / (b.T - a.T)
+	return Sample{
+		T:      t,
+		Pos:    a.Pos.Add(b.Pos.Sub(a.Pos).Scale(u)),
+		Facing: a.Facing + u*Wrap(b.Facing-a.Facing),
+	}
+}
