@@ -1,0 +1,205 @@
+package features
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// An Avatar is one avatar of a [World], seen from the world's present.
+// Its history reaches back to its last teleport or long pause, at most.
+type Avatar struct {
+	ID    uint64
+	Index int32 // small, unique among living avatars, and reused
+
+	teleported, gone, hasVel, moving bool
+
+	world    *World
+	samples  []trace.Sample // samples[first:now] is the past, samples[now+1:] the look-ahead
+	first    int
+	now      int
+	cuts     []cut // breaks in the history that the present has not reached
+	advanced uint64
+
+	vel      trace.Vec // at the present
+	newest   trace.Vec // of the last step observed, teleport or not
+	lastMove trace.Vec // of the last step that moved in the plane
+	changed  trace.Sample
+}
+
+type cut struct {
+	t        float64
+	teleport bool
+}
+
+// Now returns the present sample.
+func (a *Avatar) Now() trace.Sample { return a.samples[a.now] }
+
+// Past returns the samples up to and including the present one, oldest first.
+// The caller must neither change nor keep them.
+func (a *Avatar) Past() []trace.Sample { return a.samples[a.first : a.now+1] }
+
+// Ahead returns the samples after the present one that a look-ahead has seen.
+// The caller must neither change nor keep them.
+func (a *Avatar) Ahead() []trace.Sample { return a.known()[a.now+1-a.first:] }
+
+// Velocity returns the engine's velocity if it gave one, else the last step
+// over its time. It is zero after a spawn or a teleport.
+func (a *Avatar) Velocity() trace.Vec { return a.vel }
+
+// HasVelocity reports whether [Avatar.Velocity] is the engine's own.
+func (a *Avatar) HasVelocity() bool { return a.hasVel }
+
+// Teleported reports whether the avatar teleported in the last advance.
+func (a *Avatar) Teleported() bool { return a.teleported }
+
+// Still reports whether the avatar is at rest, and stays so through the look-ahead.
+func (a *Avatar) Still() bool {
+	if a.moving {
+		return false
+	}
+	now := a.Now()
+	for _, s := range a.Ahead() {
+		if s.Pos.Sub(now.Pos).Norm() > a.world.opts.StillSpeed*(s.T-now.T) {
+			return false
+		}
+	}
+	return true
+}
+
+// At returns the avatar the given number of seconds after the present, so
+// negative offsets read the past. It interpolates between samples. Outside
+// what is known it returns the nearest sample, whose T shows that.
+func (a *Avatar) At(offset float64) trace.Sample {
+	known, tick := a.known(), a.world.opts.Tick
+	t := a.samples[a.now].T + offset
+	// On a steady tick the sample is where arithmetic says.
+	if i := a.now - a.first + int(math.Floor(offset/tick+0.5)); uint(i) < uint(len(known)) &&
+		math.Abs(known[i].T-t) < 0.05*tick {
+		return known[i]
+	}
+	if t <= known[0].T {
+		return known[0]
+	}
+	if last := known[len(known)-1]; t >= last.T {
+		return last
+	}
+	i := trace.Search(known, t)
+	return trace.Between(known[i-1], known[i], t)
+}
+
+// MeanVelocity returns the velocity between two offsets from the present, over
+// the part of that span which is known. It reports false if none is.
+func (a *Avatar) MeanVelocity(from, to float64) (trace.Vec, bool) {
+	return velocity(a.At(from), a.At(to))
+}
+
+// A Neighbour is another avatar, as one avatar sees it in the plane.
+type Neighbour struct {
+	Index       int32
+	Offset, Vel trace.Vec
+	Distance2   float64
+}
+
+// Neighbours yields the other avatars within the world's radius.
+func (a *Avatar) Neighbours() iter.Seq[Neighbour] {
+	return func(yield func(Neighbour) bool) {
+		w := a.world
+		if w.grid == nil {
+			return
+		}
+		pos, stale := a.samples[a.now].Pos, w.staleBefore()
+		for i, at := range w.grid.Within(pos.X, pos.Y, w.opts.Radius) {
+			b := &w.bodies[i]
+			if i != a.Index && b.t >= stale &&
+				!yield(Neighbour{i, trace.Vec{X: at.X, Y: at.Y}, trace.Vec{X: b.vx, Y: b.vy}, at.Distance2}) {
+				return
+			}
+		}
+	}
+}
+
+// facing returns the present facing, or else the last heading, or else NaN.
+func (a *Avatar) facing() float64 {
+	if f := a.samples[a.now].Facing; !math.IsNaN(f) {
+		return f
+	}
+	return a.lastMove.Heading()
+}
+
+// known returns the unbroken run of samples around the present.
+func (a *Avatar) known() []trace.Sample {
+	known := a.samples[a.first:]
+	if len(a.cuts) > 0 {
+		return known[:max(trace.Search(known, a.cuts[0].t), a.now+1-a.first)]
+	}
+	return known
+}
+
+func velocity(from, to trace.Sample) (trace.Vec, bool) {
+	if to.T <= from.T {
+		return trace.Vec{}, false
+	}
+	return to.Pos.Sub(from.Pos).Scale(1 / (to.T - from.T)), true
+}
+
+// record appends an observed sample, and notes whether it breaks the history.
+func (a *Avatar) record(s trace.Sample, teleported bool) {
+	w := a.world
+	if n := len(a.samples); n > 0 && a.samples[n-1].T == s.T {
+		a.samples = a.samples[:n-1]
+	} else if n == cap(a.samples) {
+		a.forget()
+	}
+	paused := false
+	if n := len(a.samples); n > 0 {
+		last := &a.samples[n-1]
+		// A step shorter than a tick is judged over a tick: clocks jitter.
+		vel := s.Pos.Sub(last.Pos).Scale(1 / max(s.T-last.T, w.opts.Tick))
+		teleported = teleported || w.teleport.judge(vel, a.newest)
+		paused = s.T-last.T > w.pause
+		a.newest = vel
+	}
+	if teleported || paused {
+		a.cuts = append(a.cuts, cut{s.T, teleported})
+	}
+	a.samples = append(a.samples, s)
+}
+
+// forget makes room by dropping the samples that no feature can reach.
+func (a *Avatar) forget() {
+	if a.now < 1 {
+		return
+	}
+	oldest := a.samples[a.now].T - a.world.opts.Memory
+	drop := max(trace.Search(a.samples[:a.now], oldest)-1, 0)
+	a.samples = slices.Grow(slices.Delete(a.samples, 0, drop), len(a.samples)/4)
+	a.first, a.now = max(a.first-drop, 0), a.now-drop
+}
+
+// advance makes the event's sample the present.
+func (a *Avatar) advance(e *event) {
+	if a.now+1 < len(a.samples) && a.samples[a.now+1].T <= e.t {
+		a.now++
+	}
+	for len(a.cuts) > 0 && a.cuts[0].t <= e.t {
+		a.first, a.lastMove = a.now, trace.Vec{}
+		a.teleported = a.teleported || a.cuts[0].teleport
+		a.cuts = slices.Delete(a.cuts, 0, 1)
+	}
+	now := &a.samples[a.now]
+	before := &a.samples[max(a.now-1, a.first)]
+	a.vel, _ = velocity(*before, *now)
+	if a.vel.X != 0 || a.vel.Y != 0 {
+		a.lastMove = a.vel
+	}
+	if a.hasVel = e.hasVel; e.hasVel {
+		a.vel = e.vel
+	}
+	still := a.world.opts.StillSpeed
+	if moving := a.vel.Norm2() > still*still; moving != a.moving || a.now == a.first {
+		a.moving, a.changed = moving, *before
+	}
+}

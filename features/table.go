@@ -1,0 +1,141 @@
+package features
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// A Table holds labelled field-of-view rows, column by column: one row for
+// each step in which an avatar moves. Features use samples up to the row's
+// time, and the labels describe the step after it.
+type Table struct {
+	Columns []Column
+	Values  [][]float32 // Values[column][row]; NaN is missing
+
+	Track   []int32   // the row's index in the trace's Tracks
+	Time    []float64 // on the trace's clock
+	Bearing []Bearing
+
+	Heading []float64 // label: the heading of the step
+	Turn    []float32 // label: Heading less the bearing's Reference
+	Hit     []bool    // label: dead reckoning's heading is within [Tolerance]
+}
+
+// Len returns the number of rows.
+func (t *Table) Len() int { return len(t.Time) }
+
+// Append adds the rows of u, which has the same columns.
+func (t *Table) Append(u *Table) {
+	if t.Values == nil {
+		t.Columns, t.Values = u.Columns, make([][]float32, len(u.Values))
+	}
+	for c := range t.Values {
+		t.Values[c] = append(t.Values[c], u.Values[c]...)
+	}
+	t.Track, t.Time = append(t.Track, u.Track...), append(t.Time, u.Time...)
+	t.Bearing, t.Heading = append(t.Bearing, u.Bearing...), append(t.Heading, u.Heading...)
+	t.Turn, t.Hit = append(t.Turn, u.Turn...), append(t.Hit, u.Hit...)
+}
+
+// Rows returns the whole table of tr, in order of time.
+// A row takes about 350 bytes; see [Batches] for long traces.
+func Rows(ctx context.Context, tr *trace.Trace, opts TableOptions) (*Table, error) {
+	all := &Table{}
+	err := Batches(ctx, tr, opts, func(batch *Table) error {
+		all.Append(batch)
+		return nil
+	})
+	return all, err
+}
+
+// Batches hands the table of tr to use, some thousands of rows at a time and
+// at least once. A batch is valid until use returns.
+func Batches(ctx context.Context, tr *trace.Trace, opts TableOptions, use func(*Table) error) error {
+	const batchRows = 16384
+	if !(opts.Tick > 0 && opts.Step >= opts.Tick && opts.ViewRadius > 0) {
+		return fmt.Errorf("%s: feature rows need a positive tick, step and view radius, not %g, %g and %g",
+			tr.Name, opts.Tick, opts.Step, opts.ViewRadius)
+	}
+	view := NewView(opts)
+	steps := stepper{tr: tr, opts: opts, cadence: tr.Cadence(), next: make([]int32, len(tr.Tracks))}
+	batch := &Table{Columns: view.Columns(), Values: make([][]float32, ViewWidth)}
+	world := WorldOptions{Needs: view.Needs(), Tick: opts.Tick, Planar: true, TeleportSpeed: opts.TeleportSpeed}
+	if steps.cadence.Tick > 0 {
+		world.Tick = steps.cadence.Tick
+	}
+
+	var row [ViewWidth]float32
+	err := Replay(ctx, tr, world, func(a *Avatar, ref trace.Ref) error {
+		heading := steps.heading(ref)
+		if math.IsNaN(heading) {
+			return nil
+		}
+		if batch.Len() == batchRows {
+			if err := use(batch); err != nil {
+				return err
+			}
+			batch.reset()
+		}
+		bearing := view.Row(a, row[:])
+		batch.add(row[:], ref.Track, tr.Tracks[ref.Track].Samples[ref.Index].T, bearing, heading)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return use(batch)
+}
+
+func (t *Table) add(row []float32, track int32, time float64, b Bearing, heading float64) {
+	for c, value := range row {
+		t.Values[c] = append(t.Values[c], value)
+	}
+	turn := trace.Wrap(heading - b.Reference)
+	t.Track, t.Time = append(t.Track, track), append(t.Time, time)
+	t.Bearing, t.Heading = append(t.Bearing, b), append(t.Heading, heading)
+	t.Turn = append(t.Turn, float32(turn))
+	t.Hit = append(t.Hit, !math.IsNaN(b.Previous) && math.Abs(turn) < Tolerance)
+}
+
+func (t *Table) reset() {
+	for c := range t.Values {
+		t.Values[c] = t.Values[c][:0]
+	}
+	t.Track, t.Time, t.Bearing = t.Track[:0], t.Time[:0], t.Bearing[:0]
+	t.Heading, t.Turn, t.Hit = t.Heading[:0], t.Turn[:0], t.Hit[:0]
+}
+
+// stepper divides each track into steps that do not overlap, starting afresh
+// after every gap and teleport.
+type stepper struct {
+	tr      *trace.Trace
+	opts    TableOptions
+	cadence trace.Cadence
+	next    []int32 // by track: the sample at which its next step starts
+}
+
+// heading returns the heading of the step that starts at ref, or NaN if no
+// step starts there or the avatar does not move in it.
+func (s *stepper) heading(ref trace.Ref) float64 {
+	if ref.Index != s.next[ref.Track] {
+		return math.NaN()
+	}
+	samples := s.tr.Tracks[ref.Track].Samples
+	from := samples[ref.Index]
+	for i := int(ref.Index) + 1; i < len(samples); i++ {
+		s.next[ref.Track] = int32(i)
+		dt := samples[i].T - samples[i-1].T
+		moved := samples[i].Pos.Sub(samples[i-1].Pos).Flat().Norm()
+		teleport := s.opts.TeleportSpeed > 0 && moved > s.opts.TeleportSpeed*max(dt, s.cadence.Tick)
+		if teleport || dt > s.cadence.Gap {
+			break
+		}
+		if samples[i].T-from.T >= s.opts.Step-s.cadence.Tick/2 {
+			return samples[i].Pos.Sub(from.Pos).Heading()
+		}
+	}
+	return math.NaN()
+}

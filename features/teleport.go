@@ -1,0 +1,45 @@
+package features
+
+import "github.com/mlreckon/mlreckon/trace"
+
+// teleportRule tells a teleport from travel. Speeds are held squared.
+type teleportRule struct {
+	limit2  float64 // fixed; 0 to follow median2
+	median2 float64 // a running estimate of the median moving speed
+	steps   float64 // moving steps seen, up to settled
+}
+
+func newTeleportRule(speed float64) teleportRule { return teleportRule{limit2: speed * speed} }
+
+// judge reports whether a step at velocity vel is a teleport. A fast step much
+// like the one before it is travel: a projectile does not teleport every tick.
+func (r *teleportRule) judge(vel, before trace.Vec) bool {
+	speed2, limit2 := vel.Norm2(), r.limit2
+	if limit2 == 0 {
+		limit2 = r.learn(speed2)
+	}
+	return limit2 > 0 && speed2 > limit2 && vel.Sub(before).Norm2() > speed2/4
+}
+
+// learn nudges the median towards a step's speed, and returns the limit as it
+// stood before, or 0 while too little has been seen.
+func (r *teleportRule) learn(speed2 float64) float64 {
+	const enough, settled = 4, 256
+	if speed2 == 0 {
+		return 0
+	}
+	limit2 := 100 * r.median2
+	r.steps = min(r.steps+1, settled)
+	switch nudge := 1 + 4/r.steps; {
+	case r.steps == 1:
+		r.median2 = speed2
+	case speed2 > r.median2:
+		r.median2 = min(speed2, r.median2*nudge)
+	default:
+		r.median2 = max(speed2, r.median2/nudge)
+	}
+	if r.steps <= enough {
+		return 0
+	}
+	return limit2
+}

@@ -1,0 +1,175 @@
+package features
+
+import (
+	"math"
+
+	"github.com/mlreckon/mlreckon/features/spatial"
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// An Observation is what a game knows of one avatar on one tick.
+type Observation struct {
+	ID         uint64
+	Pos        trace.Vec
+	Facing     float64   // radians from +x towards +y; NaN if unknown
+	Vel        trace.Vec // the engine's velocity, if HasVel
+	HasVel     bool
+	Teleported bool // the avatar did not travel here
+}
+
+// Needs says what a [World] must keep so that some features can be read.
+type Needs struct {
+	Memory float64 // seconds of history
+	Radius float64 // how far to look for other avatars; 0 if not at all
+}
+
+// WorldOptions configures a [World]. Times are seconds.
+type WorldOptions struct {
+	Needs
+	Tick       float64 // the usual time between observations of one avatar
+	Lookahead  float64 // how far the present runs behind the observations
+	Planar     bool    // drop heights
+	StillSpeed float64 // an avatar no faster than this is at rest
+
+	// TeleportSpeed is the speed past which a step is a teleport. Zero means
+	// ten times a running estimate of the median moving speed.
+	TeleportSpeed float64
+}
+
+// A World holds the recent past of every avatar. It is not safe for concurrent use.
+type World struct {
+	opts     WorldOptions
+	now      float64
+	pause    float64 // an avatar unseen for longer starts its history afresh
+	teleport teleportRule
+
+	byID    map[uint64]*Avatar
+	avatars []*Avatar // by Index
+	free    []*Avatar
+	grid    *spatial.Grid
+	bodies  []body // by Index: what others see, packed so that looking round is quick
+
+	queue          []event // observed, but not yet the present
+	advances       uint64
+	moved, removed []*Avatar
+}
+
+type body struct{ t, vx, vy float64 }
+
+type event struct {
+	avatar         *Avatar
+	t              float64
+	vel            trace.Vec
+	hasVel, remove bool
+}
+
+// NewWorld returns a world with no avatars. The tick must be positive.
+func NewWorld(opts WorldOptions) *World {
+	w := &World{
+		opts:     opts,
+		pause:    max(1, 4*opts.Tick),
+		teleport: newTeleportRule(opts.TeleportSpeed),
+		byID:     make(map[uint64]*Avatar),
+	}
+	if opts.Radius > 0 {
+		w.grid = spatial.NewGrid(opts.Radius)
+	}
+	return w
+}
+
+// Len returns the number of avatars observed and not removed.
+func (w *World) Len() int { return len(w.byID) }
+
+// Avatar returns the avatar with the given id, or nil.
+func (w *World) Avatar(id uint64) *Avatar { return w.byID[id] }
+
+// Observe records o at time t, adding the avatar if it is new. Times must not
+// decrease; a second observation of an avatar at one time replaces the first.
+func (w *World) Observe(t float64, o *Observation) {
+	a := w.byID[o.ID]
+	if a == nil {
+		a = w.spawn(o.ID)
+	}
+	s, vel := trace.Sample{T: t, Pos: o.Pos, Facing: o.Facing}, o.Vel
+	if w.opts.Planar {
+		s.Pos.Z, vel.Z = 0, 0
+	}
+	a.record(s, o.Teleported)
+	w.queue = append(w.queue, event{avatar: a, t: t, vel: vel, hasVel: o.HasVel})
+}
+
+// Remove ends an avatar's life at time t. Its id is free for a new one at once.
+func (w *World) Remove(t float64, id uint64) {
+	if a := w.byID[id]; a != nil {
+		delete(w.byID, id)
+		w.queue = append(w.queue, event{avatar: a, t: t, remove: true})
+	}
+}
+
+// Advance makes time t, less the look-ahead, the present. It returns the
+// avatars that have a new present sample and those that are gone. Both lists,
+// and the avatars that are gone, are valid until the next Advance.
+func (w *World) Advance(t float64) (moved, removed []*Avatar) {
+	const slack = 5e-7 // under the microsecond that times are rounded to
+	w.now = t - w.opts.Lookahead
+	w.advances++
+	w.free = append(w.free, w.removed...)
+	w.moved, w.removed = w.moved[:0], w.removed[:0]
+
+	done := 0
+	for ; done < len(w.queue) && w.queue[done].t <= w.now+slack; done++ {
+		w.apply(&w.queue[done])
+	}
+	w.queue = w.queue[:copy(w.queue, w.queue[done:])]
+
+	if len(w.removed) > 0 {
+		alive := w.moved[:0]
+		for _, a := range w.moved {
+			if !a.gone {
+				alive = append(alive, a)
+			}
+		}
+		w.moved = alive
+	}
+	return w.moved, w.removed
+}
+
+func (w *World) apply(e *event) {
+	a := e.avatar
+	if e.remove {
+		a.gone = true
+		w.removed = append(w.removed, a)
+		if w.grid != nil {
+			w.grid.Delete(a.Index)
+		}
+		return
+	}
+	if a.advanced != w.advances {
+		a.advanced, a.teleported = w.advances, false
+		w.moved = append(w.moved, a)
+	}
+	a.advance(e)
+	if w.grid != nil {
+		pos := a.samples[a.now].Pos
+		w.grid.Put(a.Index, pos.X, pos.Y)
+		w.bodies[a.Index] = body{e.t, a.vel.X, a.vel.Y}
+	}
+}
+
+func (w *World) spawn(id uint64) *Avatar {
+	var a *Avatar
+	if n := len(w.free); n > 0 {
+		a, w.free = w.free[n-1], w.free[:n-1]
+	} else {
+		// Room for half as much again, so that old samples are dropped in batches.
+		room := min(math.Ceil(1.5*(w.opts.Memory+w.opts.Lookahead)/w.opts.Tick), 4096) + 6
+		a = &Avatar{Index: int32(len(w.avatars)), samples: make([]trace.Sample, 0, int(room))}
+		w.avatars, w.bodies = append(w.avatars, a), append(w.bodies, body{})
+	}
+	*a = Avatar{ID: id, Index: a.Index, world: w, samples: a.samples[:0], cuts: a.cuts[:0], now: -1}
+	w.byID[id] = a
+	return a
+}
+
+// staleBefore returns the time before which a sample is too old for others to see.
+func (w *World) staleBefore() float64 { return w.now - max(0.5, 1.5*w.opts.Tick) }
