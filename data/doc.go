@@ -1,0 +1,6 @@
+// Package data holds what is built into mlreckon.
+//
+//   - [MapNamed] gives the bounds of a World of Warcraft city, which turn the
+//     map coordinates of an NPC table into yards.
+//   - [Functions] lists what an NPC can do for a player.
+package data
