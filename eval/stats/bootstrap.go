@@ -1,0 +1,93 @@
+package stats
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// An Interval is a 95% confidence interval. The zero Interval means that the
+// data gave none, so a field tagged omitzero is then left out of JSON.
+type Interval struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// Known reports whether there is an interval. There is none for fewer than two
+// clusters, nor when every cluster's value is zero.
+func (i Interval) Known() bool { return i != Interval{} }
+
+// MaxClusters bounds the cost of a bootstrap. More clusters are first pooled at
+// random into this many, which moves an interval's width by a few percent.
+const MaxClusters = 1024
+
+const (
+	resamples = 2000
+	tail      = 0.025
+)
+
+// Mean returns the percentile bootstrap interval of the mean of values.
+func Mean(values []float64, seed uint64) Interval {
+	return Ratio(values, slices.Repeat([]float64{1}, len(values)), seed)
+}
+
+// Ratio returns the percentile bootstrap interval of sum(num)/sum(den), where
+// num[i] and den[i] come from the same cluster and are resampled together.
+// A cluster with zero in both is ignored, as is a resample whose ratio is not
+// finite. Ratio panics if the lengths differ.
+func Ratio(num, den []float64, seed uint64) Interval {
+	if len(num) != len(den) {
+		panic("stats: slice lengths differ")
+	}
+	clusters := make([]fraction, 0, len(num))
+	for i := range num {
+		if f := (fraction{num[i], den[i]}); f != (fraction{}) {
+			clusters = append(clusters, f)
+		}
+	}
+	if len(clusters) < 2 {
+		return Interval{}
+	}
+	rng := rand.New(rand.NewPCG(seed, resamples))
+	clusters = pool(clusters, rng)
+
+	ratios := make([]float64, 0, resamples)
+	for range resamples {
+		var sum fraction
+		for range clusters {
+			sum.add(clusters[rng.IntN(len(clusters))])
+		}
+		if r := sum.num / sum.den; !math.IsNaN(r) && !math.IsInf(r, 0) {
+			ratios = append(ratios, r)
+		}
+	}
+	if len(ratios) == 0 {
+		return Interval{}
+	}
+	slices.Sort(ratios)
+	return Interval{
+		Low:  stat.Quantile(tail, stat.Empirical, ratios, nil),
+		High: stat.Quantile(1-tail, stat.Empirical, ratios, nil),
+	}
+}
+
+type fraction struct{ num, den float64 }
+
+func (f *fraction) add(g fraction) {
+	f.num += g.num
+	f.den += g.den
+}
+
+// pool deals clusters into at most MaxClusters groups, in place.
+func pool(clusters []fraction, rng *rand.Rand) []fraction {
+	if len(clusters) <= MaxClusters {
+		return clusters
+	}
+	rng.Shuffle(len(clusters), func(i, j int) { clusters[i], clusters[j] = clusters[j], clusters[i] })
+	for i, f := range clusters[MaxClusters:] {
+		clusters[i%MaxClusters].add(f)
+	}
+	return clusters[:MaxClusters]
+}
