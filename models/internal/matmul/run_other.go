@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package matmul
+
+func (p *Product) run() { p.portable() }
