@@ -1,0 +1,157 @@
+package eval_test
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/mlreckon/mlreckon/eval"
+	"github.com/mlreckon/mlreckon/eval/stats"
+	"github.com/mlreckon/mlreckon/features"
+)
+
+const degree = math.Pi / 180
+
+// A step is a row whose previous heading is 0, and a contestant's answers to it.
+type step struct {
+	track           int32
+	heading, facing float64 // degrees
+	saysHit         bool
+	says            float64
+}
+
+var steps = []step{
+	{0, 5, 0, true, 90},       // kept, right
+	{0, -10, 40, true, 0},     // kept, right
+	{0, 90, 80, true, 100},    // kept, wrong, though phase 2 knew
+	{0, 175, 0, false, -175},  // passed, right across the seam
+	{1, 0, 0, false, 10},      // passed for nothing, and still right
+	{1, 0, 0, false, 20},      // passed for nothing, and wrong
+	{1, -60, -50, false, -20}, // passed, wrong
+	{1, 30, 0, false, 30},     // passed, right
+}
+
+// tableOf keeps the answers in the table's two columns, for [scripted] to read.
+func tableOf(steps []step) *features.Table {
+	rows := &features.Table{Values: make([][]float32, 2)}
+	for i, s := range steps {
+		var saysHit float32
+		if s.saysHit {
+			saysHit = 1
+		}
+		rows.Values[0], rows.Values[1] = append(rows.Values[0], saysHit), append(rows.Values[1], float32(s.says))
+		rows.Track, rows.Time = append(rows.Track, s.track), append(rows.Time, float64(i))
+		rows.Bearing = append(rows.Bearing, features.Bearing{Facing: s.facing * degree})
+		rows.Heading, rows.Hit = append(rows.Heading, s.heading*degree), append(rows.Hit, math.Abs(s.heading) < 15)
+	}
+	return rows
+}
+
+var scripted = eval.Contestant{
+	Name: "scripted",
+	Phase1: func(rows *features.Table) (hits []bool, _ error) {
+		for _, v := range rows.Values[0] {
+			hits = append(hits, v == 1)
+		}
+		return hits, nil
+	},
+	Phase2: func(rows *features.Table) (headings []float64, _ error) {
+		for _, v := range rows.Values[1] {
+			headings = append(headings, float64(v)*degree)
+		}
+		return headings, nil
+	},
+}
+
+func tallyOf(t *testing.T, steps []step) *eval.Tally {
+	t.Helper()
+	tally := eval.NewTally(scripted)
+	if err := tally.Add(tableOf(steps)); err != nil {
+		t.Fatal(err)
+	}
+	return tally
+}
+
+var nearly = cmpopts.EquateApprox(0, 1e-9)
+
+func TestTallyCountsEveryCase(t *testing.T) {
+	got := tallyOf(t, steps).Result(1)
+	want := eval.Score{
+		Phase1Score: eval.Phase1Score{
+			Model: "scripted", Phase1Accuracy: 5.0 / 8, Phase1Interval: stats.Interval{Low: 0.5, High: 0.75},
+			Confusion:     eval.Confusion{HitAsHit: 2, HitAsMiss: 2, MissAsHit: 1, MissAsMiss: 3},
+			MissPrecision: 3.0 / 5, MissRecall: 3.0 / 4,
+		},
+		Phase2Accuracy: 3.0 / 4,
+		OnMisses:       eval.Headings{Rows: 4, Right: 3, Accuracy: 3.0 / 4, Interval: stats.Interval{Low: 0.5, High: 1}, MeanError: 15},
+		PassedOn:       eval.Headings{Rows: 5, Right: 3, Accuracy: 3.0 / 5, Interval: stats.Interval{Low: 0.5, High: 1}, MeanError: 16},
+		Cases:          eval.Cases{KeptRight: 2, KeptWrong: 1, PassedRight: 3, PassedWrong: 2},
+		FinalHitRate:   5.0 / 8, FinalInterval: stats.Interval{Low: 0.5, High: 0.75},
+		Gain: 1.0 / 8, GainInterval: stats.Interval{High: 0.25},
+	}
+	circular := cmpopts.IgnoreFields(eval.Headings{}, "RelativeError", "Correlation") // package stats tests these
+	if diff := cmp.Diff([]eval.Score{want}, got.Models, nearly, circular); diff != "" {
+		t.Error(diff)
+	}
+	if got.Rows != 8 || got.DRHitRate != 0.5 {
+		t.Errorf("dead reckoning hits %v of %d rows, want half of 8", got.DRHitRate, got.Rows)
+	}
+	if facing := got.Baselines[1]; facing.Model != eval.Facing || facing.Phase2Accuracy != 0.5 || facing.FinalHitRate != 5.0/8 {
+		t.Errorf("the facing baseline has %+v", facing)
+	}
+}
+
+func TestMergingKeepsTracksApart(t *testing.T) {
+	second := append([]step(nil), steps[4:]...)
+	for i := range second {
+		second[i].track = 0 // as if from another trace
+	}
+	merged := tallyOf(t, steps[:4])
+	merged.Merge(tallyOf(t, second))
+	if diff := cmp.Diff(tallyOf(t, steps).Result(1), merged.Result(1), nearly); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestNoRowIsLostAmongManyTracks(t *testing.T) {
+	const traces = stats.MaxClusters + 10
+	total, one := eval.NewTally(scripted), tallyOf(t, steps)
+	for range traces {
+		total.Merge(one)
+	}
+	if got := total.Result(1); got.Rows != traces*len(steps) || got.Models[0].FinalHitRate != 5.0/8 {
+		t.Errorf("got %d rows and a final hit rate of %v", got.Rows, got.Models[0].FinalHitRate)
+	}
+}
+
+func TestFewRowsStillMakeJSON(t *testing.T) {
+	for n := range 3 {
+		text, err := json.Marshal(tallyOf(t, steps[:n]).Result(1))
+		if err != nil || strings.Contains(string(text), "interval") {
+			t.Errorf("%d rows of one track gave %s, %v", n, text, err)
+		}
+	}
+}
+
+func TestBadAnswersAreRefused(t *testing.T) {
+	phase2 := func(headings []float64, err error) eval.Contestant {
+		c := scripted
+		c.Phase2 = func(*features.Table) ([]float64, error) { return headings, err }
+		return c
+	}
+	for want, c := range map[string]eval.Contestant{
+		"mute: phase 1 gave 0 answers for 1 rows":          {Name: "mute", Phase1: func(*features.Table) ([]bool, error) { return nil, nil }},
+		"scripted: phase 2 gave 2 answers for 1 rows":      phase2([]float64{0, 0}, nil),
+		"scripted: phase 2 gave the heading NaN at time 0": phase2([]float64{math.NaN()}, nil),
+		"scripted: out of order":                           phase2(nil, errors.New("out of order")),
+	} {
+		if err := eval.NewTally(c).Add(tableOf(steps[:1])); err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
