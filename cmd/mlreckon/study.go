@@ -16,5 +16,6 @@ func newStudyCommand() *cobra.Command {
 			return errors.New("name a study: latency, lockstep or animals")
 		},
 	}
+	cmd.AddCommand(newAnimalsCommand())
 	return cmd
 }
