@@ -23,10 +23,11 @@ type Avatar struct {
 	cuts     []cut // breaks in the history that the present has not reached
 	advanced uint64
 
-	vel      trace.Vec // at the present
-	newest   trace.Vec // of the last step observed, teleport or not
-	lastMove trace.Vec // of the last step that moved in the plane
-	changed  trace.Sample
+	vel       trace.Vec    // at the present
+	newest    trace.Vec    // of the last step observed, teleport or not
+	lastMove  trace.Vec    // of the last step that moved in the plane
+	velBefore trace.Vec    // at the sample before
+	changed   trace.Sample // where it last started or stopped
 }
 
 type cut struct {
@@ -36,6 +37,9 @@ type cut struct {
 
 // Now returns the present sample.
 func (a *Avatar) Now() trace.Sample { return a.samples[a.now] }
+
+// LastObserved returns the time of the newest sample, the look-ahead included.
+func (a *Avatar) LastObserved() float64 { return a.samples[len(a.samples)-1].T }
 
 // Past returns the samples up to and including the present one, oldest first.
 // The caller must neither change nor keep them.
@@ -49,6 +53,16 @@ func (a *Avatar) Ahead() []trace.Sample { return a.known()[a.now+1-a.first:] }
 // over its time. It is zero after a spawn or a teleport.
 func (a *Avatar) Velocity() trace.Vec { return a.vel }
 
+// Acceleration returns the last change of [Avatar.Velocity] over its time, or
+// zero until there are two velocities to compare.
+func (a *Avatar) Acceleration() trace.Vec {
+	steps := a.now - a.first
+	if steps == 0 || steps == 1 && !a.hasVel {
+		return trace.Vec{}
+	}
+	return a.vel.Sub(a.velBefore).Scale(1 / (a.samples[a.now].T - a.samples[a.now-1].T))
+}
+
 // HasVelocity reports whether [Avatar.Velocity] is the engine's own.
 func (a *Avatar) HasVelocity() bool { return a.hasVel }
 
@@ -57,12 +71,12 @@ func (a *Avatar) Teleported() bool { return a.teleported }
 
 // Still reports whether the avatar is at rest, and stays so through the look-ahead.
 func (a *Avatar) Still() bool {
-	if a.moving {
+	w, now := a.world, &a.samples[a.now]
+	if w.counted(a.vel).Norm() > w.opts.StillSpeed {
 		return false
 	}
-	now := a.Now()
 	for _, s := range a.Ahead() {
-		if s.Pos.Sub(now.Pos).Norm() > a.world.opts.StillSpeed*(s.T-now.T) {
+		if w.counted(s.Pos.Sub(now.Pos)).Norm() > w.opts.StillSpeed*(s.T-now.T) {
 			return false
 		}
 	}
@@ -87,7 +101,7 @@ func (a *Avatar) At(offset float64) trace.Sample {
 		return last
 	}
 	i := trace.Search(known, t)
-	return trace.Between(known[i-1], known[i], t)
+	return trace.Interpolate(known[i-1], known[i], t)
 }
 
 // MeanVelocity returns the velocity between two offsets from the present, over
@@ -157,7 +171,7 @@ func (a *Avatar) record(s trace.Sample, teleported bool) {
 	if n := len(a.samples); n > 0 {
 		last := &a.samples[n-1]
 		// A step shorter than a tick is judged over a tick: clocks jitter.
-		vel := s.Pos.Sub(last.Pos).Scale(1 / max(s.T-last.T, w.opts.Tick))
+		vel := w.counted(s.Pos.Sub(last.Pos)).Scale(1 / max(s.T-last.T, w.opts.Tick))
 		teleported = teleported || w.teleport.judge(vel, a.newest)
 		paused = s.T-last.T > w.pause
 		a.newest = vel
@@ -183,23 +197,23 @@ func (a *Avatar) forget() {
 func (a *Avatar) advance(e *event) {
 	if a.now+1 < len(a.samples) && a.samples[a.now+1].T <= e.t {
 		a.now++
+		a.velBefore = a.vel
 	}
 	for len(a.cuts) > 0 && a.cuts[0].t <= e.t {
 		a.first, a.lastMove = a.now, trace.Vec{}
 		a.teleported = a.teleported || a.cuts[0].teleport
 		a.cuts = slices.Delete(a.cuts, 0, 1)
 	}
-	now := &a.samples[a.now]
 	before := &a.samples[max(a.now-1, a.first)]
-	a.vel, _ = velocity(*before, *now)
-	if a.vel.X != 0 || a.vel.Y != 0 {
+	a.vel, _ = velocity(*before, a.samples[a.now])
+	moving := a.vel.X != 0 || a.vel.Y != 0
+	if moving {
 		a.lastMove = a.vel
+	}
+	if moving != a.moving || a.now == a.first {
+		a.moving, a.changed = moving, *before
 	}
 	if a.hasVel = e.hasVel; e.hasVel {
 		a.vel = e.vel
-	}
-	still := a.world.opts.StillSpeed
-	if moving := a.vel.Norm2() > still*still; moving != a.moving || a.now == a.first {
-		a.moving, a.changed = moving, *before
 	}
 }

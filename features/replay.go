@@ -35,7 +35,7 @@ func Replay(ctx context.Context, tr *trace.Trace, opts WorldOptions, visit func(
 		horizon := t - start + opts.Lookahead
 		for ; observed < line.Len(); observed++ {
 			seen, seenRefs := line.Frame(observed)
-			if seen-start > horizon+opts.Lookahead*lookaheadSlack {
+			if seen-start > horizon+w.slack() {
 				break
 			}
 			for _, ref := range seenRefs {
@@ -61,7 +61,3 @@ func Replay(ctx context.Context, tr *trace.Trace, opts WorldOptions, visit func(
 	}
 	return nil
 }
-
-// lookaheadSlack lets a look-ahead of whole ticks reach its last sample in
-// spite of rounding.
-const lookaheadSlack = 1e-6

@@ -107,7 +107,7 @@ func handOver(tr *trace.Trace, source trace.Source) trace.Source {
 // WholeTicks rounds a positive span of seconds to a whole number of ticks, at
 // least one. Zero stays zero.
 func (g Game) WholeTicks(seconds float64) float64 {
-	if seconds <= 0 || g.Tick == 0 {
+	if seconds <= 0 || g.Tick <= 0 {
 		return seconds
 	}
 	return math.Round(max(math.Round(seconds/g.Tick), 1)*g.Tick*1e6) / 1e6

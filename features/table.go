@@ -40,6 +40,26 @@ func (t *Table) Append(u *Table) {
 	t.Turn, t.Hit = append(t.Turn, u.Turn...), append(t.Hit, u.Hit...)
 }
 
+// Keep drops the rows for which keep is false.
+func (t *Table) Keep(keep func(row int) bool) {
+	for c := range t.Values {
+		t.Values[c] = kept(t.Values[c], keep)
+	}
+	t.Track, t.Time, t.Bearing = kept(t.Track, keep), kept(t.Time, keep), kept(t.Bearing, keep)
+	t.Heading, t.Turn, t.Hit = kept(t.Heading, keep), kept(t.Turn, keep), kept(t.Hit, keep)
+}
+
+func kept[T any](column []T, keep func(row int) bool) []T {
+	n := 0
+	for row, value := range column {
+		if keep(row) {
+			column[n] = value
+			n++
+		}
+	}
+	return column[:n]
+}
+
 // Rows returns the whole table of tr, in order of time.
 // A row takes about 350 bytes; see [Batches] for long traces.
 func Rows(ctx context.Context, tr *trace.Trace, opts TableOptions) (*Table, error) {

@@ -28,7 +28,7 @@ type WorldOptions struct {
 	Needs
 	Tick       float64 // the usual time between observations of one avatar
 	Lookahead  float64 // how far the present runs behind the observations
-	Planar     bool    // drop heights
+	Planar     bool    // heights count for neither rest nor teleports
 	StillSpeed float64 // an avatar no faster than this is at rest
 
 	// TeleportSpeed is the speed past which a step is a teleport. Zero means
@@ -90,12 +90,8 @@ func (w *World) Observe(t float64, o *Observation) {
 	if a == nil {
 		a = w.spawn(o.ID)
 	}
-	s, vel := trace.Sample{T: t, Pos: o.Pos, Facing: o.Facing}, o.Vel
-	if w.opts.Planar {
-		s.Pos.Z, vel.Z = 0, 0
-	}
-	a.record(s, o.Teleported)
-	w.queue = append(w.queue, event{avatar: a, t: t, vel: vel, hasVel: o.HasVel})
+	a.record(trace.Sample{T: t, Pos: o.Pos, Facing: o.Facing}, o.Teleported)
+	w.queue = append(w.queue, event{avatar: a, t: t, vel: o.Vel, hasVel: o.HasVel})
 }
 
 // Remove ends an avatar's life at time t. Its id is free for a new one at once.
@@ -110,14 +106,13 @@ func (w *World) Remove(t float64, id uint64) {
 // avatars that have a new present sample and those that are gone. Both lists,
 // and the avatars that are gone, are valid until the next Advance.
 func (w *World) Advance(t float64) (moved, removed []*Avatar) {
-	const slack = 5e-7 // under the microsecond that times are rounded to
 	w.now = t - w.opts.Lookahead
 	w.advances++
 	w.free = append(w.free, w.removed...)
 	w.moved, w.removed = w.moved[:0], w.removed[:0]
 
 	done := 0
-	for ; done < len(w.queue) && w.queue[done].t <= w.now+slack; done++ {
+	for ; done < len(w.queue) && w.queue[done].t <= w.now+w.slack(); done++ {
 		w.apply(&w.queue[done])
 	}
 	w.queue = w.queue[:copy(w.queue, w.queue[done:])]
@@ -169,6 +164,18 @@ func (w *World) spawn(id uint64) *Avatar {
 	*a = Avatar{ID: id, Index: a.Index, world: w, samples: a.samples[:0], cuts: a.cuts[:0], now: -1}
 	w.byID[id] = a
 	return a
+}
+
+// slack lets a look-ahead of whole ticks reach its last sample although times
+// are rounded to microseconds.
+func (w *World) slack() float64 { return min(w.opts.Lookahead, 1.5e-6) }
+
+// counted returns the part of v that rest and teleports are judged on.
+func (w *World) counted(v trace.Vec) trace.Vec {
+	if w.opts.Planar {
+		v.Z = 0
+	}
+	return v
 }
 
 // staleBefore returns the time before which a sample is too old for others to see.

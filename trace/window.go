@@ -26,10 +26,15 @@ func (w Window) Overlaps(v Window) bool { return max(w.From, v.From) < min(w.To,
 // The result shares tr's samples.
 func (tr *Trace) Cut(w Window) *Trace {
 	first, _ := tr.Span()
+	return tr.Between(first+w.From, first+w.To)
+}
+
+// Between is [Trace.Cut] for the times [from, to) on the trace's own clock.
+func (tr *Trace) Between(from, to float64) *Trace {
 	cut := *tr
 	cut.Tracks = nil
 	for _, track := range tr.Tracks {
-		lo, hi := Search(track.Samples, first+w.From), Search(track.Samples, first+w.To)
+		lo, hi := Search(track.Samples, from), Search(track.Samples, to)
 		if lo >= hi {
 			continue
 		}
@@ -42,15 +47,30 @@ func (tr *Trace) Cut(w Window) *Trace {
 	return &cut
 }
 
+// Clone returns a copy of tr that shares no samples with it. It leaves out the
+// tracks after the one that reaches limit samples.
+func (tr *Trace) Clone(limit int) *Trace {
+	clone := *tr
+	clone.Tracks = nil
+	for _, track := range tr.Tracks {
+		if limit <= 0 {
+			break
+		}
+		limit -= len(track.Samples)
+		clone.Tracks = append(clone.Tracks, Track{track.ID, slices.Clone(track.Samples), slices.Clone(track.Vel)})
+	}
+	return &clone
+}
+
 // Search returns the index of the first sample at or after time t.
 func Search(samples []Sample, t float64) int {
 	i, _ := slices.BinarySearchFunc(samples, t, func(s Sample, t float64) int { return cmp.Compare(s.T, t) })
 	return i
 }
 
-// Between returns the sample at time t on the straight line from a to b.
+// Interpolate returns the sample at time t on the straight line from a to b.
 // The facing turns the short way.
-func Between(a, b Sample, t float64) Sample {
+func Interpolate(a, b Sample, t float64) Sample {
 	u := (t - a.T) / (b.T - a.T)
 	return Sample{
 		T:      t,

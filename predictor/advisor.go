@@ -1,0 +1,53 @@
+package predictor
+
+import "time"
+
+// An Advisor runs a predictor for a game that keeps its own netcode. With a
+// lead model, [Advisor.Velocity] is the velocity to send to an unchanged
+// dead-reckoning client, in place of the avatar's true one.
+type Advisor struct{ observer }
+
+// NewAdvisor returns an advisor. Of cfg it uses the threshold, the tick, the
+// model or predictor, and the settings that shape an avatar's history.
+func NewAdvisor(cfg Config) (*Advisor, error) {
+	o, err := newObserver(cfg)
+	if err != nil {
+		return nil, err
+	}
+	return &Advisor{o}, nil
+}
+
+// Tick takes in the avatars as they are at now, as [Sender.Tick] does.
+func (v *Advisor) Tick(now time.Duration, observations []Observation) error {
+	if err := v.setClock(now); err != nil {
+		return err
+	}
+	moved, _, err := v.observe(observations)
+	for _, a := range moved {
+		v.enrol(a)
+		if v.watcher != nil {
+			v.watcher.Watch(a)
+		}
+	}
+	return err
+}
+
+// Motion returns how an avatar is expected to move on from its latest position,
+// less any look-ahead. It reports false for an avatar that it does not know.
+func (v *Advisor) Motion(id uint64) (Motion, bool) {
+	a := v.avatar(id)
+	if a == nil {
+		return Motion{}, false
+	}
+	return v.predict(a), true
+}
+
+// Velocity returns the velocity of [Advisor.Motion]. Should the predictor's be
+// no number, it returns the avatar's own.
+func (v *Advisor) Velocity(id uint64) (Vec, bool) {
+	m, ok := v.Motion(id)
+	if ok && !bounded(m.Vel, 1e300) {
+		return v.world.Avatar(id).Velocity(), true
+	}
+	return m.Vel, ok
+}

@@ -1,0 +1,150 @@
+package predictor
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/predictor/wire"
+)
+
+// Defaults and limits of a [Config].
+const (
+	DefaultHeartbeat = 5 * time.Second
+	DefaultMTU       = 1200
+	DefaultMaxNear   = 256
+
+	// MaxAvatars is the most avatars that one sender holds.
+	MaxAvatars = wire.MaxSlots / 2
+	// MaxLookahead is the longest look-ahead.
+	MaxLookahead = 10 * time.Second
+
+	maxPeriod = time.Hour
+)
+
+// A Config sets up a [Sender]. Threshold and Tick are required; the zero value
+// of every other field is a good default. [Model.Config] fills one in.
+type Config struct {
+	// Threshold is how far a replica may be from the truth, in the game's unit.
+	// Positions are sent in steps of a sixteenth of it.
+	Threshold float64
+	// Tick is the usual time between calls of [Sender.Tick].
+	Tick time.Duration
+
+	// Model or Predictor chooses the updates. With neither, dead reckoning does.
+	Model     *Model
+	Predictor Predictor
+
+	// Planar leaves heights out of the updates and the error.
+	Planar bool
+	// AngleThreshold, in radians, replicates facing too, to within that angle.
+	AngleThreshold float64
+	// Heartbeat is the longest time between updates of an avatar. After three
+	// without an update, or without an observation, the avatar is dropped.
+	Heartbeat time.Duration
+	// Rate, in updates a second, sends on a timer in place of the threshold,
+	// which then only sets the precision. The error has no bound.
+	Rate float64
+	// Lookahead runs the replicas this far behind the game, so that the
+	// predictor knows that much of their future. It adds as much delay.
+	Lookahead time.Duration
+	// TeleportSpeed is the speed past which a step is taken for a teleport. The
+	// default is ten times a running estimate of the median moving speed.
+	TeleportSpeed float64
+
+	// InterestRadius is how far a peer that follows an avatar sees.
+	InterestRadius float64
+	// MaxNear is the most avatars that such a peer is given; the nearest win.
+	MaxNear int
+	// MTU is the largest packet in bytes, from [wire.MinPacket] to [wire.MaxPacket].
+	MTU int
+}
+
+// complete returns c with its defaults, or what is wrong with it.
+func (c Config) complete() (Config, error) {
+	c.Heartbeat = cmp.Or(c.Heartbeat, DefaultHeartbeat)
+	c.MTU, c.MaxNear = cmp.Or(c.MTU, DefaultMTU), cmp.Or(c.MaxNear, DefaultMaxNear)
+	within := func(v, low, high float64) bool { return v >= low && v <= high }
+	switch {
+	case !within(c.Threshold, 1e-12, 1e12):
+		return c, fmt.Errorf("the threshold must be a distance from 1e-12 to 1e12, not %g", c.Threshold)
+	case c.Tick < 10*time.Microsecond || c.Tick > maxPeriod:
+		return c, fmt.Errorf("the tick must be from 10µs to 1h, not %v", c.Tick)
+	case c.Heartbeat < time.Millisecond || c.Heartbeat > maxPeriod:
+		return c, fmt.Errorf("the heartbeat must be from 1ms to 1h, not %v", c.Heartbeat)
+	case c.Lookahead < 0 || c.Lookahead > MaxLookahead:
+		return c, fmt.Errorf("the look-ahead must be from 0 to %v, not %v", MaxLookahead, c.Lookahead)
+	case c.Rate != 0 && !within(c.Rate, 1/maxPeriod.Seconds(), 1e5):
+		return c, fmt.Errorf("the rate must be from once an hour to 100,000 a second, not %g", c.Rate)
+	case c.AngleThreshold != 0 && !within(c.AngleThreshold, 1e-3, math.Pi):
+		return c, fmt.Errorf("the angle threshold must be from 0.001 to π radians, not %g", c.AngleThreshold)
+	case !within(c.TeleportSpeed, 0, 1e18):
+		return c, fmt.Errorf("the teleport speed must be from 0 to 1e18, not %g", c.TeleportSpeed)
+	case c.InterestRadius != 0 && !within(c.InterestRadius, 1e-12, 1e18):
+		return c, fmt.Errorf("the interest radius must be from 1e-12 to 1e18, not %g", c.InterestRadius)
+	case c.MaxNear < 0:
+		return c, fmt.Errorf("MaxNear must not be negative, and is %d", c.MaxNear)
+	case c.MTU < wire.MinPacket || c.MTU > wire.MaxPacket:
+		return c, fmt.Errorf("the MTU must be from %d to %d bytes, not %d", wire.MinPacket, wire.MaxPacket, c.MTU)
+	case c.Model != nil && c.Predictor != nil:
+		return c, errors.New("give a Model or a Predictor, not both")
+	}
+	return c, nil
+}
+
+// start completes c and returns its predictor, ready for one sender.
+func (c Config) start() (Config, Predictor, error) {
+	c, err := c.complete()
+	switch {
+	case err != nil:
+		return c, nil, err
+	case c.Predictor != nil:
+		return c, c.Predictor, nil
+	case c.Model == nil:
+		return c, deadReckoning{}, nil
+	}
+	p, err := c.Model.start(c)
+	return c, p, err
+}
+
+// period returns the longest time between updates of an avatar.
+func (c Config) period() time.Duration {
+	if c.Rate > 0 {
+		return time.Duration(float64(time.Second) / c.Rate)
+	}
+	return c.Heartbeat
+}
+
+func (c Config) timeout() time.Duration {
+	return max(3*max(c.period(), c.Heartbeat, c.Tick), time.Second)
+}
+
+// World returns the options of the world that a sender with this configuration
+// keeps, so that training can read features exactly as the sender will.
+func (c Config) World(needs features.Needs) features.WorldOptions {
+	return features.WorldOptions{
+		Needs:         needs,
+		Tick:          c.Tick.Seconds(),
+		Lookahead:     c.Lookahead.Seconds(),
+		Planar:        c.Planar,
+		StillSpeed:    FineSteps().Vel * c.Threshold / 2,
+		TeleportSpeed: c.TeleportSpeed,
+	}
+}
+
+// facingBits returns the bits that make a step at most half the threshold.
+func facingBits(threshold float64) uint8 {
+	if threshold == 0 {
+		return 0
+	}
+	return uint8(math.Ceil(math.Log2(4 * math.Pi / threshold)))
+}
+
+// Duration converts seconds to a duration, rounded to the microsecond that the
+// sender counts in.
+func Duration(seconds float64) time.Duration {
+	return time.Duration(math.Round(seconds*1e6)) * time.Microsecond
+}

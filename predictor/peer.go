@@ -1,0 +1,190 @@
+package predictor
+
+import (
+	"slices"
+
+	"github.com/mlreckon/mlreckon/predictor/wire"
+)
+
+// A Peer is the sender's side of one receiver: what it should see, what waits
+// to be sent to it, and what it has acknowledged.
+type Peer struct {
+	sender  *Sender
+	encoder wire.Encoder
+	stats   Stats
+
+	view   view
+	links  []link  // by slot
+	free   []int32 // slots
+	queues [settled]fifo[ticket]
+	flight flight
+}
+
+// A link is one avatar as one peer knows it.
+type link struct {
+	avatar  int32 // its Index, or leaving, or vacant
+	watcher int32 // its place among the avatar's watchers
+
+	queued   bool
+	deadline int64
+
+	// Packets are numbered from 1, so 0 is none.
+	firstSeq, lastSeq, ackedSeq int64
+	sends, ackedSends           uint32
+	ackedVersion                uint32
+}
+
+// States of a link without an avatar.
+const (
+	leaving = -1 // its removal is not yet acknowledged
+	vacant  = -2
+)
+
+// Stats counts what was written for a peer.
+type Stats struct {
+	Packets int64
+	Updates int64 // repairs included, removals not
+	Payload int64 // bytes of updates and removals
+	Bytes   int64 // Payload and the packets' headers
+}
+
+// Join adds a peer that sees every avatar, from the next tick on. It may join
+// at any time. Pair it with a new [wire.Receiver].
+func (s *Sender) Join() *Peer {
+	p := &Peer{sender: s, encoder: wire.NewEncoder(&s.format), view: view{stale: true, phase: s.joins}}
+	s.joins++
+	s.peers = append(s.peers, p)
+	return p
+}
+
+// Leave ends the peer and frees what it holds. It writes no more packets.
+func (p *Peer) Leave() {
+	for slot := range p.links {
+		if p.links[slot].avatar >= 0 {
+			p.unwatch(int32(slot))
+		}
+	}
+	s := p.sender
+	s.peers = slices.DeleteFunc(s.peers, func(q *Peer) bool { return q == p })
+	*p = Peer{sender: s, stats: p.stats}
+}
+
+// Stats returns the totals since the peer joined.
+func (p *Peer) Stats() Stats { return p.stats }
+
+// AppendPacket appends one packet of at most budget bytes, and at most the MTU,
+// with the most urgent updates first. It appends nothing if nothing waits or
+// fits, so after each tick call it until it does, or until the budget is spent.
+// What is left waits for the next call. [wire.MinPacket] bytes always suffice.
+func (p *Peer) AppendPacket(buf []byte, budget int) []byte {
+	p.repair()
+	queue := p.mostUrgent()
+	if queue == nil {
+		return buf
+	}
+	s, f := p.sender, &p.flight
+	seq, delay := f.lastSeq+1, f.delayToReport()
+	p.encoder.Begin(buf, min(budget, s.cfg.MTU), wire.Preamble{
+		Seq: uint16(seq), Time: s.present, Slots: len(p.links), Hello: !f.greeted, Delay: delay,
+	})
+	records := 0
+	for ; queue != nil && p.write(queue.all()[0].slot, seq); queue = p.mostUrgent() {
+		queue.pop(1)
+		records++
+	}
+	packet, payload := p.encoder.End()
+	if records == 0 {
+		return buf
+	}
+	f.sent(s.now, records, delay)
+	p.stats.Packets++
+	p.stats.Payload += int64(payload)
+	p.stats.Bytes += int64(len(packet) - len(buf))
+	return packet
+}
+
+// write adds a slot's latest state to packet seq, and reports whether it fitted.
+func (p *Peer) write(slot int32, seq int64) bool {
+	l := &p.links[slot]
+	var version uint32 // 0 for a removal
+	if l.avatar == leaving {
+		if !p.encoder.Removal(int(slot)) {
+			return false
+		}
+	} else {
+		log := p.sender.logs[l.avatar]
+		if !p.writeUpdate(int(slot), seq, l, log) {
+			return false
+		}
+		version = log.version
+		p.stats.Updates++
+	}
+	if l.firstSeq == 0 {
+		l.firstSeq = seq
+	}
+	l.queued, l.lastSeq = false, seq
+	l.sends++
+	p.flight.records.push(record{slot, version, l.sends})
+	return true
+}
+
+func (p *Peer) writeUpdate(slot int, seq int64, l *link, log *log) bool {
+	format, latest := &p.sender.format, log.update(log.version)
+	behind := log.version - l.ackedVersion
+	if l.ackedSeq == 0 || behind >= wire.MaxBaselineAge || l.sends-l.ackedSends >= wire.MaxBaselineAge {
+		whole := format.Delta(nil, latest)
+		return p.encoder.Full(slot, log.id, &whole)
+	}
+	back := seq - l.ackedSeq
+	if l.ackedSeq == l.lastSeq {
+		back = 0
+	}
+	if behind == 1 {
+		return p.encoder.Relative(slot, back, &log.delta)
+	}
+	delta := format.Delta(log.update(l.ackedVersion), latest)
+	return p.encoder.Relative(slot, back, &delta)
+}
+
+// add starts sending an avatar to the peer.
+func (p *Peer) add(avatar int32) {
+	var slot int32
+	switch n := len(p.free); {
+	case n > 0:
+		slot, p.free = p.free[n-1], p.free[:n-1]
+	case len(p.links) < wire.MaxSlots:
+		slot, p.links = int32(len(p.links)), append(p.links, link{})
+	default:
+		p.view.stale = true // try again when removals have been acknowledged
+		return
+	}
+	log := p.sender.logs[avatar]
+	p.links[slot] = link{avatar: avatar, watcher: int32(len(log.watchers))}
+	log.watchers = append(log.watchers, watcher{p, slot})
+	p.enqueue(slot, urgent)
+}
+
+// drop stops sending a slot's avatar, and has the receiver remove it.
+func (p *Peer) drop(slot int32) {
+	p.unwatch(slot)
+	if p.links[slot].lastSeq == 0 {
+		p.vacate(slot)
+		return
+	}
+	p.links[slot].avatar = leaving
+	p.enqueue(slot, urgent)
+}
+
+func (p *Peer) vacate(slot int32) {
+	p.links[slot] = link{avatar: vacant}
+	p.free = append(p.free, slot)
+}
+
+func (p *Peer) unwatch(slot int32) {
+	l := &p.links[slot]
+	log := p.sender.logs[l.avatar]
+	last := log.watchers[len(log.watchers)-1]
+	log.watchers[l.watcher] = last
+	last.peer.links[last.slot].watcher = l.watcher
+	log.watchers = log.watchers[:len(log.watchers)-1]
+}

@@ -1,0 +1,215 @@
+package predictor
+
+import (
+	"math"
+	"time"
+
+	"github.com/mlreckon/mlreckon/features/spatial"
+	"github.com/mlreckon/mlreckon/predictor/wire"
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// A Sender decides when each avatar needs an update, and hands the updates to
+// its peers. There is one mirror and one prediction for an avatar, however many
+// peers see it.
+//
+// A Sender and its peers are for one goroutine at a time. They allocate nothing
+// once the numbers of avatars, peers and unacknowledged packets stop growing.
+type Sender struct {
+	observer
+	format  wire.Format
+	period  int64   // microseconds
+	limit2  float64 // the threshold, squared
+	present int64   // microseconds: now, less the look-ahead
+
+	mirrors []mirror // by the avatar's Index
+	logs    []*log   // likewise
+	updated []uint64
+	spawned []int32
+
+	peers    []*Peer
+	joins    int
+	interest *spatial.Grid // nil without an interest radius
+	choice   choice
+}
+
+// A mirror is what a receiver with a perfect link shows of one avatar.
+type mirror struct {
+	path wire.Trajectory
+	due  int64 // when the timer sends the next update
+}
+
+// A log holds an avatar's latest updates, for peers to send and to code against.
+type log struct {
+	id       uint64
+	version  uint32 // of the latest update, counting from 1
+	watchers []watcher
+	delta    wire.Delta // the latest update less the one before, which most peers have
+	updates  [wire.MaxBaselineAge]wire.Update
+}
+
+func (l *log) update(version uint32) *wire.Update { return &l.updates[version%wire.MaxBaselineAge] }
+
+type watcher struct {
+	peer *Peer
+	slot int32
+}
+
+// NewSender returns a sender with no avatars and no peers.
+func NewSender(cfg Config) (*Sender, error) {
+	o, err := newObserver(cfg)
+	if err != nil {
+		return nil, err
+	}
+	s := &Sender{
+		observer: o,
+		format:   o.traits.Format(o.cfg),
+		period:   o.cfg.period().Microseconds(),
+		present:  math.MinInt64,
+		// A hair under, so that the bound holds however a checker rounds.
+		limit2: o.cfg.Threshold * o.cfg.Threshold * (1 - 1e-9),
+	}
+	if cfg.InterestRadius > 0 {
+		s.interest = spatial.NewGrid(keepWithin * cfg.InterestRadius)
+	}
+	return s, s.format.Validate()
+}
+
+// Tick takes in the avatars as they are at now, and queues the updates that are
+// due for each peer. now is the game's own steady clock, from any origin, and
+// must not go back. A new id spawns an avatar.
+//
+// Observe every avatar on every tick, moving or not. An observation that is not
+// a number is left out and reported, and the rest of the tick goes ahead.
+func (s *Sender) Tick(now time.Duration, observations []Observation) error {
+	if err := s.setClock(now); err != nil {
+		return err
+	}
+	moved, removed, err := s.observe(observations)
+	s.present = max(s.present, s.now-s.cfg.Lookahead.Microseconds())
+	s.updated, s.spawned = s.updated[:0], s.spawned[:0]
+	for _, a := range removed {
+		s.despawn(a.Index)
+	}
+	for _, a := range moved {
+		s.follow(a)
+	}
+	for _, p := range s.peers {
+		p.refresh()
+	}
+	return err
+}
+
+// Updated returns the ids of the avatars that got an update in the last tick.
+// The slice is valid until the next.
+func (s *Sender) Updated() []uint64 { return s.updated }
+
+// follow sends an update of an avatar with a new sample, if one is due.
+func (s *Sender) follow(a *Avatar) {
+	spawned := s.enrol(a)
+	if spawned {
+		s.spawn(a)
+	}
+	now, m := a.Now(), &s.mirrors[a.Index]
+	t := s.micros(now.T)
+	s.present = max(s.present, t)
+	if s.interest != nil {
+		s.interest.Put(a.Index, now.Pos.X, now.Pos.Y)
+	}
+	asked := s.watcher != nil && s.watcher.Watch(a)
+
+	const slack = 2 // microseconds of rounding
+	timer := t >= m.due-slack
+	switch level := s.drift(m, &now, t); {
+	case spawned || a.Teleported():
+		s.update(a, t, urgent)
+	case level != settled:
+		s.update(a, t, level)
+	case asked || timer && s.cfg.Rate > 0:
+		s.update(a, t, pastThreshold)
+	case timer:
+		s.update(a, t, heartbeat)
+	default:
+		return
+	}
+	// A fixed rate keeps its beat, so that it is met on average whatever the tick.
+	switch {
+	case s.cfg.Rate == 0 || spawned || m.due+s.period <= t:
+		m.due = t + s.period
+	case timer:
+		m.due += s.period
+	}
+}
+
+// drift says how badly the mirror needs an update.
+func (s *Sender) drift(m *mirror, truth *trace.Sample, t int64) urgency {
+	if s.cfg.Rate > 0 {
+		return settled
+	}
+	miss := truth.Pos.Sub(m.path.At(t))
+	if s.cfg.Planar {
+		miss.Z = 0
+	}
+	switch miss2 := miss.Norm2(); {
+	case !(miss2 <= 4*s.limit2):
+		return farOff
+	case miss2 > s.limit2,
+		s.cfg.AngleThreshold > 0 && math.Abs(trace.Wrap(truth.Facing-m.path.Facing)) > s.cfg.AngleThreshold:
+		return pastThreshold
+	}
+	return settled
+}
+
+func (s *Sender) update(a *Avatar, t int64, level urgency) {
+	now, l := a.Now(), s.logs[a.Index]
+	u := s.format.Quantise(&wire.Trajectory{Time: t, Pos: now.Pos, Facing: now.Facing, Motion: s.predict(a)})
+	if l.version > 0 {
+		last := l.update(l.version)
+		s.steady(&u, last, now.Pos)
+		if u.Warps = last.Warps; a.Teleported() {
+			u.Warps = (u.Warps + 1) & 3
+		}
+		l.delta = s.format.Delta(last, &u)
+	}
+	l.version++
+	*l.update(l.version) = u
+	s.mirrors[a.Index].path = s.format.Trajectory(&u)
+	s.updated = append(s.updated, a.ID)
+	for _, w := range l.watchers {
+		w.peer.enqueue(w.slot, level)
+	}
+}
+
+// stickiness is how many steps from its last sent position an avatar may be
+// and keep it. Past a half, one that trembles on a boundary stays put.
+const stickiness = 0.75
+
+func (s *Sender) steady(u, last *wire.Update, pos Vec) {
+	for axis, v := range [...]float64{pos.X, pos.Y, pos.Z} {
+		if u.Vel[axis] == 0 && math.Abs(v/s.format.PosStep-float64(last.Pos[axis])) < stickiness {
+			u.Pos[axis] = last.Pos[axis]
+		}
+	}
+}
+
+func (s *Sender) spawn(a *Avatar) {
+	for int(a.Index) >= len(s.logs) {
+		s.mirrors, s.logs = append(s.mirrors, mirror{}), append(s.logs, &log{})
+	}
+	l := s.logs[a.Index]
+	l.id, l.version = a.ID, 0
+	s.spawned = append(s.spawned, a.Index)
+}
+
+func (s *Sender) despawn(index int32) {
+	if int(index) >= len(s.logs) {
+		return
+	}
+	for l := s.logs[index]; len(l.watchers) > 0; {
+		w := l.watchers[len(l.watchers)-1]
+		w.peer.drop(w.slot)
+	}
+	if s.interest != nil {
+		s.interest.Delete(index)
+	}
+}

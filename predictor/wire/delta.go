@@ -1,0 +1,84 @@
+package wire
+
+// A Delta is an update less what a receiver can work out from an earlier one,
+// its baseline. One Delta serves every receiver that has that baseline.
+type Delta struct {
+	time     int64
+	pos, vel [3]int64
+	terms    [NumTerms]int32
+	facing   uint16
+	warps    uint8 // added to the baseline's
+	moving   bool  // if not, velocity and terms are zero and are not sent
+}
+
+// Delta returns u less its baseline. With no baseline, it returns all of u.
+func (f *Format) Delta(base, u *Update) Delta {
+	d := Delta{
+		time: u.Time, terms: u.Terms, facing: u.Facing, warps: u.Warps,
+		moving: u.Vel != [3]int32{} || u.Terms != [NumTerms]int32{},
+	}
+	guess := f.guessFrom(base, u.Time)
+	d.warps = (u.Warps - guess.warps) & 3
+	for i := range f.dimensions() {
+		d.pos[i] = u.Pos[i] - guess.pos[i]
+		if d.moving {
+			d.vel[i] = int64(u.Vel[i]) - guess.velocity(i, d.pos[i])
+		}
+	}
+	return d
+}
+
+// restore undoes [Format.Delta]. Values past the limits, which no sender
+// writes, are clamped.
+func (f *Format) restore(base *Update, d *Delta) Update {
+	guess := f.guessFrom(base, d.time)
+	u := Update{Time: d.time, Terms: d.terms, Facing: d.facing, Warps: (guess.warps + d.warps) & 3}
+	for i := range f.dimensions() {
+		u.Pos[i] = min(max(guess.pos[i]+d.pos[i], -MaxSteps), MaxSteps)
+		if d.moving {
+			u.Vel[i] = int32(min(max(guess.velocity(i, d.pos[i])+d.vel[i], -maxRate), maxRate))
+		}
+	}
+	return u
+}
+
+// A guess is what a baseline says about a later update, in steps.
+type guess struct {
+	pos   [3]int64
+	vel   [3]float64
+	gain  float64 // steps of velocity that one step of position error suggests
+	warps uint8
+}
+
+// driftMemory is how long ago, at most, a position error is taken to have
+// begun, in microseconds.
+const driftMemory = 250_000
+
+func (f *Format) guessFrom(base *Update, time int64) guess {
+	if base == nil {
+		return guess{}
+	}
+	g, old := guess{warps: base.Warps}, f.Trajectory(base)
+	pos := axes(old.At(time))
+	for i := range f.dimensions() {
+		g.pos[i] = whole(pos[i]/f.PosStep, MaxSteps)
+		g.vel[i] = float64(base.Vel[i])
+	}
+	if f.VelStep == 0 {
+		return g
+	}
+	tick, age := int64(f.Tick), max(time-base.Time, 0)
+	if base.Terms != [NumTerms]int32{} {
+		next := axes(old.At(time + tick))
+		for i := range f.dimensions() {
+			g.vel[i] = (next[i] - pos[i]) / seconds(tick) / float64(f.VelStep)
+		}
+	}
+	// Under a steady push, an error e after time t goes with a change of velocity of 2e/t.
+	g.gain = 2 * f.PosStep / float64(f.VelStep) / seconds(min(age, max(driftMemory, tick))+tick)
+	return g
+}
+
+func (g *guess) velocity(axis int, posError int64) int64 {
+	return whole(g.vel[axis]+mul(g.gain, float64(posError)), maxRate)
+}

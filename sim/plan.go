@@ -1,0 +1,168 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// A Plan compares predictors at every threshold and latency. It can be sent to
+// another machine as JSON.
+type Plan struct {
+	Models     []*predictor.Model
+	Thresholds []float64
+	Latencies  []time.Duration // one way; none means 0
+
+	// Config is every sender's, but for its Model and Threshold.
+	Config predictor.Config
+	// Network is every replay's, but for its latency.
+	Network Network
+}
+
+// A setting is one replay of a plan.
+type setting struct {
+	model     *predictor.Model
+	threshold float64
+	latency   time.Duration
+}
+
+// The yardsticks are replayed whether or not they are asked for.
+var (
+	deadReckoning = &predictor.Model{Name: "dr"}
+	snapshot      = &predictor.Model{Name: "snapshot"}
+)
+
+// errorLadder holds the multiples of a threshold at which dead reckoning is also
+// replayed, to find its traffic at another predictor's mean error.
+var errorLadder = []float64{0.6, 1, 1.4, 2, 3}
+
+func (p *Plan) latencies() []time.Duration {
+	if len(p.Latencies) == 0 {
+		return []time.Duration{0}
+	}
+	return p.Latencies
+}
+
+// canonical lets a yardstick that is also asked for be replayed once.
+func canonical(m *predictor.Model) *predictor.Model {
+	for _, yardstick := range [...]*predictor.Model{deadReckoning, snapshot} {
+		if m.Name == yardstick.Name {
+			return yardstick
+		}
+	}
+	return m
+}
+
+func (p *Plan) ladder() []float64 {
+	other := func(m *predictor.Model) bool { return canonical(m) == m && m != deadReckoning && m != snapshot }
+	if p.Config.Rate == 0 && slices.ContainsFunc(p.Models, other) {
+		return errorLadder
+	}
+	return []float64{1}
+}
+
+// settings lists the replays in the order of their summaries.
+func (p *Plan) settings() []setting {
+	var all []setting
+	add := func(s setting) {
+		if !slices.Contains(all, s) {
+			all = append(all, s)
+		}
+	}
+	for _, threshold := range p.Thresholds {
+		for _, latency := range p.latencies() {
+			for _, m := range p.Models {
+				add(setting{canonical(m), threshold, latency})
+			}
+			add(setting{snapshot, threshold, latency})
+			for _, rung := range p.ladder() {
+				add(setting{deadReckoning, rung * threshold, latency})
+			}
+		}
+	}
+	return all
+}
+
+// Options returns the options of the plan's replay of one model.
+func (p *Plan) Options(m *predictor.Model, threshold float64, latency time.Duration) Options {
+	opts := Options{Config: p.Config, Network: p.Network}
+	opts.Config.Model, opts.Config.Threshold, opts.Link.Latency = m, threshold, latency
+	return opts
+}
+
+// Validate reports what is wrong with the plan, short of reading a trace.
+func (p *Plan) Validate() error {
+	if len(p.Models) == 0 || len(p.Thresholds) == 0 {
+		return errors.New("a simulation needs a predictor and a threshold")
+	}
+	for _, s := range p.settings() {
+		opts := p.Options(s.model, s.threshold, s.latency)
+		opts.Config.Tick = time.Millisecond / 100 // each trace has its own
+		if _, err := predictor.NewSender(opts.Config); err != nil {
+			return err
+		}
+		if err := opts.Validate(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A Tally holds a summary for each replay of a plan. The zero Tally is empty.
+type Tally struct {
+	Summaries []*Summary
+	Synthetic bool
+}
+
+// Merge adds the tally of later traces under the same plan.
+func (t *Tally) Merge(u Tally) {
+	t.Synthetic = t.Synthetic || u.Synthetic
+	for i, s := range u.Summaries {
+		if i == len(t.Summaries) {
+			t.Summaries = append(t.Summaries, &Summary{})
+		}
+		t.Summaries[i].Merge(s)
+	}
+}
+
+// Trace runs every replay of the plan on one trace, on all cores.
+func (p *Plan) Trace(ctx context.Context, tr *trace.Trace) (Tally, error) {
+	replay, tally := NewReplay(tr), Tally{Synthetic: tr.Synthetic}
+	err := trace.Map(ctx, p.settings(),
+		func(ctx context.Context, s setting) (*Summary, error) {
+			return replay.Run(ctx, p.Options(s.model, s.threshold, s.latency))
+		},
+		func(s *Summary) error {
+			tally.Summaries = append(tally.Summaries, s)
+			return nil
+		})
+	return tally, err
+}
+
+// Run carries out the plan on every source, a few at a time.
+func (p *Plan) Run(ctx context.Context, sources []trace.Source) (*Report, error) {
+	if err := p.Validate(); err != nil {
+		return nil, err
+	}
+	var total Tally
+	err := trace.Map(ctx, sources,
+		func(ctx context.Context, source trace.Source) (Tally, error) {
+			tr, err := source.Load(ctx)
+			if err != nil {
+				return Tally{}, err
+			}
+			return p.Trace(ctx, tr)
+		},
+		func(t Tally) error {
+			total.Merge(t)
+			return nil
+		})
+	if err != nil {
+		return nil, err
+	}
+	return p.Report(total)
+}

@@ -1,0 +1,161 @@
+package sim
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/mlreckon/mlreckon/eval/stats"
+	"github.com/mlreckon/mlreckon/predictor"
+)
+
+// A Report is the outcome of a [Plan].
+type Report struct {
+	Results []Result `json:"results"`
+
+	Files       int     `json:"files"`
+	Synthetic   bool    `json:"synthetic"`
+	Planar      bool    `json:"planar"`
+	HeartbeatMS float64 `json:"heartbeat_ms"`
+	LookaheadMS float64 `json:"lookahead_ms"`
+	Rate        float64 `json:"rate,omitempty"`
+	// InSample names the models that were fitted or chosen on some of these
+	// traces. Their results are no test scores.
+	InSample []string `json:"in_sample,omitempty"`
+}
+
+// A Result is one predictor at one threshold and latency.
+type Result struct {
+	Predictor string  `json:"predictor"`
+	Threshold float64 `json:"threshold"`
+	LatencyMS float64 `json:"latency_ms"`
+	// TrainedAt is the threshold that the model was trained for, if it was.
+	TrainedAt float64 `json:"trained_threshold,omitempty"`
+	Untuned   bool    `json:"untuned,omitempty"`
+
+	Samples      int64 `json:"samples"`
+	Unseen       int64 `json:"unseen"`
+	Messages     int64 `json:"messages"`
+	Packets      int64 `json:"packets"`
+	PayloadBytes int64 `json:"payload_bytes"`
+	WireBytes    int64 `json:"wire_bytes"`
+	AckBytes     int64 `json:"ack_bytes"`
+	// PayloadKbps and WireKbps are for one receiver, in kilobits a second.
+	PayloadKbps float64 `json:"payload_kbps"`
+	WireKbps    float64 `json:"wire_kbps"`
+
+	MeanError     float64        `json:"mean_error"`
+	MeanErrorCI   stats.Interval `json:"mean_error_interval,omitzero"`
+	P99Error      float64        `json:"p99_error"`
+	MaxError      float64        `json:"max_error"`
+	OverThreshold float64        `json:"over_threshold"`
+	// PresentError is the mean error against the undelayed truth, with a look-ahead.
+	PresentError float64 `json:"present_error,omitempty"`
+
+	OverDR       Ratios `json:"over_dr"`
+	OverSnapshot Ratios `json:"over_snapshot"`
+	// AtEqualError is the messages over those of dead reckoning at the threshold
+	// that gives it the same mean error; 0 if no threshold tried comes near.
+	AtEqualError float64 `json:"messages_over_dr_at_equal_error,omitempty"`
+}
+
+// Ratios compares traffic with a yardstick's. Under 1 is a saving.
+type Ratios struct {
+	Messages Ratio `json:"messages"`
+	Payload  Ratio `json:"payload_bytes"`
+	Wire     Ratio `json:"wire_bytes"`
+}
+
+// A Ratio comes with its 95% interval, if the data gives one.
+type Ratio struct {
+	Value    float64        `json:"value"`
+	Interval stats.Interval `json:"interval,omitzero"`
+}
+
+// Report turns the tally of all traces into results: by threshold, then by
+// latency, then in the order of the models.
+func (p *Plan) Report(t Tally) (*Report, error) {
+	settings := p.settings()
+	if len(t.Summaries) != len(settings) || t.Summaries[0].Samples == 0 {
+		return nil, errors.New("no receiver had a sample to show")
+	}
+	summaries := make(map[setting]*Summary, len(settings))
+	for i, s := range settings {
+		summaries[s] = t.Summaries[i]
+	}
+	report := &Report{
+		Files: len(t.Summaries[0].Files), Synthetic: t.Synthetic, Planar: p.Config.Planar, Rate: p.Config.Rate,
+		HeartbeatMS: milliseconds(cmp.Or(p.Config.Heartbeat, predictor.DefaultHeartbeat)),
+		LookaheadMS: milliseconds(p.Config.Lookahead),
+	}
+	for _, threshold := range p.Thresholds {
+		for _, latency := range p.latencies() {
+			var ladder []*Summary
+			for _, rung := range p.ladder() {
+				ladder = append(ladder, summaries[setting{deadReckoning, rung * threshold, latency}])
+			}
+			for _, m := range p.Models {
+				s := summaries[setting{canonical(m), threshold, latency}]
+				r := newResult(m, s, threshold, latency, p.Network.Seed)
+				r.OverDR = ratios(s, summaries[setting{deadReckoning, threshold, latency}], p.Network.Seed)
+				r.OverSnapshot = ratios(s, summaries[setting{snapshot, threshold, latency}], p.Network.Seed)
+				r.AtEqualError = atEqualError(s, ladder)
+				report.Results = append(report.Results, r)
+			}
+		}
+	}
+	return report, nil
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+func newResult(m *predictor.Model, s *Summary, threshold float64, latency time.Duration, seed uint64) Result {
+	r := Result{
+		Predictor: m.Name, Threshold: threshold, LatencyMS: milliseconds(latency), Untuned: m.Untuned(),
+		Samples: s.Samples, Unseen: s.Unseen, Messages: s.Messages, Packets: s.Packets,
+		PayloadBytes: s.Payload, WireBytes: s.Wire, AckBytes: s.Ack,
+		MeanError: s.MeanError(), MaxError: s.MaxError, P99Error: min(s.Errors.Quantile(0.99)*threshold, s.MaxError),
+		OverThreshold: float64(s.Over) / s.seen(), PresentError: s.PresentError / s.seen(),
+		MeanErrorCI: stats.Ratio(
+			s.clusters(func(c *Counts) float64 { return c.Error }),
+			s.clusters(func(c *Counts) float64 { return float64(c.Samples - c.Unseen) }), seed),
+	}
+	if m.Training != nil {
+		r.TrainedAt = m.Training.Threshold
+	}
+	if s.Seconds > 0 {
+		r.PayloadKbps, r.WireKbps = float64(s.Payload)*8/1000/s.Seconds, float64(s.Wire)*8/1000/s.Seconds
+	}
+	return r
+}
+
+func ratios(s, yardstick *Summary, seed uint64) Ratios {
+	ratio := func(measure func(*Counts) float64) Ratio {
+		return Ratio{
+			Value:    measure(&s.Counts) / max(measure(&yardstick.Counts), 1),
+			Interval: stats.Ratio(s.clusters(measure), yardstick.clusters(measure), seed),
+		}
+	}
+	return Ratios{
+		Messages: ratio(func(c *Counts) float64 { return float64(c.Messages) }),
+		Payload:  ratio(func(c *Counts) float64 { return float64(c.Payload) }),
+		Wire:     ratio(func(c *Counts) float64 { return float64(c.Wire) }),
+	}
+}
+
+// atEqualError interpolates dead reckoning's messages between the two rungs
+// whose mean errors lie either side of s's, on logarithmic axes.
+func atEqualError(s *Summary, ladder []*Summary) float64 {
+	want := s.MeanError()
+	for i := 1; i < len(ladder); i++ {
+		tight, loose := ladder[i-1], ladder[i]
+		low, high := tight.MeanError(), loose.MeanError()
+		if low > 0 && low < high && low <= want && want <= high {
+			share := math.Log(want/low) / math.Log(high/low)
+			messages := float64(tight.Messages) * math.Pow(float64(loose.Messages)/float64(tight.Messages), share)
+			return float64(s.Messages) / messages
+		}
+	}
+	return 0
+}

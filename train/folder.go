@@ -1,0 +1,121 @@
+package train
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/mlreckon/mlreckon/predictor"
+)
+
+// A Folder is the path of a folder of model files, each named after its model.
+type Folder string
+
+// DefaultFolder is where the commands keep models unless told otherwise.
+const DefaultFolder Folder = "mlreckon-models"
+
+// Path returns the file of the model with the given name.
+func (f Folder) Path(name string) string { return filepath.Join(string(f), name+predictor.FileExt) }
+
+// Save writes each model whole, or leaves its earlier file as it was.
+func (f Folder) Save(models []*predictor.Model) error {
+	files := make([]bytes.Buffer, len(models))
+	for i, m := range models {
+		if _, err := m.WriteTo(&files[i]); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(string(f), 0o777); err != nil {
+		return err
+	}
+	for i, m := range models {
+		if err := atomic.WriteFile(f.Path(m.Name), &files[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Names returns the names of the models in the folder. For a missing folder,
+// the error is [fs.ErrNotExist].
+func (f Folder) Names() ([]string, error) {
+	entries, err := os.ReadDir(string(f))
+	if err != nil {
+		return nil, fmt.Errorf("no models: %w", err)
+	}
+	var names []string
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), predictor.FileExt); ok && !strings.HasPrefix(name, ".") {
+			names = append(names, name)
+		}
+	}
+	slices.SortStableFunc(names, byRank)
+	return names, nil
+}
+
+// Load returns the named predictors: each from its file, or else as an untuned
+// baseline. A model whose file was renamed takes the file's name.
+func (f Folder) Load(names []string) ([]*predictor.Model, error) {
+	var models []*predictor.Model
+	for _, name := range names {
+		if slices.Contains(Names(models), name) {
+			continue
+		}
+		m, err := f.load(name)
+		if err != nil {
+			return nil, err
+		}
+		models = append(models, m)
+	}
+	return models, nil
+}
+
+func (f Folder) load(name string) (*predictor.Model, error) {
+	baseline, notBaseline := predictor.Baseline(name)
+	if notBaseline == nil && !baseline.Untuned() {
+		return baseline, nil
+	}
+	m, err := predictor.Load(f.Path(name))
+	switch {
+	case err == nil:
+		m.Name = name
+		return m, nil
+	case !errors.Is(err, fs.ErrNotExist):
+		return nil, err
+	case notBaseline == nil:
+		return baseline, nil
+	case slices.Contains(Models(), name):
+		return nil, fmt.Errorf("%s: there is no such model file; make it with \"mlreckon train\"", f.Path(name))
+	}
+	return nil, fmt.Errorf("no predictor is called %q; they are %s", name, strings.Join(order(), ", "))
+}
+
+func order() []string { return append(predictor.Baselines(), Models()...) }
+
+func byRank(a, b string) int {
+	// As unsigned, the -1 of a name that is not ours sorts last.
+	return cmp.Compare(uint(slices.Index(order(), a)), uint(slices.Index(order(), b)))
+}
+
+// InOrder sorts models as results list them, baselines first, and returns them.
+func InOrder(models []*predictor.Model) []*predictor.Model {
+	slices.SortStableFunc(models, func(a, b *predictor.Model) int { return byRank(a.Name, b.Name) })
+	return models
+}
+
+// Names returns the names of models.
+func Names(models []*predictor.Model) []string {
+	names := make([]string, len(models))
+	for i, m := range models {
+		names[i] = m.Name
+	}
+	return names
+}

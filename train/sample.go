@@ -1,0 +1,116 @@
+package train
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+const (
+	// MaxSamples is about the most samples that training keeps in memory.
+	// Past it, pieces of the traces are drawn at random.
+	MaxSamples = 2_000_000
+
+	pieceSamples = 64_000
+	pieceTicks   = 100 // at least, so that a crowded world keeps some history
+)
+
+// A Piece is a stretch of time in one trace, with everyone who was there.
+type Piece struct {
+	Trace       *trace.Trace // shares the whole trace's samples
+	Fingerprint uint64       // of the whole trace
+	Window      trace.Window // in the whole trace
+	// Priority comes from the seed, the fingerprint and the window. A sample
+	// is the pieces of lowest priority, so samples can be drawn apart and merged.
+	Priority uint64
+
+	origin  float64 // the whole trace's first time
+	samples int
+	file    int
+}
+
+// Pieces cuts a window of a trace into pieces of some tens of thousands of samples.
+func Pieces(tr *trace.Trace, w trace.Window, seed uint64) []Piece {
+	origin, _ := tr.Span()
+	whole := Piece{Trace: tr, Fingerprint: tr.Fingerprint(), origin: origin}.cut(w)
+	if whole.samples == 0 {
+		return nil
+	}
+	first, last := whole.Trace.Span()
+	n := whole.samples / pieceSamples
+	if tick := whole.Trace.Cadence().Tick; n > 1 && tick > 0 {
+		n = min(n, int((last-first)/tick/pieceTicks))
+	}
+	pieces := whole.divide(max(n, 1))
+	for i := range pieces {
+		pieces[i].Priority = rand.NewPCG(whole.Fingerprint+seed, uint64(i)).Uint64()
+	}
+	return slices.DeleteFunc(pieces, func(p Piece) bool { return p.samples == 0 })
+}
+
+// cut returns the part of p inside a window of the whole trace.
+func (p Piece) cut(w trace.Window) Piece {
+	p.Trace, p.Window = p.Trace.Between(p.origin+w.From, p.origin+w.To), w
+	p.samples = p.Trace.Samples()
+	return p
+}
+
+// divide halves p again and again, into n pieces of about equal samples.
+func (p Piece) divide(n int) []Piece {
+	if n == 1 || p.samples < 2 {
+		return []Piece{p}
+	}
+	early, late := p.split(p.samples * (n / 2) / n)
+	return append(early.divide(n/2), late.divide(n-n/2)...)
+}
+
+// split cuts p at the time that about n of its samples come before.
+func (p Piece) split(n int) (early, late Piece) {
+	low, high := p.Trace.Span()
+	for range 40 {
+		middle, before := (low+high)/2, 0
+		for _, track := range p.Trace.Tracks {
+			before += trace.Search(track.Samples, middle)
+		}
+		if before < n {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	// Clear of any sample, so that the window cuts in the same place when it is read back.
+	at := math.Round((high-p.origin)*1e3)/1e3 + 5e-4
+	at = min(max(at, p.Window.From), p.Window.To)
+	return p.cut(trace.Window{From: p.Window.From, To: at}), p.cut(trace.Window{From: at, To: p.Window.To})
+}
+
+// A Sample keeps the pieces of lowest priority that fit within a number of samples.
+// It does not depend on the order in which they are added.
+type Sample struct {
+	Limit  int
+	pieces []Piece // by priority; the last may reach past the limit
+}
+
+// Add offers pieces to the sample. It copies those that it keeps, so that the
+// rest of their trace can be freed.
+func (s *Sample) Add(pieces ...Piece) {
+	for _, p := range pieces {
+		p.samples = p.Trace.Samples()
+		at, _ := slices.BinarySearchFunc(s.pieces, p, func(a, b Piece) int { return cmp.Compare(a.Priority, b.Priority) })
+		s.pieces = slices.Insert(s.pieces, at, p)
+		kept, total := 0, 0
+		for ; kept < len(s.pieces) && total < s.Limit; kept++ {
+			total += s.pieces[kept].samples
+		}
+		if s.pieces = slices.Delete(s.pieces, kept, len(s.pieces)); at < kept {
+			s.pieces[at].Trace = p.Trace.Clone(s.Limit)
+			s.pieces[at].samples = s.pieces[at].Trace.Samples()
+		}
+	}
+}
+
+// Pieces returns the pieces kept, by rising priority.
+func (s *Sample) Pieces() []Piece { return s.pieces }

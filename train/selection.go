@@ -1,0 +1,129 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// A Selection is the stretches of traces that some models are scored on. As its
+// sources are loaded, it notes which models were made from any of them.
+type Selection struct {
+	models  []*predictor.Model
+	sources []trace.Source
+
+	mu       sync.Mutex
+	inSample map[string]bool
+	samples  int
+	loads    int
+	empty    error
+}
+
+// Select returns the same window of every source.
+func Select(models []*predictor.Model, sources []trace.Source, w trace.Window) *Selection {
+	s := &Selection{models: models, inSample: make(map[string]bool)}
+	for _, source := range sources {
+		s.add(source, w, nil)
+	}
+	return s
+}
+
+// Reread selects from what a training run read: the given window of every file,
+// or if that is zero, what was held out. open finds a file by its name.
+func Reread(models []*predictor.Model, t *predictor.Training, w trace.Window, open func(name string) (trace.Source, error)) (*Selection, error) {
+	s := &Selection{models: models, inSample: make(map[string]bool)}
+	for _, file := range t.Files {
+		windows := file.HeldOut
+		if w != (trace.Window{}) {
+			windows = []trace.Window{w}
+		}
+		for _, window := range windows {
+			source, err := open(file.Name)
+			if err != nil {
+				return nil, fmt.Errorf("cannot reread what the models were trained on, so name the traces to score: %w", err)
+			}
+			s.add(source, window, &file.Fingerprint)
+		}
+	}
+	if len(s.sources) == 0 {
+		return nil, errors.New("training held nothing out, so name the traces to score")
+	}
+	return s, nil
+}
+
+func (s *Selection) add(source trace.Source, w trace.Window, want *uint64) {
+	s.sources = append(s.sources, trace.Source{Name: source.Name, Load: func(ctx context.Context) (*trace.Trace, error) {
+		whole, err := source.Load(ctx)
+		if err != nil {
+			return nil, err
+		}
+		fingerprint := whole.Fingerprint()
+		if want != nil && fingerprint != *want {
+			return nil, fmt.Errorf("%s has changed since training, so its held-out part is unknown; name the traces to score", source.Name)
+		}
+		part := whole.Cut(w)
+		s.note(whole, part, fingerprint, w)
+		return part, nil
+	}})
+}
+
+func (s *Selection) note(whole, part *trace.Trace, fingerprint uint64, w trace.Window) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.loads++
+	s.samples += part.Samples()
+	if len(part.Tracks) == 0 {
+		first, last := whole.Span()
+		s.empty = emptyWindow(whole.Name, len(s.sources), last-first, w)
+		return
+	}
+	for _, m := range s.models {
+		if m.Training != nil && m.Training.Saw(fingerprint, w) {
+			s.inSample[m.Name] = true
+		}
+	}
+}
+
+// Sources returns the selected stretches.
+func (s *Selection) Sources() []trace.Source { return s.sources }
+
+// InSample returns the names of the models that were fitted or chosen on
+// something loaded so far. Their scores are no test scores.
+func (s *Selection) InSample() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.DeleteFunc(Names(s.models), func(name string) bool { return !s.inSample[name] })
+}
+
+// Explain returns the error of some work on the sources, or a better one if the
+// cause is that the window held no samples.
+func (s *Selection) Explain(err error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err != nil && s.samples == 0 && s.loads >= len(s.sources) && s.empty != nil {
+		return s.empty
+	}
+	return err
+}
+
+// Agreed returns the settings that the models were trained under, or nil if
+// none was trained. Models that learned come before tuned baselines. The error
+// names two models whose settings differ, as setting describes them.
+func Agreed(models []*predictor.Model, setting func(*predictor.Training) string) (*predictor.Training, error) {
+	trained := slices.DeleteFunc(slices.Clone(models), func(m *predictor.Model) bool { return m.Training == nil })
+	if len(trained) == 0 {
+		return nil, nil
+	}
+	first := slices.MaxFunc(trained, func(a, b *predictor.Model) int { return byRank(a.Name, b.Name) })
+	for _, m := range trained {
+		if a, b := setting(first.Training), setting(m.Training); a != b {
+			return nil, fmt.Errorf("%s was trained with %s, and %s with %s", first.Name, a, m.Name, b)
+		}
+	}
+	return first.Training, nil
+}

@@ -1,0 +1,130 @@
+package traffic
+
+import (
+	"context"
+
+	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/models/nn"
+	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// A dataset holds every sample of the training traces, with the row that a
+// sender would give the network if an update fell due there.
+type dataset struct {
+	moments []moment // track after track
+	rows    []float32
+	even    int // values of a row that a mirror leaves alone; the rest change sign
+	width   int
+	scaler  *nn.Standardiser
+}
+
+type moment struct {
+	t     float64
+	pos   trace.Vec
+	frame features.Frame
+	still bool  // sent at rest, without asking the network; has no row
+	first bool  // an update is forced: a spawn or a teleport
+	end   int32 // the next moment that is first
+}
+
+func (d *dataset) row(i int) []float32 { return d.rows[i*d.width:][:d.width] }
+
+// fill writes moment i's inputs, reflected left to right if mirrored.
+func (d *dataset) fill(i int, mirrored bool, x []float32) {
+	copy(x, d.row(i))
+	if mirrored {
+		for k := d.even; k < d.width; k++ {
+			x[k] = -x[k]
+		}
+	}
+}
+
+func newDataset(ctx context.Context, traces []*trace.Trace, layout *features.Motion, cfg predictor.Config) (*dataset, error) {
+	even, odd := layout.Widths()
+	d := &dataset{even: even, width: even + odd}
+	type job struct {
+		tr     *trace.Trace
+		starts []int // each track's first moment
+	}
+	var jobs []job
+	total := 0
+	for _, tr := range traces {
+		j := job{tr: tr}
+		for _, track := range tr.Tracks {
+			j.starts, total = append(j.starts, total), total+len(track.Samples)
+		}
+		jobs = append(jobs, j)
+	}
+	d.moments, d.rows = make([]moment, total), make([]float32, total*d.width)
+
+	err := trace.Map(ctx, jobs, func(ctx context.Context, j job) (struct{}, error) {
+		var row features.Row
+		world := cfg.World(layout.Needs())
+		if tick := j.tr.Cadence().Tick; tick > 0 {
+			world.Tick = tick
+		}
+		return struct{}{}, features.Replay(ctx, j.tr, world, func(a *features.Avatar, ref trace.Ref) error {
+			i, now := j.starts[ref.Track]+int(ref.Index), a.Now()
+			m := moment{t: now.T, pos: now.Pos, still: a.Still(), first: len(a.Past()) == 1}
+			if m.frame.Ahead.X = 1; !m.still {
+				m.frame = layout.Fill(a, &row)
+				copy(d.row(i), row.Values())
+			}
+			d.moments[i] = m
+			return nil
+		})
+	}, func(struct{}) error { return nil })
+
+	end := total
+	for i := total - 1; i >= 0; i-- {
+		if d.moments[i].end = int32(end); d.moments[i].first {
+			end = i
+		}
+	}
+	return d, err
+}
+
+// standardise fits the scaler on some of the given moments and their reflections.
+func (d *dataset) standardise(moments []int32) {
+	const enough = 50_000
+	n := min(len(moments), enough)
+	d.scaler = nn.FitStandardiser(d.width, 2*n, func(k int, x []float32) {
+		d.fill(int(moments[k/2*len(moments)/n]), k%2 == 1, x)
+	})
+}
+
+// A future is where an avatar went after a moment, in that moment's frame.
+type future struct {
+	from   *moment
+	later  []moment
+	side   float64 // -1 if mirrored
+	planar bool
+}
+
+func (d *dataset) future(i int, mirrored, planar bool) future {
+	m := &d.moments[i]
+	f := future{from: m, later: d.moments[i+1 : m.end], side: 1, planar: planar}
+	if mirrored {
+		f.side = -1
+	}
+	return f
+}
+
+// at returns the time to the hth later sample, counting from 0, and the offset to it.
+func (f *future) at(h int) (float64, trace.Vec) {
+	m := &f.later[h]
+	offset := f.from.frame.Local(m.pos.Sub(f.from.pos))
+	offset.Y *= f.side
+	return m.t - f.from.t, offset
+}
+
+// miss returns how far a predicted offset is from the true one, in the
+// dimensions that count.
+func (f *future) miss(predicted, truth trace.Vec) trace.Vec {
+	miss := predicted.Sub(truth)
+	if f.planar {
+		miss.Z = 0
+	}
+	return miss
+}

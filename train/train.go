@@ -1,0 +1,185 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/sim"
+	"github.com/mlreckon/mlreckon/trace"
+	"github.com/mlreckon/mlreckon/train/traffic"
+)
+
+// An Outcome is what training made, and how good it is.
+type Outcome struct {
+	Training *predictor.Training `json:"training"`
+	Split    Split               `json:"split"`
+	// Models holds the trained models, and then the tuned baselines.
+	Models []*predictor.Model `json:"-"`
+
+	// Recommended names the predictor that did best on the part for choices.
+	// It is a baseline unless learning clearly beat them all there.
+	Recommended string `json:"recommended"`
+	// Summary is the simulation of the held-out part. With none, it is that of
+	// the part for choices, and its InSample says so.
+	Summary *sim.Report `json:"summary"`
+	// HeldOut is the held-out part, as far as it was sampled.
+	HeldOut []*trace.Trace `json:"-"`
+}
+
+// A Split counts the samples that went to each use.
+type Split struct {
+	ByFile  bool `json:"by_file"` // or else by time
+	Files   int  `json:"files"`
+	Read    int  `json:"read"` // more than the rest together if the traces were sampled
+	Fit     int  `json:"fit"`
+	Choose  int  `json:"choose"`
+	HeldOut int  `json:"held_out"`
+}
+
+// Run trains the models that opts names, and tunes the baselines.
+func Run(ctx context.Context, sources []trace.Source, opts Options) (*Outcome, error) {
+	if err := opts.validate(); err != nil {
+		return nil, err
+	}
+	if len(sources) == 0 {
+		return nil, errors.New("there is no trace to train on")
+	}
+	p, err := load(ctx, sources, &opts)
+	if err != nil {
+		return nil, err
+	}
+	out, err := run(ctx, p, &opts)
+	if err != nil && ctx.Err() == nil {
+		name := sources[0].Name
+		if len(sources) > 1 {
+			name = fmt.Sprintf("%s and %d more", name, len(sources)-1)
+		}
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return out, err
+}
+
+func run(ctx context.Context, p *parts, opts *Options) (*Outcome, error) {
+	game, err := features.Survey(ctx, sourcesOf(p.fit))
+	switch {
+	case errors.Is(err, features.ErrNoMovement) || len(p.choose) == 0:
+		return nil, fmt.Errorf("too little data to train: %d samples, with too little movement", p.read)
+	case err != nil:
+		return nil, err
+	}
+	t := opts.training(game)
+	t.Files = p.files
+	out := &Outcome{Training: t, HeldOut: p.held, Split: Split{
+		ByFile: p.byFile, Files: len(p.files), Read: p.read,
+		Fit: samplesIn(p.fit), Choose: samplesIn(p.choose), HeldOut: samplesIn(p.held),
+	}}
+
+	if out.Models, err = fitTwoPhase(ctx, t, p, opts); err != nil {
+		return nil, err
+	}
+	learned, err := fitLearned(ctx, t, p, opts)
+	if err != nil {
+		return nil, err
+	}
+	baselines, err := tuneBaselines(ctx, t, p, opts)
+	if err != nil {
+		return nil, err
+	}
+	out.Models = slices.Concat(out.Models, learned, baselines)
+	return out, out.validate(ctx, p, opts)
+}
+
+func fitTwoPhase(ctx context.Context, t *predictor.Training, p *parts, opts *Options) ([]*predictor.Model, error) {
+	var fitted []*predictor.Model
+	var rows *tables
+	for _, name := range Models() {
+		learner := learnerOf(name)
+		if learner == nil || !opts.wants(name) {
+			continue
+		}
+		opts.report(name, 0)
+		var err error
+		if rows == nil {
+			if rows, err = newTables(ctx, p, t.Table(cmp.Or(opts.Step, time.Second).Seconds(), opts.NPCs)); err != nil {
+				return nil, err
+			}
+		}
+		m := &predictor.Model{Name: name, Training: t}
+		if m.TwoPhase, err = rows.fitTwoPhase(ctx, learner, t.Seed); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		fitted = append(fitted, m)
+		opts.report(name, 1)
+	}
+	return fitted, nil
+}
+
+func fitLearned(ctx context.Context, t *predictor.Training, p *parts, opts *Options) ([]*predictor.Model, error) {
+	var fitted []*predictor.Model
+	for _, name := range []string{"lead", "path"} {
+		if !opts.wants(name) {
+			continue
+		}
+		learned, err := traffic.Fit(ctx, p.fit, traffic.Options{
+			Training: t, Bends: name == "path",
+			Progress: func(share float64) { opts.report(name, share) },
+		})
+		if err != nil {
+			return nil, err
+		}
+		fitted = append(fitted, &predictor.Model{Name: name, Training: t, Learned: learned})
+		opts.report(name, 1)
+	}
+	return fitted, nil
+}
+
+// Predictors returns the fixed baselines that are worth comparing, and then the outcome's models.
+func (o *Outcome) Predictors() []*predictor.Model {
+	return InOrder(append([]*predictor.Model{{Name: "hold"}, {Name: "dr"}, {Name: "dr2"}}, o.Models...))
+}
+
+// validate chooses the predictor to recommend, and simulates the summary.
+func (o *Outcome) validate(ctx context.Context, p *parts, opts *Options) error {
+	const clearly = 0.99 // of the best baseline's cost
+	opts.report("validate", 0)
+	all := o.Predictors()
+	counts, err := newJudge(o.Training, p.choose, MaxSamples).counts(ctx, all...)
+	if err != nil {
+		return err
+	}
+	least := 0.0
+	for i, m := range all {
+		c := cost(o.Training, counts[i])
+		if !slices.Contains(predictor.Baselines(), m.Name) {
+			c /= clearly
+		}
+		if i == 0 || c < least {
+			o.Recommended, least = m.Name, c
+		}
+	}
+
+	opts.report("validate", 0.4)
+	scored := p.held
+	if len(scored) == 0 {
+		scored = p.choose
+	}
+	if o.Summary, err = planFor(o.Training, all...).Run(ctx, sourcesOf(scored)); err != nil {
+		return err
+	}
+	if len(p.held) == 0 {
+		o.Summary.InSample = Names(o.Models)
+	}
+	opts.report("validate", 1)
+	return nil
+}
+
+// Best returns the summary's result for the recommended predictor.
+func (o *Outcome) Best() sim.Result {
+	return o.Summary.Results[slices.IndexFunc(o.Summary.Results, func(r sim.Result) bool { return r.Predictor == o.Recommended })]
+}

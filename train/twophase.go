@@ -1,0 +1,147 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/models"
+	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// learnerOf returns the learner of a two-phase model, or nil for any other name.
+func learnerOf(name string) models.Learner {
+	switch name {
+	case "reptree":
+		return models.REPTree{}
+	case "bagging":
+		return models.Bagging{}
+	case "mlp":
+		return models.MLP{}
+	case "lwl":
+		return models.LWL{}
+	}
+	return nil
+}
+
+const (
+	maxRows = 200_000 // to fit on; a quarter as many choose the cut-off
+	minRows = 50
+)
+
+// tables holds the rows that every two-phase model is made from.
+type tables struct {
+	view        features.TableOptions
+	fit, choose *features.Table
+}
+
+func newTables(ctx context.Context, p *parts, view features.TableOptions) (*tables, error) {
+	fit, err := rowsOf(ctx, p.fit, view, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	choose, err := rowsOf(ctx, p.choose, view, maxRows/4)
+	if err != nil {
+		return nil, err
+	}
+	if fit.Len() < minRows || choose.Len() == 0 {
+		return nil, fmt.Errorf("too little data to train: %d moving steps of %g s to fit on and %d to choose on, where the least is %d and 1",
+			fit.Len(), view.Step, choose.Len(), minRows)
+	}
+	return &tables{view, fit, choose}, nil
+}
+
+// rowsOf returns the rows of traces, evenly thinned to at most limit.
+func rowsOf(ctx context.Context, traces []*trace.Trace, view features.TableOptions, limit int) (*features.Table, error) {
+	all, stride, seen := &features.Table{}, 1, 0
+	err := trace.Map(ctx, traces,
+		func(ctx context.Context, tr *trace.Trace) (*features.Table, error) {
+			return features.Rows(ctx, tr, view)
+		},
+		func(t *features.Table) error {
+			n := t.Len()
+			t.Keep(func(row int) bool { return (seen+row)%stride == 0 })
+			all.Append(t)
+			for seen += n; all.Len() > limit; stride *= 2 {
+				all.Keep(func(row int) bool { return row%2 == 0 })
+			}
+			return nil
+		})
+	return all, err
+}
+
+func (t *tables) fitTwoPhase(ctx context.Context, learner models.Learner, seed uint64) (*predictor.TwoPhase, error) {
+	inputs := predictor.Inputs(t.fit)
+	hit, err := learner.FitClassifier(ctx, inputs, t.fit.Hit, seed)
+	if err != nil {
+		return nil, err
+	}
+	// Phase 2 learns from the misses, or from every row where they are too few.
+	var rows []int
+	var turns []float32
+	misses := t.fit.Len() - count(t.fit.Hit)
+	for row, hit := range t.fit.Hit {
+		if !hit || misses < minRows/5 {
+			rows, turns = append(rows, row), append(turns, t.fit.Turn[row])
+		}
+	}
+	turn, err := learner.FitAngle(ctx, inputs.Select(rows), turns, features.Tolerance, seed)
+	if err != nil {
+		return nil, err
+	}
+	model := &predictor.TwoPhase{View: t.view, Hit: hit, Turn: turn}
+	model.CutOff, err = t.cutOff(ctx, model)
+	return model, err
+}
+
+func count(flags []bool) int {
+	n := 0
+	for _, flag := range flags {
+		if flag {
+			n++
+		}
+	}
+	return n
+}
+
+// cutOff chooses below what chance of a hit a row goes on to phase 2. Among the
+// cut-offs whose final hit rate is within a tenth of a point of the best, it
+// takes the one that classes most rows correctly.
+func (t *tables) cutOff(ctx context.Context, model *predictor.TwoPhase) (float64, error) {
+	inputs := predictor.Inputs(t.choose)
+	chances, err := model.Hit.PredictAll(ctx, inputs)
+	if err != nil {
+		return 0, err
+	}
+	turns, err := model.Turn.PredictAll(ctx, inputs)
+	if err != nil {
+		return 0, err
+	}
+	type outcome struct {
+		cutOff         float64
+		final, classed int
+	}
+	const grid = 50
+	outcomes := make([]outcome, grid+1)
+	for i := range outcomes {
+		o := &outcomes[i]
+		o.cutOff = float64(i) / grid
+		trial := predictor.TwoPhase{CutOff: o.cutOff}
+		for row, hit := range t.choose.Hit {
+			holds := trial.Holds(chances[row], t.choose.Bearing[row])
+			if holds == hit {
+				o.classed++
+			}
+			if holds && hit || !holds && math.Abs(trace.Wrap(turns[row]-float64(t.choose.Turn[row]))) < features.Tolerance {
+				o.final++
+			}
+		}
+	}
+	best := slices.MaxFunc(outcomes, func(a, b outcome) int { return cmp.Compare(a.final, b.final) })
+	outcomes = slices.DeleteFunc(outcomes, func(o outcome) bool { return o.final < best.final-t.choose.Len()/1000 })
+	return slices.MaxFunc(outcomes, func(a, b outcome) int { return cmp.Compare(a.classed, b.classed) }).cutOff, nil
+}
