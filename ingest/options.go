@@ -1,0 +1,103 @@
+package ingest
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Options say how to read a layout. The zero value recognises all that it
+// safely can. Each field is one of the flags that [Options.Flags] defines.
+type Options struct {
+	Columns     string  `json:"columns,omitempty"`      // ROLE=NAME pairs, split by commas; the name "-" is no column
+	Where       string  `json:"where,omitempty"`        // NAME=VALUE: read only the rows that match
+	TickRate    float64 `json:"tick_rate,omitempty"`    // times are ticks, this many a second
+	TimeUnit    string  `json:"time_unit,omitempty"`    // s, ms, us or ns
+	AngleUnit   string  `json:"angle_unit,omitempty"`   // radians or degrees
+	AngleAxes   string  `json:"angle_axes,omitempty"`   // "+z+x" is from +z towards +x, in the file's axes
+	Up          string  `json:"up,omitempty"`           // y or z
+	DecimalMark string  `json:"decimal_mark,omitempty"` // point or comma
+	Repeats     string  `json:"repeats,omitempty"`      // first or last: which of two positions at one time to keep
+}
+
+// Flags defines the command-line flags that set o.
+func (o *Options) Flags(fs *flag.FlagSet) {
+	fs.StringVar(&o.Columns, "columns", "", "which column is which, as `ROLE=NAME,...`; the roles are "+strings.Join(roleNames[:], ", "))
+	fs.StringVar(&o.Where, "where", "", "read only the rows with `COLUMN=VALUE`")
+	fs.Func("tick-rate", "times are ticks, `N` a second", func(text string) (err error) {
+		if o.TickRate, err = strconv.ParseFloat(text, 64); err != nil || o.TickRate == 0 {
+			return errors.New("want a positive number")
+		}
+		return nil
+	})
+	fs.StringVar(&o.TimeUnit, "time-unit", "", "the `UNIT` of times: s, ms, us or ns")
+	fs.StringVar(&o.AngleUnit, "angle-unit", "", "the `UNIT` of facing: radians or degrees")
+	fs.StringVar(&o.AngleAxes, "angle-axes", "", "the `AXES` of facing: +z+x is from +z towards +x")
+	fs.StringVar(&o.Up, "up", "", "the `AXIS` that points up: y or z")
+	fs.StringVar(&o.DecimalMark, "decimal-mark", "", "the decimal `MARK` of numbers: point or comma")
+	fs.StringVar(&o.Repeats, "repeats", "", "of two positions for one avatar and time, `WHICH` to keep: first or last")
+}
+
+// Or returns o, with whatever it leaves unset taken from saved.
+func (o Options) Or(saved Options) Options {
+	if o.TickRate == 0 && o.TimeUnit == "" {
+		o.TickRate, o.TimeUnit = saved.TickRate, saved.TimeUnit
+	}
+	o.Columns, o.Where = cmp.Or(o.Columns, saved.Columns), cmp.Or(o.Where, saved.Where)
+	o.AngleUnit, o.AngleAxes = cmp.Or(o.AngleUnit, saved.AngleUnit), cmp.Or(o.AngleAxes, saved.AngleAxes)
+	o.Up, o.Repeats = cmp.Or(o.Up, saved.Up), cmp.Or(o.Repeats, saved.Repeats)
+	o.DecimalMark = cmp.Or(o.DecimalMark, saved.DecimalMark)
+	return o
+}
+
+// Validate reports the first option that no file could satisfy.
+func (o Options) Validate() error {
+	for _, choice := range []struct {
+		flag, value string
+		allowed     []string
+	}{
+		{"time-unit", o.TimeUnit, []string{"s", "ms", "us", "ns"}},
+		{"angle-unit", o.AngleUnit, []string{radians, degrees}},
+		{"up", o.Up, []string{"y", "z"}},
+		{"decimal-mark", o.DecimalMark, []string{"point", "comma"}},
+		{"repeats", o.Repeats, []string{"first", "last"}},
+	} {
+		if choice.value != "" && !slices.Contains(choice.allowed, choice.value) {
+			return fmt.Errorf("--%s is %q: want one of %s", choice.flag, choice.value, strings.Join(choice.allowed, ", "))
+		}
+	}
+	switch {
+	case o.TickRate != 0 && !(o.TickRate >= 0.001 && o.TickRate <= MaxTickRate):
+		return fmt.Errorf("--tick-rate is %g: want from 0.001 to %g ticks a second", o.TickRate, MaxTickRate)
+	case o.TickRate != 0 && o.TimeUnit != "":
+		return errors.New("give --tick-rate or --time-unit, not both")
+	case o.Where != "" && !strings.Contains(o.Where, "="):
+		return fmt.Errorf("--where is %q: want COLUMN=VALUE", o.Where)
+	case o.AngleAxes != "" && !slices.ContainsFunc(conventions[:], func(c convention) bool {
+		return o.AngleAxes == c.axes("y") || o.AngleAxes == c.axes("z")
+	}):
+		return fmt.Errorf("--angle-axes is %q: want the two level axes with their signs, such as +x+y or +z-x", o.AngleAxes)
+	}
+	_, err := o.chosenColumns()
+	return err
+}
+
+// chosenColumns returns the column name that Columns gives each role, or "".
+func (o Options) chosenColumns() (names [roles]string, err error) {
+	if o.Columns == "" {
+		return names, nil
+	}
+	for pair := range strings.SplitSeq(o.Columns, ",") {
+		key, name, _ := strings.Cut(pair, "=")
+		r := slices.Index(roleNames[:], strings.ToLower(strings.TrimSpace(key)))
+		if name = strings.TrimSpace(name); r < 0 || name == "" {
+			return names, fmt.Errorf("--columns has %q: want ROLE=NAME, where the roles are %s", pair, strings.Join(roleNames[:], ", "))
+		}
+		names[r] = name
+	}
+	return names, nil
+}

@@ -1,0 +1,190 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"runtime"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// A table is a file of any format, seen as named columns of text.
+type table struct {
+	format     string
+	header     []string
+	headerLine int  // 0 if the format has none
+	warcraft   bool // the units are known: seconds, radians and yards, with z up
+	repeats    string
+	next       blockFunc
+}
+
+type (
+	// A blockFunc returns the next block, or io.EOF. It may keep the block's bytes in *buf.
+	blockFunc func(buf *[]byte) (block, error)
+	// A block hands a run of rows to use. Blocks may run at the same time.
+	block func(use rowFunc) error
+	// A rowFunc takes a cell for each column. The cells are valid until it returns.
+	rowFunc func(line int, cells [][]byte) error
+)
+
+// rows holds every row of a file, in slices of one length.
+type rows struct {
+	samples []trace.Sample
+	extras  []extra // nil in most layouts
+	lines   []int32
+	keys    []int32 // the row's avatar; while rows are moved, the row's place
+
+	avatars []avatar
+	index   map[string]int32
+	last    int32 // the avatar of the last row
+	facts
+}
+
+type avatar struct {
+	id   string
+	rows int32
+	next int32 // who followed it last time, which in most logs is who follows it again
+}
+
+// A job is one block on its way through a core.
+type job struct {
+	batch
+	buf   []byte
+	share float64 // of the file, up to the end of this block; 0 if unknown
+	done  chan error
+}
+
+// readRows parses the blocks of t on all cores, and gathers them in order.
+// share returns how much of the file has been read.
+func readRows(ctx context.Context, t table, l *layout, share func() float64) (*rows, error) {
+	var running sync.WaitGroup
+	defer running.Wait()
+	all := &rows{index: map[string]int32{}}
+	var pending []*job
+	var spare *job
+	var readErr error
+	for {
+		for readErr == nil && len(pending) <= 2*runtime.GOMAXPROCS(0) {
+			j := spare
+			if spare = nil; j == nil {
+				j = &job{batch: batch{layout: l}, done: make(chan error, 1)}
+			}
+			var next block
+			if next, readErr = t.next(&j.buf); readErr == nil {
+				j.reset()
+				j.share, pending = share(), append(pending, j)
+				running.Go(func() { j.done <- next(j.addRow) })
+			}
+		}
+		if len(pending) == 0 {
+			if errors.Is(readErr, io.EOF) {
+				return all, nil
+			}
+			return nil, readErr
+		}
+		spare, pending = pending[0], pending[1:]
+		if err := <-spare.done; err != nil {
+			return nil, err
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := all.add(&spare.batch, spare.share); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (r *rows) add(b *batch, share float64) error {
+	need := len(r.samples) + len(b.samples)
+	if need > MaxSamples {
+		return errorAt(int(b.lines[MaxSamples-len(r.samples)]), "more samples than the limit of %d: split the file", MaxSamples)
+	}
+	if need > cap(r.samples) {
+		r.reserve(need, share, b.hasExtras())
+	}
+	start := int32(0)
+	for i, end := range b.idEnds {
+		if err := r.addID(b.ids[start:end]); err != nil {
+			return lineError{int(b.lines[i]), err}
+		}
+		start = end
+	}
+	r.samples, r.extras, r.lines = append(r.samples, b.samples...), append(r.extras, b.extras...), append(r.lines, b.lines...)
+	r.facts.add(b.facts)
+	if len(r.worlds) > 1 {
+		return errorAt(r.worlds[1].line, "column %q has both %.40q and %.40q, but a file is one world: "+
+			"choose with --where %q, or give --columns world=- if they share one space",
+			b.name(roleWorld), r.worlds[0].value, r.worlds[1].value, b.name(roleWorld)+"="+r.worlds[0].value)
+	}
+	return nil
+}
+
+// reserve makes room for as many rows as the whole file seems to hold, so that
+// a large file's rows are not copied as they grow.
+func (r *rows) reserve(need int, share float64, extras bool) {
+	const fairSample = 50_000 // rows
+	size := 2 * need
+	if share == 1 {
+		size = need
+	} else if share > 0 {
+		size = int(min(1.1*float64(need)/share, MaxSamples))
+		if need < fairSample {
+			size = min(size, 2*fairSample)
+		}
+	}
+	size = min(max(size, need, cap(r.samples)*5/4), MaxSamples)
+	r.samples, r.lines, r.keys = withRoom(r.samples, size), withRoom(r.lines, size), withRoom(r.keys, size)
+	if extras {
+		r.extras = withRoom(r.extras, size)
+	}
+}
+
+// withRoom differs from slices.Grow in leaving the room untouched, so that
+// what is never used takes no memory.
+func withRoom[E any](s []E, size int) []E { return append(make([]E, 0, size), s...) }
+
+func (r *rows) addID(id []byte) error {
+	var key int32
+	if len(r.avatars) > 0 {
+		key = r.avatars[r.last].next
+	}
+	if len(r.avatars) == 0 || r.avatars[key].id != string(id) {
+		var known bool
+		if key, known = r.index[string(id)]; !known {
+			if err := r.checkNewID(id); err != nil {
+				return err
+			}
+			key = int32(len(r.avatars))
+			r.avatars = append(r.avatars, avatar{id: string(id)})
+			r.index[r.avatars[key].id] = key
+		}
+		r.avatars[r.last].next = key
+	}
+	r.avatars[key].rows++
+	r.keys, r.last = append(r.keys, key), key
+	return nil
+}
+
+var roundedID = regexp.MustCompile(`^\d[.,]\d+[eE]\+\d\d$`)
+
+func (r *rows) checkNewID(id []byte) error {
+	switch {
+	case len(id) == 0:
+		return errors.New("the id is empty")
+	case len(id) > MaxID:
+		return fmt.Errorf("the id is longer than the limit of %d bytes", MaxID)
+	case !utf8.Valid(id):
+		return fmt.Errorf("the id %q is not UTF-8: save the file as UTF-8", id)
+	case roundedID.Match(id):
+		return fmt.Errorf("the id %s has been rounded, which merges avatars: export ids as text", id)
+	case len(r.avatars) == MaxAvatars:
+		return fmt.Errorf("more avatars than the limit of %d: split the file or, if the id is a row number, give --columns id=NAME", MaxAvatars)
+	}
+	return nil
+}
