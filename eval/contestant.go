@@ -1,21 +1,22 @@
 package eval
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/predictor"
 )
 
 // A Contestant is a predictor to be scored.
 type Contestant struct {
 	Name string
-	// Phase1 says for each row whether dead reckoning will hit.
-	Phase1 func(*features.Table) ([]bool, error)
-	// Phase2 gives a compass heading for each row, whatever phase 1 says.
-	// It is nil for a contestant that takes part in phase 1 alone.
-	Phase2 func(*features.Table) ([]float64, error)
+	// Answer gives phase 1's verdict and phase 2's heading for every row, whatever the verdict.
+	Answer func(context.Context, *features.Table) (predictor.Answers, error)
+	// Phase1Only marks a contestant that gives no headings.
+	Phase1Only bool
 }
 
 // The baselines' names.
@@ -24,46 +25,39 @@ const (
 	Facing        = "facing" // always goes the way that the avatar faces
 )
 
-func baselines() []Contestant {
-	always := func(hit bool) func(*features.Table) ([]bool, error) {
-		return func(rows *features.Table) ([]bool, error) { return slices.Repeat([]bool{hit}, rows.Len()), nil }
-	}
-	return []Contestant{
-		{Name: DeadReckoning, Phase1: always(true)},
-		{Name: Facing, Phase1: always(false), Phase2: facings},
-	}
+var baselines = []Contestant{
+	{Name: DeadReckoning, Answer: keepHeading, Phase1Only: true},
+	{Name: Facing, Answer: followFacing},
 }
 
-func facings(rows *features.Table) ([]float64, error) {
-	headings := make([]float64, rows.Len())
+func keepHeading(_ context.Context, rows *features.Table) (predictor.Answers, error) {
+	return predictor.Answers{Hit: slices.Repeat([]bool{true}, rows.Len())}, nil
+}
+
+func followFacing(_ context.Context, rows *features.Table) (predictor.Answers, error) {
+	answers := predictor.Answers{Hit: make([]bool, rows.Len()), Heading: make([]float64, rows.Len())}
 	for i, b := range rows.Bearing {
-		if headings[i] = b.Facing; math.IsNaN(b.Facing) {
-			headings[i] = b.Reference
+		if answers.Heading[i] = b.Facing; math.IsNaN(b.Facing) {
+			answers.Heading[i] = b.Reference
 		}
 	}
-	return headings, nil
+	return answers, nil
 }
 
-// answer asks both phases, and checks what they say. The headings are nil if
-// there is no phase 2.
-func (c Contestant) answer(rows *features.Table) (hits []bool, headings []float64, err error) {
-	if hits, err = c.Phase1(rows); err != nil {
-		return nil, nil, err
+// check reports answers that cannot be scored.
+func (c Contestant) check(answers predictor.Answers, rows *features.Table) error {
+	switch {
+	case len(answers.Hit) != rows.Len():
+		return fmt.Errorf("phase 1 gave %d answers for %d rows", len(answers.Hit), rows.Len())
+	case c.Phase1Only:
+		return nil
+	case len(answers.Heading) != rows.Len():
+		return fmt.Errorf("phase 2 gave %d answers for %d rows", len(answers.Heading), rows.Len())
 	}
-	if len(hits) != rows.Len() {
-		return nil, nil, fmt.Errorf("phase 1 gave %d answers for %d rows", len(hits), rows.Len())
+	for i, heading := range answers.Heading {
+		if math.IsNaN(heading) || math.IsInf(heading, 0) {
+			return fmt.Errorf("phase 2 gave the heading %v at time %v", heading, rows.Time[i])
+		}
 	}
-	if c.Phase2 == nil {
-		return hits, nil, nil
-	}
-	if headings, err = c.Phase2(rows); err != nil {
-		return nil, nil, err
-	}
-	if len(headings) != rows.Len() {
-		return nil, nil, fmt.Errorf("phase 2 gave %d answers for %d rows", len(headings), rows.Len())
-	}
-	if i := slices.IndexFunc(headings, func(h float64) bool { return math.IsNaN(h) || math.IsInf(h, 0) }); i >= 0 {
-		return nil, nil, fmt.Errorf("phase 2 gave the heading %v at time %v", headings[i], rows.Time[i])
-	}
-	return hits, headings, nil
+	return nil
 }

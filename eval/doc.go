@@ -4,7 +4,7 @@
 //
 //   - [TwoPhase] scores trained models on traces, beside two baselines.
 //   - [Golearn] fits any golearn classifier, to be scored in phase 1 with them.
-//   - A [Contestant] is any other predictor, and a [Tally] scores rows that
+//   - [Compare] scores any [Contestant], and a [Tally] scores rows that
 //     come from elsewhere.
 //
 // A hit rate is not a saving of traffic: package sim counts that.

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"github.com/sjwhitworth/golearn/base"
 
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/predictor"
 )
 
 // A Classifier is the part of golearn's [base.Classifier] that scoring needs.
@@ -37,23 +39,13 @@ func Golearn(name string, classifier Classifier, rows *features.Table) (Contesta
 	}
 
 	var turn sync.Mutex // golearn promises nothing about concurrent use
-	return Contestant{Name: name, Phase1: func(rows *features.Table) ([]bool, error) {
+	answer := func(_ context.Context, rows *features.Table) (predictor.Answers, error) {
 		turn.Lock()
 		defer turn.Unlock()
-		hits := make([]bool, rows.Len())
-		grid, err := schema.grid(rows, hits) // blank labels: the classifier must not see the true ones
-		if err != nil {
-			return nil, err
-		}
-		answers, err := classifier.Predict(grid)
-		if err != nil {
-			return nil, err
-		}
-		for i := range hits {
-			hits[i] = base.GetClass(answers, i) == hitClass
-		}
-		return hits, nil
-	}}, nil
+		hits, err := schema.classify(classifier, rows)
+		return predictor.Answers{Hit: hits}, err
+	}
+	return Contestant{Name: name, Answer: answer, Phase1Only: true}, nil
 }
 
 // A schema maps a feature table's columns to golearn's attributes.
@@ -149,4 +141,20 @@ func (s schema) grid(rows *features.Table, hits []bool) (*base.DenseInstances, e
 		grid.Set(classSpec, row, s.class.GetSysValFromString(class))
 	}
 	return grid, nil
+}
+
+func (s schema) classify(classifier Classifier, rows *features.Table) ([]bool, error) {
+	hits := make([]bool, rows.Len())
+	grid, err := s.grid(rows, hits) // blank labels: the classifier must not see the true ones
+	if err != nil {
+		return nil, err
+	}
+	classes, err := classifier.Predict(grid)
+	if err != nil {
+		return nil, err
+	}
+	for i := range hits {
+		hits[i] = base.GetClass(classes, i) == hitClass
+	}
+	return hits, nil
 }

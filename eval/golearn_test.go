@@ -75,8 +75,8 @@ func TestGolearnSeesInputsAndNoTestLabels(t *testing.T) {
 			t.Errorf("row %d is %v, want %s", row, got, want)
 		}
 	}
-	if hits, err := contestant.Phase1(rows); err != nil || fmt.Sprint(hits) != "[false false false]" {
-		t.Errorf("repeating the labels gave %v, %v", hits, err)
+	if got, err := contestant.Answer(t.Context(), rows); err != nil || fmt.Sprint(got.Hit) != "[false false false]" {
+		t.Errorf("repeating the labels gave %v, %v", got.Hit, err)
 	}
 	if _, err := eval.Golearn("parrot", &p, &features.Table{}); err == nil {
 		t.Error("an empty table was fitted")

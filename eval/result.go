@@ -82,9 +82,9 @@ func (t *Tally) Result(seed uint64) Result {
 	for i := range t.entries {
 		e := &t.entries[i]
 		switch score := e.score(seed); {
-		case i < len(baselines()):
+		case i < len(baselines):
 			r.Baselines = append(r.Baselines, score)
-		case e.Phase2 == nil:
+		case e.Phase1Only:
 			r.Classifiers = append(r.Classifiers, score.Phase1Score)
 		default:
 			r.Models = append(r.Models, score)
@@ -139,7 +139,7 @@ func (e *entry) score(seed uint64) Score {
 	s.Phase1Accuracy, s.Phase1Interval = rate(counts.agreed, counts.rows)
 	s.FinalHitRate, s.FinalInterval = rate(counts.finalHits, counts.rows)
 	s.Gain, s.GainInterval = rate(counts.gained, counts.rows)
-	if e.Phase2 != nil {
+	if !e.Phase1Only {
 		s.OnMisses = headings(&e.onMisses, func(c counts) int { return c.rightOnMisses }, counts.misses)
 		s.PassedOn = headings(&e.passedOn, func(c counts) int { return c.rightPassedOn }, counts.passedOn)
 		s.Phase2Accuracy = s.OnMisses.Accuracy

@@ -1,7 +1,9 @@
 package eval
 
 import (
+	"context"
 	"fmt"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/eval/stats"
 	"github.com/mlreckon/mlreckon/features"
@@ -40,19 +42,19 @@ func (c *counts) add(d counts) {
 // NewTally returns an empty tally.
 func NewTally(contestants ...Contestant) *Tally {
 	t := &Tally{}
-	for _, c := range append(baselines(), contestants...) {
+	for _, c := range slices.Concat(baselines, contestants) {
 		t.entries = append(t.entries, entry{Contestant: c})
 	}
 	return t
 }
 
 // Add scores a batch of rows. After an error the tally is of no use.
-func (t *Tally) Add(rows *features.Table) error {
+func (t *Tally) Add(ctx context.Context, rows *features.Table) error {
 	if rows.Len() == 0 {
 		return nil
 	}
 	for i := range t.entries {
-		if err := t.entries[i].add(rows); err != nil {
+		if err := t.entries[i].add(ctx, rows); err != nil {
 			return fmt.Errorf("%s: %w", t.entries[i].Name, err)
 		}
 	}
@@ -83,15 +85,19 @@ func (e *entry) track(n int) *counts {
 	return &e.tracks[n]
 }
 
-func (e *entry) add(rows *features.Table) error {
-	saysHit, headings, err := e.answer(rows)
+func (e *entry) add(ctx context.Context, rows *features.Table) error {
+	answers, err := e.Answer(ctx, rows)
 	if err != nil {
 		return err
 	}
+	if err := e.check(answers, rows); err != nil {
+		return err
+	}
+	saysHit, headings := answers.Hit, answers.Heading
 	for i, hit := range rows.Hit {
 		c := e.track(int(rows.Track[i]))
 		c.count(hit, saysHit[i])
-		if headings == nil {
+		if e.Phase1Only {
 			continue
 		}
 		right := 0

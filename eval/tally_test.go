@@ -1,6 +1,7 @@
 package eval_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"math"
@@ -13,6 +14,7 @@ import (
 	"github.com/mlreckon/mlreckon/eval"
 	"github.com/mlreckon/mlreckon/eval/stats"
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/predictor"
 )
 
 const degree = math.Pi / 180
@@ -54,24 +56,19 @@ func tableOf(steps []step) *features.Table {
 
 var scripted = eval.Contestant{
 	Name: "scripted",
-	Phase1: func(rows *features.Table) (hits []bool, _ error) {
-		for _, v := range rows.Values[0] {
-			hits = append(hits, v == 1)
+	Answer: func(_ context.Context, rows *features.Table) (answers predictor.Answers, _ error) {
+		for i := range rows.Len() {
+			answers.Hit = append(answers.Hit, rows.Values[0][i] == 1)
+			answers.Heading = append(answers.Heading, float64(rows.Values[1][i])*degree)
 		}
-		return hits, nil
-	},
-	Phase2: func(rows *features.Table) (headings []float64, _ error) {
-		for _, v := range rows.Values[1] {
-			headings = append(headings, float64(v)*degree)
-		}
-		return headings, nil
+		return answers, nil
 	},
 }
 
 func tallyOf(t *testing.T, steps []step) *eval.Tally {
 	t.Helper()
 	tally := eval.NewTally(scripted)
-	if err := tally.Add(tableOf(steps)); err != nil {
+	if err := tally.Add(t.Context(), tableOf(steps)); err != nil {
 		t.Fatal(err)
 	}
 	return tally
@@ -139,19 +136,21 @@ func TestFewRowsStillMakeJSON(t *testing.T) {
 }
 
 func TestBadAnswersAreRefused(t *testing.T) {
-	phase2 := func(headings []float64, err error) eval.Contestant {
-		c := scripted
-		c.Phase2 = func(*features.Table) ([]float64, error) { return headings, err }
-		return c
-	}
-	for want, c := range map[string]eval.Contestant{
-		"mute: phase 1 gave 0 answers for 1 rows":          {Name: "mute", Phase1: func(*features.Table) ([]bool, error) { return nil, nil }},
-		"scripted: phase 2 gave 2 answers for 1 rows":      phase2([]float64{0, 0}, nil),
-		"scripted: phase 2 gave the heading NaN at time 0": phase2([]float64{math.NaN()}, nil),
-		"scripted: out of order":                           phase2(nil, errors.New("out of order")),
+	hit := []bool{true}
+	for _, c := range []struct {
+		answers predictor.Answers
+		err     error
+		want    string
+	}{
+		{predictor.Answers{}, nil, "bad: phase 1 gave 0 answers for 1 rows"},
+		{predictor.Answers{Hit: hit}, nil, "bad: phase 2 gave 0 answers for 1 rows"},
+		{predictor.Answers{Hit: hit, Heading: []float64{math.NaN()}}, nil, "bad: phase 2 gave the heading NaN at time 0"},
+		{predictor.Answers{}, errors.New("out of order"), "bad: out of order"},
 	} {
-		if err := eval.NewTally(c).Add(tableOf(steps[:1])); err == nil || err.Error() != want {
-			t.Errorf("got %v, want %s", err, want)
+		answer := func(context.Context, *features.Table) (predictor.Answers, error) { return c.answers, c.err }
+		err := eval.NewTally(eval.Contestant{Name: "bad", Answer: answer}).Add(t.Context(), tableOf(steps[:1]))
+		if err == nil || err.Error() != c.want {
+			t.Errorf("got %v, want %s", err, c.want)
 		}
 	}
 }

@@ -4,13 +4,41 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// ErrNoRows is returned for traces in which no avatar moves for a whole step.
-var ErrNoRows = errors.New("no avatar moves for a whole step, so there is nothing to score")
+// The errors of having nothing to score.
+var (
+	ErrNoModels = errors.New("there is no two-phase model (reptree, bagging, mlp or lwl) to score")
+	ErrNoRows   = errors.New("no avatar moves for a whole step, so there is nothing to score")
+)
+
+// TwoPhase scores the two-phase ones among models, and any other contestants, on
+// the rows that those models were trained for. See [Compare].
+func TwoPhase(ctx context.Context, sources []trace.Source, models []*predictor.Model, seed uint64, others ...Contestant) (Result, error) {
+	var first *predictor.Model
+	var contestants []Contestant
+	for _, m := range models {
+		switch {
+		case m.TwoPhase == nil:
+			continue
+		case first == nil:
+			first = m
+		case !reflect.DeepEqual(m.TwoPhase.View, first.TwoPhase.View):
+			return Result{}, fmt.Errorf("models %s and %s were trained with different steps, views or NPCs: train them together, or score them apart",
+				first.Name, m.Name)
+		}
+		contestants = append(contestants, Contestant{Name: m.Name, Answer: m.TwoPhase.Answer})
+	}
+	if first == nil {
+		return Result{}, ErrNoModels
+	}
+	return Compare(ctx, sources, first.TwoPhase.View, seed, append(contestants, others...)...)
+}
 
 // Compare scores contestants and the baselines on the rows of the sources. It
 // works on several sources at once, so contestants must be safe for concurrent
@@ -28,12 +56,13 @@ func Compare(ctx context.Context, sources []trace.Source, opts features.TableOpt
 			if err != nil {
 				return scored{}, err
 			}
-			// Rows of a longer step would be scored as if they were the ones asked for.
-			if tick := tr.Cadence().Tick; tick > opts.Tick*tickSlack {
-				return scored{}, fmt.Errorf("%s: its tick of %g s is slower than the models' %g s", source.Name, tick, opts.Tick)
+			// Its features would be interpolated, and its steps perhaps too long.
+			if c := tr.Cadence(); c.Regular && c.Tick > opts.Tick*tickSlack {
+				return scored{}, fmt.Errorf("%s: its tick of %g s is slower than the models' %g s", source.Name, c.Tick, opts.Tick)
 			}
 			tally := NewTally(contestants...)
-			return scored{tally, tr.Avatars(), tr.Synthetic}, features.Batches(ctx, tr, opts, tally.Add)
+			err = features.Batches(ctx, tr, opts, func(rows *features.Table) error { return tally.Add(ctx, rows) })
+			return scored{tally, tr.Avatars(), tr.Synthetic}, err
 		},
 		func(s scored) error {
 			total.Merge(s.tally)
