@@ -25,16 +25,16 @@ func (p *Product) tiled(avx512 bool) {
 	const size = 4 // bytes in a float32
 	depth, floor := p.Depth, p.floor()
 	aRow, aStep, stride := p.RowStride*size, p.DepthStride*size, p.Width*size
-	for j, cols := 0, 0; j < p.Width; j += cols {
-		cols = Lanes
+	for j := 0; j < p.Width; {
+		cols := Lanes
 		// AVX2 has too few registers for four wide rows.
 		wide := p.Width-j >= 64 && (avx512 || p.Rows < 4)
 		if wide {
 			cols = 64
 		}
 		b, bias := &p.B[j], element(p.Bias, j)
-		for i, rows := 0, 0; i < p.Rows; i += rows {
-			rows = 1
+		for i := 0; i < p.Rows; {
+			rows := 1
 			tall := p.Rows-i >= 4
 			if tall {
 				rows = 4
@@ -56,7 +56,9 @@ func (p *Product) tiled(avx512 bool) {
 			default:
 				tile1x16AVX2(c, a, b, bias, gate, depth, aRow, aStep, stride, floor)
 			}
+			i += rows
 		}
+		j += cols
 	}
 }
 

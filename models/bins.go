@@ -1,0 +1,155 @@
+package models
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+// bins is how many values a binned column can take. Bin 0 is for missing ones.
+const bins = 64
+
+// binned is a table reduced to small integers, on which a split is found by
+// counting where it would otherwise take a sort.
+type binned struct {
+	columns []binnedColumn // only those that can split the rows
+	cells   []uint8        // the same bins, row by row
+}
+
+type binnedColumn struct {
+	attr   int
+	low    []float32 // by bin: the least value in it
+	high   []float32 // by bin: the greatest
+	spans  []span    // the splits worth trying
+	values []uint8   // by row
+}
+
+// span is a split: the bins first to last go one way, and all others,
+// including bin 0, go the other.
+type span struct {
+	first, last uint8
+	// needsMissing marks the complement of another span, which differs from it
+	// only in where missing values go.
+	needsMissing bool
+}
+
+func binTable(ctx context.Context, t *Table) (*binned, error) {
+	columns := make([]binnedColumn, len(t.Cols))
+	err := inParallel(ctx, len(columns), func() func(int) {
+		return func(a int) {
+			if t.Attrs[a].Kind == Nominal {
+				columns[a] = binLevels(t.Attrs[a], t.Cols[a])
+			} else {
+				columns[a] = binNumbers(t.Attrs[a], t.Cols[a])
+			}
+			columns[a].attr = a
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	columns = slices.DeleteFunc(columns, func(c binnedColumn) bool { return len(c.spans) == 0 })
+	width := len(columns)
+	cells := make([]uint8, t.Len()*width)
+	err = inChunks(ctx, t.Len(), func() func(from, to int) {
+		return func(from, to int) {
+			for c := range columns {
+				dst := cells[from*width+c:]
+				for i, bin := range columns[c].values[from:to] {
+					dst[i*width] = bin
+				}
+			}
+		}
+	})
+	return &binned{columns, cells}, err
+}
+
+// binLevels gives each common level a bin, and a split against all others.
+func binLevels(a Attribute, col []float32) binnedColumn {
+	levels := commonLevels(a, col, bins-1)
+	if len(levels) == 0 {
+		return binnedColumn{}
+	}
+	c := binnedColumn{low: append([]float32{missing}, levels...), values: make([]uint8, len(col))}
+	c.high = c.low
+	binOf := make([]uint8, len(a.Levels))
+	for i, level := range levels {
+		bin := uint8(i + 1)
+		binOf[int(level)] = bin
+		c.spans = append(c.spans, span{first: bin, last: bin})
+	}
+	for i, v := range col {
+		if level, ok := a.level(v); ok {
+			c.values[i] = binOf[level]
+		}
+	}
+	return c
+}
+
+// binNumbers cuts a column at its quantiles.
+func binNumbers(a Attribute, col []float32) binnedColumn {
+	sample, total := samplePresent(col, min(max(len(col)/32, 512), 8192))
+	if len(sample) == 0 {
+		return binnedColumn{}
+	}
+	slices.Sort(sample)
+	c := binnedColumn{low: []float32{missing, -math.MaxFloat32}, high: []float32{missing}}
+	for i, start := 1, 0; i < len(sample) && len(c.low) < bins; i++ {
+		// The remaining values share the remaining bins. One that can fill a bin
+		// alone gets a cut on both sides.
+		share := (len(sample) - start) / (bins - len(c.high))
+		full, common := i-start >= share, sample[i] == sample[min(i+share, len(sample)-1)]
+		if sample[i] == sample[i-1] || !full && !common {
+			continue
+		}
+		cut := float32((float64(sample[i-1]) + float64(sample[i])) / 2)
+		if cut == sample[i] {
+			cut = sample[i-1]
+		}
+		c.high, c.low = append(c.high, cut), append(c.low, math.Nextafter32(cut, math.MaxFloat32))
+		start = i
+	}
+	c.high = append(c.high, math.MaxFloat32)
+	c.listSpans(a.Kind, total < len(col))
+	c.assign(col)
+	return c
+}
+
+func (c *binnedColumn) listSpans(kind Kind, anyMissing bool) {
+	top := uint8(len(c.high) - 1)
+	for bin := uint8(1); bin < top; bin++ {
+		c.spans = append(c.spans, span{first: 1, last: bin})
+		if anyMissing {
+			c.spans = append(c.spans, span{first: bin + 1, last: top, needsMissing: true})
+		}
+		// An arc round zero separates turning from not turning in one split,
+		// and keeps the two ends of the circle together.
+		if kind == Angle && c.high[bin] > 0 {
+			if first, _ := slices.BinarySearch(c.high[1:], -c.high[bin]); first > 0 {
+				c.spans = append(c.spans, span{first: uint8(first + 1), last: bin})
+			}
+		}
+	}
+	if anyMissing {
+		c.spans = append(c.spans, span{first: 1, last: top, needsMissing: true})
+	}
+}
+
+// assign bins every row, by a binary search without branches.
+func (c *binnedColumn) assign(col []float32) {
+	var high [bins]float32
+	for i := range high {
+		high[i] = c.high[min(i+1, len(c.high)-1)]
+	}
+	values := make([]uint8, len(col))
+	for i, v := range col {
+		b := bit(v > high[31]) << 5
+		b |= bit(v > high[(b|15)&63]) << 4
+		b |= bit(v > high[(b|7)&63]) << 3
+		b |= bit(v > high[(b|3)&63]) << 2
+		b |= bit(v > high[(b|1)&63]) << 1
+		b |= bit(v > high[b&63])
+		values[i] = uint8((b + 1) & -bit(present(v)))
+	}
+	c.values = values
+}

@@ -1,0 +1,110 @@
+package models
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func randomColumn(rng *rand.Rand, rows, distinct int) []float32 {
+	col := make([]float32, rows)
+	for i := range col {
+		col[i] = float32(rng.IntN(distinct)-distinct/2) / 7
+	}
+	return col
+}
+
+// Trees are grown on bins and applied to values, so the two must agree.
+func TestBinsHoldTheirValues(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 200 {
+		col := randomColumn(rng, 1+rng.IntN(3000), 2+rng.IntN(1<<rng.IntN(14)))
+		col = append(col, missing, float32(math.Inf(-1)), math.MaxFloat32)
+		c := binNumbers(Attribute{Kind: Angle}, col)
+		for i, v := range col {
+			if bin := c.values[i]; present(v) != (v >= c.low[bin] && v <= c.high[bin]) || present(v) == (bin == 0) {
+				t.Fatalf("%v is in bin %d, from %v to %v", v, bin, c.low[bin], c.high[bin])
+			}
+		}
+	}
+}
+
+func TestBinsAreAboutEqual(t *testing.T) {
+	const rows = 100_000
+	var sizes [bins]int
+	for _, bin := range binNumbers(Attribute{}, randomColumn(rand.New(rand.NewPCG(1, 1)), rows, rows)).values {
+		sizes[bin]++
+	}
+	if slices.Min(sizes[1:]) < rows/bins/2 || slices.Max(sizes[1:]) > rows/bins*2 {
+		t.Errorf("the bins hold %v rows", sizes)
+	}
+}
+
+func TestWinnerEqualsBruteForce(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for reach := 1; reach <= sectors/2; reach++ {
+		var b ballot
+		for s := range b {
+			b[s] = rng.Float32()
+		}
+		var sums [sectors]float64
+		for s := range sums {
+			for d := -reach; d <= reach; d++ {
+				sums[s] += float64(b[(s+d+sectors)%sectors]) * (1 - math.Abs(float64(d))/float64(reach))
+			}
+		}
+		angle, weight := b.winner(float64(reach) * sectorWidth / 2)
+		if most := slices.Max(sums[:]); sums[sectorOf(angle)] != most || math.Abs(float64(weight)-most) > 1e-4 {
+			t.Errorf("reach %d: sector %d wins with %v, but the most is %v", reach, sectorOf(angle), weight, most)
+		}
+	}
+}
+
+func TestMixtureGradientMatchesFiniteDifferences(t *testing.T) {
+	const h, tolerance = 1e-3, 1e-3
+	c, origins := &circle{Tolerance: 0.2, Anchors: []int{0}}, [maxFrames]float64{0, 1}
+	loss := func(out, grad []float32) float64 {
+		m := newMixture(out, c, &origins)
+		return m.loss(0.8, grad)
+	}
+	out := randomColumn(rand.New(rand.NewPCG(1, 1)), mlpOutputs(c), 15)
+	grad, ignored := make([]float32, len(out)), make([]float32, len(out))
+	loss(out, grad)
+	for j, got := range grad {
+		up, down := slices.Clone(out), slices.Clone(out)
+		up[j], down[j] = up[j]+h, down[j]-h
+		if want := (loss(up, ignored) - loss(down, ignored)) / (2 * h); math.Abs(float64(got)-want) > tolerance {
+			t.Errorf("output %d: gradient %v, want %v", j, got, want)
+		}
+	}
+}
+
+func TestNearestEqualsBruteForce(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 100 {
+		rows, distinct := 1+rng.IntN(2000), 1+rng.IntN(1<<rng.IntN(8))
+		table := &Table{Attrs: make([]Attribute, 2), Cols: [][]float32{randomColumn(rng, rows, distinct), randomColumn(rng, rows, distinct)}}
+		model, err := LWL{Neighbours: 1 + rng.IntN(200)}.FitClassifier(t.Context(), table, make([]bool, rows), 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, query := model.parts.Memory, randomColumn(rng, 2, 20)
+		distance := func(row uint32) float64 {
+			return math.Hypot(float64(m.Points[2*row]-query[0]), float64(m.Points[2*row+1]-query[1]))
+		}
+		var all []float64
+		for row := range uint32(rows) {
+			all = append(all, distance(row))
+		}
+		slices.Sort(all)
+		near := m.nearest(query, m.newNeighbourhood())
+		slices.SortFunc(near, func(a, b neighbour) int { return cmp.Compare(b.weight, a.weight) })
+		for i, n := range near {
+			if math.Abs(distance(n.row)-all[i]) > 2e-3 || n.weight <= 0 {
+				t.Fatalf("neighbour %d is %v away with weight %v, want %v away", i, distance(n.row), n.weight, all[i])
+			}
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package models
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+)
+
+const (
+	maxTrees     = 1000
+	maxTreeDepth = 64
+)
+
+// REPTree is a decision tree that is grown by information gain on two thirds of
+// the rows, pruned where that reduces the error on the other third, and then
+// backfitted to all of them. A zero field means its default.
+type REPTree struct {
+	MinLeaf  int // least rows in a leaf; 2
+	MaxDepth int // most splits above a leaf; 64, which is also the limit
+}
+
+// FitClassifier implements [Learner].
+func (l REPTree) FitClassifier(ctx context.Context, t *Table, labels []bool, seed uint64) (*Model, error) {
+	return fitter(l.fit).classifier(ctx, t, labels, seed)
+}
+
+// FitAngle implements [Learner].
+func (l REPTree) FitAngle(ctx context.Context, t *Table, angles []float32, tolerance float64, seed uint64) (*Model, error) {
+	return fitter(l.fit).angle(ctx, t, angles, tolerance, seed)
+}
+
+func (l REPTree) fit(ctx context.Context, p *problem, seed uint64) (*Model, error) {
+	return planting{REPTree: l, trees: 1, draw: drawTwoThirds}.fit(ctx, p, seed)
+}
+
+// Bagging averages REP trees. Each is grown on a bootstrap sample, and pruned
+// on the rows that the sample left out. A zero field means its default.
+type Bagging struct {
+	Trees int // 10; at most 1,000
+	Tree  REPTree
+}
+
+// FitClassifier implements [Learner].
+func (l Bagging) FitClassifier(ctx context.Context, t *Table, labels []bool, seed uint64) (*Model, error) {
+	return fitter(l.fit).classifier(ctx, t, labels, seed)
+}
+
+// FitAngle implements [Learner].
+func (l Bagging) FitAngle(ctx context.Context, t *Table, angles []float32, tolerance float64, seed uint64) (*Model, error) {
+	return fitter(l.fit).angle(ctx, t, angles, tolerance, seed)
+}
+
+func (l Bagging) fit(ctx context.Context, p *problem, seed uint64) (*Model, error) {
+	// Averaging cancels noise, so these trees are pruned less than one alone.
+	return planting{REPTree: l.Tree, trees: l.Trees, draw: drawBootstrap, lenience: 0.02}.fit(ctx, p, seed)
+}
+
+// planting is what the two tree learners differ in.
+type planting struct {
+	REPTree
+	trees    int
+	draw     func(weights []uint8, rng *rand.PCG) // zero holds a row out
+	lenience float64
+}
+
+func drawTwoThirds(weights []uint8, rng *rand.PCG) {
+	for i := range weights {
+		weights[i] = uint8(bit(rng.Uint64() > math.MaxUint64/3))
+	}
+}
+
+func drawBootstrap(weights []uint8, rng *rand.PCG) {
+	clear(weights)
+	for range weights {
+		weights[(rng.Uint64()>>32)*uint64(len(weights))>>32]++
+	}
+}
+
+func (pl planting) fit(ctx context.Context, p *problem, seed uint64) (*Model, error) {
+	trees, err := pl.plant(ctx, p, seed)
+	if err != nil {
+		return nil, err
+	}
+	m := p.newModel()
+	m.parts.Forest = joinTrees(trees)
+	return m.loaded()
+}
+
+func (pl planting) plant(ctx context.Context, p *problem, seed uint64) ([]tree, error) {
+	err := applyDefaults(
+		setting{"Trees", &pl.trees, 10, maxTrees},
+		setting{"MinLeaf", &pl.MinLeaf, 2, MaxRows},
+		setting{"MaxDepth", &pl.MaxDepth, maxTreeDepth, maxTreeDepth},
+	)
+	if err != nil {
+		return nil, err
+	}
+	b, err := binTable(ctx, p.Table)
+	if err != nil {
+		return nil, err
+	}
+	trees := make([]tree, pl.trees)
+	err = inParallel(ctx, len(trees), func() func(int) {
+		g := &grower{problem: p, binned: b, minLeaf: pl.MinLeaf, maxDepth: pl.MaxDepth, minGain: minGain(p), lenience: pl.lenience}
+		weights := make([]uint8, p.Len())
+		rows, held := make([]sample, p.Len()), make([]sample, p.Len())
+		return func(i int) {
+			pl.draw(weights, rand.NewPCG(seed, uint64(i)))
+			in, out := 0, 0
+			for row, w := range weights {
+				s := sample{row: uint32(row), weight: uint16(max(w, 1)), class: p.class[row]}
+				rows[in], held[out] = s, s
+				in, out = in+bit(w > 0), out+bit(w == 0)
+			}
+			trees[i] = g.backfit(g.build(ctx, rows[:in], held[:out]))
+		}
+	})
+	return trees, err
+}
+
+// minGain is about what the best of many splits gains on pure noise. Splits
+// below it would be most of the work, and then be pruned. A small table cannot
+// offer that much, so there pruning alone decides.
+func minGain(p *problem) float64 {
+	return min(float64(4+p.classes), float64(p.Len())/50)
+}
+
+// relevance returns each attribute's share in the information that bagged trees
+// find, relative to the best attribute's. If they find none, all are equal.
+func relevance(ctx context.Context, p *problem, rng *rand.Rand) ([]float64, error) {
+	const enoughRows = 50_000
+	trees, err := planting{draw: drawBootstrap}.plant(ctx, p.atMost(enoughRows, rng), rng.Uint64())
+	if err != nil {
+		return nil, err
+	}
+	const floor = 1e-9
+	gains, most := make([]float64, len(p.Attrs)), 0.0
+	for a := range gains {
+		gains[a] = floor
+		for _, t := range trees {
+			gains[a] += t.gains[a]
+		}
+		most = max(most, gains[a])
+	}
+	for a := range gains {
+		gains[a] /= most
+	}
+	return gains, nil
+}
