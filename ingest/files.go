@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -106,7 +107,7 @@ func isHidden(name string) bool {
 
 var (
 	otherNames   = strings.Fields("license licence copying notice readme changelog authors citation makefile thumbs")
-	otherEndings = strings.Fields(".md .rst .html .pdf .png .jpg .jpeg .gif .svg .ini .toml .yaml .yml .py .go .sh .ipynb .arff .model .crc")
+	otherEndings = strings.Fields(".md .rst .html .pdf .png .jpg .jpeg .gif .svg .ini .toml .yaml .yml .py .go .sh .ipynb .arff .arrow .crc " + predictor.FileExt)
 )
 
 // mayBeTrace errs towards yes: reading a wrong file is an error, but passing

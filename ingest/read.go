@@ -114,10 +114,18 @@ func open(ctx context.Context, in *meter, opts Options) (table, error) {
 	if err != nil {
 		return table{}, err
 	}
+	if startsWith(r, "PAR1") {
+		return openParquet(ctx, r, opts)
+	}
 	text := newPager(r)
 	head, err := text.peek()
-	if err != nil {
+	switch {
+	case err != nil:
 		return table{}, err
+	case isJSON(head):
+		return openJSONLines(text, head)
+	case isCombatLog(head):
+		return openCombatLog(text, head), nil
 	}
 	return openDelimited(text, head, opts)
 }
@@ -144,7 +152,7 @@ func whyNoSamples(t table, left LeftOut) error {
 	switch {
 	case left.Filtered > 0:
 		return errors.New("no samples match --where")
-	case t.format == "combat log":
+	case t.format == combatLogFormat:
 		return errors.New("no player has a position: record with Advanced Combat Logging turned on")
 	case left.Dead+left.Unplaced > 0:
 		return errors.New("no samples: every row is dead or has no position")
