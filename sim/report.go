@@ -14,12 +14,13 @@ import (
 type Report struct {
 	Results []Result `json:"results"`
 
-	Files       int     `json:"files"`
-	Synthetic   bool    `json:"synthetic"`
-	Planar      bool    `json:"planar"`
-	HeartbeatMS float64 `json:"heartbeat_ms"`
-	LookaheadMS float64 `json:"lookahead_ms"`
-	Rate        float64 `json:"rate,omitempty"`
+	Files         int     `json:"files"`
+	Synthetic     bool    `json:"synthetic"`
+	Planar        bool    `json:"planar"`
+	HeartbeatMS   float64 `json:"heartbeat_ms"`
+	LookaheadMS   float64 `json:"lookahead_ms"`
+	Rate          float64 `json:"rate,omitempty"`
+	TeleportSpeed float64 `json:"teleport_speed"`
 	// InSample names the models that were fitted or chosen on some of these
 	// traces. Their results are no test scores.
 	InSample []string `json:"in_sample,omitempty"`
@@ -87,7 +88,7 @@ func (p *Plan) Report(t Tally) (*Report, error) {
 	report := &Report{
 		Files: len(t.Summaries[0].Files), Synthetic: t.Synthetic, Planar: p.Config.Planar, Rate: p.Config.Rate,
 		HeartbeatMS: milliseconds(cmp.Or(p.Config.Heartbeat, predictor.DefaultHeartbeat)),
-		LookaheadMS: milliseconds(p.Config.Lookahead),
+		LookaheadMS: milliseconds(p.Config.Lookahead), TeleportSpeed: p.Config.TeleportSpeed,
 	}
 	for _, threshold := range p.Thresholds {
 		for _, latency := range p.latencies() {

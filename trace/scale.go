@@ -39,7 +39,7 @@ func (tr *Trace) Cadence() Cadence {
 			whole++
 		}
 	}
-	c := Cadence{Tick: significant(sum/near, 4), Regular: whole >= 0.95*float64(len(steps))}
+	c := Cadence{Tick: Significant(sum/near, 4), Regular: whole >= 0.95*float64(len(steps))}
 	c.Gap = 1.5 * c.Tick
 	if !c.Regular {
 		c.Gap = 3 * steps[len(steps)*9/10]
@@ -105,10 +105,10 @@ func ScaleOf(speed float64, yards bool) Scale {
 		viewTime      = 14  // 100 yards at World of Warcraft's running speed
 	)
 	s := Scale{
-		Speed:         significant(speed, 2),
-		Threshold:     significant(thresholdTime*speed, 1),
-		ViewRadius:    significant(viewTime*speed, 1),
-		TeleportSpeed: significant(10*speed, 2),
+		Speed:         Significant(speed, 2),
+		Threshold:     Significant(thresholdTime*speed, 1),
+		ViewRadius:    Significant(viewTime*speed, 1),
+		TeleportSpeed: Significant(10*speed, 2),
 	}
 	if yards {
 		s.ViewRadius = 100
@@ -116,8 +116,8 @@ func ScaleOf(speed float64, yards bool) Scale {
 	return s
 }
 
-// significant rounds v to the given number of significant decimal digits.
-func significant(v float64, digits int) float64 {
+// Significant rounds v to the given number of significant decimal digits.
+func Significant(v float64, digits int) float64 {
 	rounded, err := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
 	if err != nil { // rounded up past the largest float
 		return v

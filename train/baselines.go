@@ -81,13 +81,13 @@ func tuneBaselines(ctx context.Context, t *predictor.Training, p *parts, opts *O
 	tuners := []func(context.Context, *judge, []trace.NPC) (*predictor.Model, error){tuneKinematic, tuneMAADR, tuneAnt}
 	var tuned []*predictor.Model
 	for i, tuner := range tuners {
-		opts.report("baselines", float64(i)/float64(len(tuners)))
+		opts.report("tuning baselines", float64(i)/float64(len(tuners)))
 		m, err := tuner(ctx, j, opts.NPCs)
 		if err != nil {
 			return nil, err
 		}
 		tuned = append(tuned, m)
 	}
-	opts.report("baselines", 1)
+	opts.report("tuning baselines", 1)
 	return tuned, nil
 }

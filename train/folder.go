@@ -25,6 +25,19 @@ const DefaultFolder Folder = "mlreckon-models"
 // Path returns the file of the model with the given name.
 func (f Folder) Path(name string) string { return filepath.Join(string(f), name+predictor.FileExt) }
 
+// Writable reports, before any long work, a path that can be no folder.
+func (f Folder) Writable() error {
+	switch info, err := os.Stat(string(f)); {
+	case f == "":
+		return errors.New("the folder for the models has no name")
+	case err == nil && !info.IsDir():
+		return fmt.Errorf("%s is a file, and the models need a folder", f)
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return err
+	}
+	return nil
+}
+
 // Save writes each model whole, or leaves its earlier file as it was.
 func (f Folder) Save(models []*predictor.Model) error {
 	files := make([]bytes.Buffer, len(models))
@@ -49,7 +62,7 @@ func (f Folder) Save(models []*predictor.Model) error {
 func (f Folder) Names() ([]string, error) {
 	entries, err := os.ReadDir(string(f))
 	if err != nil {
-		return nil, fmt.Errorf("no models: %w", err)
+		return nil, fmt.Errorf("no models, which \"mlreckon train\" makes: %w", err)
 	}
 	var names []string
 	for _, entry := range entries {
@@ -74,6 +87,22 @@ func (f Folder) Load(names []string) ([]*predictor.Model, error) {
 			return nil, err
 		}
 		models = append(models, m)
+	}
+	return models, nil
+}
+
+// TwoPhase returns the folder's two-phase models, of which there is at least one.
+func (f Folder) TwoPhase() ([]*predictor.Model, error) {
+	names, err := f.Names()
+	if err != nil {
+		return nil, err
+	}
+	models, err := f.Load(names)
+	if err != nil {
+		return nil, err
+	}
+	if models = slices.DeleteFunc(models, func(m *predictor.Model) bool { return m.TwoPhase == nil }); len(models) == 0 {
+		return nil, fmt.Errorf("%s has no two-phase model: train reptree, bagging, mlp or lwl", f)
 	}
 	return models, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/mlreckon/mlreckon/ingest"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 )
@@ -33,9 +34,9 @@ func Select(models []*predictor.Model, sources []trace.Source, w trace.Window) *
 	return s
 }
 
-// Reread selects from what a training run read: the given window of every file,
-// or if that is zero, what was held out. open finds a file by its name.
-func Reread(models []*predictor.Model, t *predictor.Training, w trace.Window, open func(name string) (trace.Source, error)) (*Selection, error) {
+// reread selects from what a training run read: the given window of every file,
+// or if that is zero, what was held out.
+func reread(models []*predictor.Model, t *predictor.Training, w trace.Window, layout ingest.Options) (*Selection, error) {
 	s := &Selection{models: models, inSample: make(map[string]bool)}
 	for _, file := range t.Files {
 		windows := file.HeldOut
@@ -43,11 +44,11 @@ func Reread(models []*predictor.Model, t *predictor.Training, w trace.Window, op
 			windows = []trace.Window{w}
 		}
 		for _, window := range windows {
-			source, err := open(file.Name)
+			sources, err := ingest.Sources([]string{file.Name}, layout)
 			if err != nil {
 				return nil, fmt.Errorf("cannot reread what the models were trained on, so name the traces to score: %w", err)
 			}
-			s.add(source, window, &file.Fingerprint)
+			s.add(sources[0], window, &file.Fingerprint)
 		}
 	}
 	if len(s.sources) == 0 {
@@ -109,21 +110,4 @@ func (s *Selection) Explain(err error) error {
 		return s.empty
 	}
 	return err
-}
-
-// Agreed returns the settings that the models were trained under, or nil if
-// none was trained. Models that learned come before tuned baselines. The error
-// names two models whose settings differ, as setting describes them.
-func Agreed(models []*predictor.Model, setting func(*predictor.Training) string) (*predictor.Training, error) {
-	trained := slices.DeleteFunc(slices.Clone(models), func(m *predictor.Model) bool { return m.Training == nil })
-	if len(trained) == 0 {
-		return nil, nil
-	}
-	first := slices.MaxFunc(trained, func(a, b *predictor.Model) int { return byRank(a.Name, b.Name) })
-	for _, m := range trained {
-		if a, b := setting(first.Training), setting(m.Training); a != b {
-			return nil, fmt.Errorf("%s was trained with %s, and %s with %s", first.Name, a, m.Name, b)
-		}
-	}
-	return first.Training, nil
 }

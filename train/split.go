@@ -64,7 +64,7 @@ func load(ctx context.Context, sources []trace.Source, opts *Options) (*parts, e
 		return loaded{source.Name, end - first, Pieces(tr, window, opts.Seed)}, nil
 	}, func(l loaded) error {
 		done++
-		opts.report("read", float64(done)/float64(len(sources)))
+		opts.report("reading", float64(done)/float64(len(sources)))
 		last = loaded{name: l.name, length: l.length}
 		// A copy of a file must not be fitted on and held out at once.
 		if len(l.pieces) == 0 || seen[l.pieces[0].Fingerprint] {

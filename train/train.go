@@ -103,7 +103,7 @@ func fitTwoPhase(ctx context.Context, t *predictor.Training, p *parts, opts *Opt
 		if learner == nil || !opts.wants(name) {
 			continue
 		}
-		opts.report(name, 0)
+		opts.report("fitting "+name, 0)
 		var err error
 		if rows == nil {
 			if rows, err = newTables(ctx, p, t.Table(cmp.Or(opts.Step, time.Second).Seconds(), opts.NPCs)); err != nil {
@@ -115,7 +115,7 @@ func fitTwoPhase(ctx context.Context, t *predictor.Training, p *parts, opts *Opt
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		fitted = append(fitted, m)
-		opts.report(name, 1)
+		opts.report("fitting "+name, 1)
 	}
 	return fitted, nil
 }
@@ -128,13 +128,13 @@ func fitLearned(ctx context.Context, t *predictor.Training, p *parts, opts *Opti
 		}
 		learned, err := traffic.Fit(ctx, p.fit, traffic.Options{
 			Training: t, Bends: name == "path",
-			Progress: func(share float64) { opts.report(name, share) },
+			Progress: func(share float64) { opts.report("fitting "+name, share) },
 		})
 		if err != nil {
 			return nil, err
 		}
 		fitted = append(fitted, &predictor.Model{Name: name, Training: t, Learned: learned})
-		opts.report(name, 1)
+		opts.report("fitting "+name, 1)
 	}
 	return fitted, nil
 }
@@ -144,10 +144,13 @@ func (o *Outcome) Predictors() []*predictor.Model {
 	return InOrder(append([]*predictor.Model{{Name: "hold"}, {Name: "dr"}, {Name: "dr2"}}, o.Models...))
 }
 
+// Plan returns the simulation of [Outcome.Predictors] under the settings of training.
+func (o *Outcome) Plan() *sim.Plan { return planFor(o.Training, o.Predictors()...) }
+
 // validate chooses the predictor to recommend, and simulates the summary.
 func (o *Outcome) validate(ctx context.Context, p *parts, opts *Options) error {
 	const clearly = 0.99 // of the best baseline's cost
-	opts.report("validate", 0)
+	opts.report("validating", 0)
 	all := o.Predictors()
 	counts, err := newJudge(o.Training, p.choose, MaxSamples).counts(ctx, all...)
 	if err != nil {
@@ -164,22 +167,25 @@ func (o *Outcome) validate(ctx context.Context, p *parts, opts *Options) error {
 		}
 	}
 
-	opts.report("validate", 0.4)
+	opts.report("validating", 0.4)
 	scored := p.held
 	if len(scored) == 0 {
 		scored = p.choose
 	}
-	if o.Summary, err = planFor(o.Training, all...).Run(ctx, sourcesOf(scored)); err != nil {
+	if o.Summary, err = o.Plan().Run(ctx, sourcesOf(scored)); err != nil {
 		return err
 	}
 	if len(p.held) == 0 {
 		o.Summary.InSample = Names(o.Models)
 	}
-	opts.report("validate", 1)
+	opts.report("validating", 1)
 	return nil
 }
 
 // Best returns the summary's result for the recommended predictor.
-func (o *Outcome) Best() sim.Result {
-	return o.Summary.Results[slices.IndexFunc(o.Summary.Results, func(r sim.Result) bool { return r.Predictor == o.Recommended })]
+func (o *Outcome) Best() sim.Result { return o.Result(o.Recommended) }
+
+// Result returns the summary's result for one of [Outcome.Predictors].
+func (o *Outcome) Result(name string) sim.Result {
+	return o.Summary.Results[slices.IndexFunc(o.Summary.Results, func(r sim.Result) bool { return r.Predictor == name })]
 }

@@ -43,6 +43,11 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		newDemoCommand(),
+		newTrainCommand(),
+		newEvalCommand(),
+		newSimCommand(),
+		newInspectCommand(),
 		newStudyCommand(),
 	)
 	root.SetArgs(args)

@@ -1,0 +1,162 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/mlreckon/mlreckon/sim"
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// Simulation returns the counts of a simulation, and its savings over dead
+// reckoning and over snapshots.
+func Simulation(r *sim.Report) []Table {
+	v := newSimView(r)
+	return []Table{v.counts(), v.overDR(), v.overSnapshot()}
+}
+
+// simView lays out results, with columns for the settings that vary among them.
+type simView struct {
+	*sim.Report
+	thresholds, latencies bool
+}
+
+func newSimView(r *sim.Report) simView {
+	v := simView{Report: r}
+	for _, result := range r.Results {
+		v.thresholds = v.thresholds || result.Threshold != r.Results[0].Threshold
+		v.latencies = v.latencies || result.LatencyMS != r.Results[0].LatencyMS
+	}
+	return v
+}
+
+func (v simView) table(title string, header []string, cells func(sim.Result) []string) Table {
+	keys := func(name, threshold, latency string) []string {
+		row := []string{name}
+		if v.thresholds {
+			row = append(row, threshold)
+		}
+		if v.latencies {
+			row = append(row, latency)
+		}
+		return row
+	}
+	t := Table{Title: title + Caveat(v.Synthetic, v.InSample), Header: append(keys("predictor", "threshold", "latency"), header...)}
+	for _, r := range v.Results {
+		name := r.Predictor
+		if r.Untuned {
+			name += " (untuned)"
+		}
+		t.Add(append(keys(name, Number(r.Threshold), Number(r.LatencyMS)+" ms"), cells(r)...)...)
+	}
+	return t
+}
+
+func (v simView) counts() Table {
+	header := []string{"messages", "payload B", "wire B", "ack B", "B/update", "mean error", "p99", "max", "over threshold"}
+	if v.LookaheadMS > 0 {
+		header = append(header, "mean error, undelayed")
+	}
+	t := v.table("Traffic and error", header, func(r sim.Result) []string {
+		return []string{
+			Count(r.Messages), Count(r.PayloadBytes), Count(r.WireBytes), Count(r.AckBytes),
+			fmt.Sprintf("%.2f", float64(r.PayloadBytes)/float64(max(r.Messages, 1))),
+			Number(r.MeanError), Number(r.P99Error), Number(r.MaxError), fmt.Sprintf("%.1f%%", 100*r.OverThreshold),
+			Number(r.PresentError),
+		}[:len(header)]
+	})
+	t.Notes = v.settings()
+	return t
+}
+
+func (v simView) overDR() Table {
+	t := v.table("Traffic over dr's; under 1 is a saving",
+		[]string{"messages", "payload bytes", "wire bytes", "messages at equal mean error"},
+		func(r sim.Result) []string {
+			equal := "-"
+			if r.AtEqualError > 0 {
+				equal = fmt.Sprintf("%.3f", r.AtEqualError)
+			}
+			return append(ratioCells(r.OverDR), equal)
+		})
+	t.Notes = []string{"Brackets hold 95% bootstrap intervals, over files or, with under eight, over 30 s blocks."}
+	return t
+}
+
+func (v simView) overSnapshot() Table {
+	return v.table("Traffic over snapshot's", []string{"messages", "payload bytes", "wire bytes"},
+		func(r sim.Result) []string { return ratioCells(r.OverSnapshot) })
+}
+
+func ratioCells(r sim.Ratios) []string {
+	var cells []string
+	for _, ratio := range []sim.Ratio{r.Messages, r.Payload, r.Wire} {
+		cell := fmt.Sprintf("%.3f", ratio.Value)
+		if ratio.Interval.Known() && ratio.Interval.Low < ratio.Interval.High {
+			cell += fmt.Sprintf(" [%.3f, %.3f]", ratio.Interval.Low, ratio.Interval.High)
+		}
+		cells = append(cells, cell)
+	}
+	return cells
+}
+
+// settings says what the figures were measured under.
+func (v simView) settings() []string {
+	first := v.Results[0]
+	words := []string{Count(first.Samples) + " samples"}
+	if !v.thresholds {
+		words = append(words, "threshold "+Number(first.Threshold))
+	}
+	words = append(words, dimensions(v.Planar))
+	if v.Rate > 0 {
+		words = append(words, "sent "+Number(v.Rate)+" times a second")
+	} else {
+		words = append(words, "heartbeat "+Number(v.HeartbeatMS/1000)+" s")
+	}
+	if !v.latencies {
+		words = append(words, "latency "+Number(first.LatencyMS)+" ms")
+	}
+	if v.LookaheadMS > 0 {
+		words = append(words, "look-ahead "+Number(v.LookaheadMS)+" ms for every predictor")
+	}
+	if v.TeleportSpeed > 0 {
+		words = append(words, "teleport speed "+Number(v.TeleportSpeed))
+	}
+	notes := []string{strings.Join(words, ", ") + "."}
+	if i := slices.IndexFunc(v.Results, func(r sim.Result) bool { return r.TrainedAt > 0 && r.TrainedAt != r.Threshold }); i >= 0 {
+		notes = append(notes, "The models were trained at threshold "+Number(v.Results[i].TrainedAt)+", and not retrained for any other.")
+	}
+	if slices.ContainsFunc(v.Results, func(r sim.Result) bool { return r.Unseen > 0 }) {
+		notes = append(notes, "Samples before an avatar's first update arrives have no error.")
+	}
+	return notes
+}
+
+func dimensions(planar bool) string {
+	if planar {
+		return "planar"
+	}
+	return "3D"
+}
+
+// Caveat returns what a title must add about the data behind it, if anything.
+func Caveat(synthetic bool, inSample []string) string {
+	var caveat string
+	if synthetic {
+		caveat += " (synthetic data)"
+	}
+	if len(inSample) > 0 {
+		caveat += " (not a test score: " + strings.Join(inSample, ", ") + " trained on this data)"
+	}
+	return caveat
+}
+
+// Count writes a whole number with commas between its thousands.
+func Count[N int | int64](n N) string { return humanize.Comma(int64(n)) }
+
+// Number writes a value to four significant digits, with no exponent.
+func Number(v float64) string { return strconv.FormatFloat(trace.Significant(v, 4), 'f', -1, 64) }
