@@ -8,7 +8,7 @@ import (
 // The limits of one file. Reading stops as soon as it can tell that one is passed.
 const (
 	MaxLine       = 1 << 20 // bytes
-	MaxParquet = 1 << 30 // bytes of a Parquet file, which is held whole
+	MaxParquet    = 1 << 30 // bytes of a Parquet file, which is held whole
 	MaxID         = 256     // bytes
 	MaxAvatars    = 250_000
 	MaxSamples    = 50_000_000

@@ -1,0 +1,92 @@
+// Package fetch downloads published traces, and checks that they are the pinned ones.
+package fetch
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha1"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/natefinch/atomic"
+)
+
+// MaxSize is the largest file that GitHub stores, in bytes.
+const MaxSize = 100 << 20
+
+// A File is a published trace, pinned to its content.
+type File struct {
+	URL  string
+	Blob string // its git blob hash
+	Cite string
+}
+
+// Named returns the published trace with the given name, in any letter case.
+func Named(name string) (File, error) {
+	if !strings.EqualFold(name, "ironforge-1d") {
+		return File{}, fmt.Errorf("unknown trace %q: the only one is ironforge-1d", name)
+	}
+	return File{
+		URL: "https://raw.githubusercontent.com/PamNawi/DeadReckoning/" +
+			"9053627a0b1b457ad62f7b4afb5866948f91f06a/resources/DataBases/Ironforge-1d.txt",
+		Blob: "341b14f061393de7eba6a5f4c47b8064f7cf15fc",
+		Cite: "Shen, Brouwers, Iosup and Epema (2014), who recorded the WoWPosition traces. " +
+			"This copy is from the repository PamNawi/DeadReckoning, which states no licence.",
+	}, nil
+}
+
+// Save puts f at path, whole or not at all. If path already holds f, nothing
+// is downloaded; if it holds anything else, that is kept and Save fails.
+func (f File) Save(ctx context.Context, client *http.Client, path string) error {
+	switch old, err := os.ReadFile(path); {
+	case err == nil && blobHash(old) == f.Blob:
+		return nil
+	case err == nil:
+		return fmt.Errorf("%s exists and is not this trace: move it, or give --out", path)
+	case !errors.Is(err, fs.ErrNotExist):
+		return err
+	}
+	content, err := f.download(ctx, client)
+	if err != nil {
+		return err
+	}
+	if hash := blobHash(content); hash != f.Blob {
+		return fmt.Errorf("%s has git blob hash %s, not the pinned %s: nothing was saved", f.URL, hash, f.Blob)
+	}
+	return atomic.WriteFile(path, bytes.NewReader(content))
+}
+
+func (f File) download(ctx context.Context, client *http.Client) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, f.URL, http.NoBody)
+	if err != nil {
+		return nil, err
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close() //nolint:errcheck // only read
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s: the server answered %s", f.URL, response.Status)
+	}
+	content, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, MaxSize))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", f.URL, MaxSize>>20)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.URL, err)
+	}
+	return content, nil
+}
+
+func blobHash(content []byte) string {
+	h := sha1.New()
+	fmt.Fprintf(h, "blob %d\x00", len(content))
+	h.Write(content)
+	return fmt.Sprintf("%x", h.Sum(nil))
+}

@@ -1,0 +1,150 @@
+package inventory
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// A Census counts what is in some traces.
+type Census struct {
+	Avatars   int     `json:"avatars"`
+	Samples   int     `json:"samples"` // distinct (avatar, time) pairs
+	Tracks    int     `json:"tracks"`
+	Seconds   float64 `json:"seconds"` // from first sample to last, summed over traces
+	Gaps      int     `json:"gaps"`
+	Teleports int     `json:"teleports"`
+	Irregular int     `json:"irregular_files"` // whose steps are not whole ticks
+	// LongestStop is there to check the join with NPCs by eye, and is nil without them.
+	LongestStop *Stop `json:"longest_stop,omitempty"`
+
+	area area
+}
+
+// A Stop is a time in which an avatar stood still.
+type Stop struct {
+	File    string      `json:"file"`
+	ID      string      `json:"id"`
+	Time    float64     `json:"time"`
+	Seconds float64     `json:"seconds"`
+	X       float64     `json:"x"` // world coordinates
+	Y       float64     `json:"y"`
+	Beside  []Neighbour `json:"beside"` // the nearest first
+}
+
+// A Neighbour is an NPC near a stop.
+type Neighbour struct {
+	Name     string  `json:"name"`
+	Function string  `json:"function"`
+	Distance float64 `json:"distance"`
+}
+
+// Count takes the census of one trace.
+func Count(tr *trace.Trace, teleportSpeed float64, npcs []trace.NPC) Census {
+	first, last := tr.Span()
+	cadence := tr.Cadence()
+	c := Census{Avatars: tr.Avatars(), Samples: tr.Samples(), Tracks: len(tr.Tracks), Seconds: last - first}
+	if cadence.Tick > 0 && !cadence.Regular {
+		c.Irregular = 1
+	}
+	for _, track := range tr.Tracks {
+		for i := 1; i < len(track.Samples); i++ {
+			a, b := &track.Samples[i-1], &track.Samples[i]
+			switch reach := teleportSpeed * max(b.T-a.T, cadence.Tick); {
+			case b.T-a.T > cadence.Gap:
+				c.Gaps++
+			case reach > 0 && b.Pos.Sub(a.Pos).Flat().Norm2() > reach*reach:
+				c.Teleports++
+			}
+		}
+	}
+	if len(npcs) > 0 {
+		c.area = areaOf(tr)
+		if c.LongestStop = longestStop(tr, cadence.Gap); c.LongestStop != nil {
+			c.LongestStop.findNeighbours(npcs)
+		}
+	}
+	return c
+}
+
+// Add takes in the census of other traces.
+func (c *Census) Add(other Census) {
+	c.Avatars += other.Avatars
+	c.Samples += other.Samples
+	c.Tracks += other.Tracks
+	c.Seconds += other.Seconds
+	c.Gaps += other.Gaps
+	c.Teleports += other.Teleports
+	c.Irregular += other.Irregular
+	if c.LongestStop == nil || other.LongestStop != nil && other.LongestStop.Seconds > c.LongestStop.Seconds {
+		c.LongestStop = other.LongestStop
+	}
+	if other.area.known {
+		c.area.add(other.area.low)
+		c.area.add(other.area.high)
+	}
+}
+
+// longestStop counts only the time that was watched, so a gap neither ends a stop nor adds to it.
+func longestStop(tr *trace.Trace, gap float64) *Stop {
+	var longest Stop
+	for _, track := range tr.Tracks {
+		start, seconds := track.Samples[0], 0.0
+		for i, s := range track.Samples[1:] {
+			if s.Pos.Flat() != start.Pos.Flat() {
+				start, seconds = s, 0
+			} else if step := s.T - track.Samples[i].T; step <= gap {
+				seconds += step
+			}
+			if seconds > longest.Seconds {
+				longest = Stop{File: tr.Name, ID: track.ID, Time: start.T, Seconds: seconds, X: start.Pos.X, Y: start.Pos.Y}
+			}
+		}
+	}
+	if longest.Seconds == 0 {
+		return nil
+	}
+	return &longest
+}
+
+func (s *Stop) findNeighbours(npcs []trace.NPC) {
+	const enough = 3
+	all := make([]Neighbour, len(npcs))
+	for i, npc := range npcs {
+		all[i] = Neighbour{npc.Name, npc.Function, math.Hypot(npc.X-s.X, npc.Y-s.Y)}
+	}
+	slices.SortStableFunc(all, func(a, b Neighbour) int { return cmp.Compare(a.Distance, b.Distance) })
+	s.Beside = slices.Clone(all[:min(len(all), enough)])
+}
+
+// An area is the smallest rectangle round some positions.
+type area struct {
+	low, high trace.Vec
+	known     bool
+}
+
+func areaOf(tr *trace.Trace) (a area) {
+	for _, track := range tr.Tracks {
+		for _, s := range track.Samples {
+			a.add(s.Pos)
+		}
+	}
+	return a
+}
+
+func (a *area) add(p trace.Vec) {
+	if !a.known {
+		*a = area{p, p, true}
+	}
+	a.low.X, a.low.Y = min(a.low.X, p.X), min(a.low.Y, p.Y)
+	a.high.X, a.high.Y = max(a.high.X, p.X), max(a.high.Y, p.Y)
+}
+
+// near reports whether any of the NPCs is in a, or within margin of it.
+func (a *area) near(npcs []trace.NPC, margin float64) bool {
+	return slices.ContainsFunc(npcs, func(npc trace.NPC) bool {
+		return max(a.low.X-npc.X, npc.X-a.high.X, a.low.Y-npc.Y, npc.Y-a.high.Y) <= margin
+	})
+}

@@ -1,0 +1,235 @@
+// Package inventory reads a set of traces, says what is in them, and writes their feature table.
+package inventory
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/mlreckon/mlreckon/data"
+	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/ingest"
+	"github.com/mlreckon/mlreckon/ingest/export"
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// Options say what to read and write. The zero value describes the demo city.
+type Options struct {
+	Paths   []string // files and folders; none means the synthetic demo city
+	Layout  ingest.Options
+	Window  trace.Window // of each trace; zero means the whole
+	NPCFile string
+	Map     string // that the NPC file and the table's coordinates are on
+
+	TeleportSpeed float64 // 0 derives it
+	ViewRadius    float64 // 0 derives it
+
+	Out   string        // the feature table to write, if any
+	Step  time.Duration // rounded to whole ticks; 0 means a second
+	Phase int           // see [export.Settings]
+
+	// Progress, if set, is told what share of the files is done.
+	Progress func(share float64)
+}
+
+// A Result is what the traces hold.
+type Result struct {
+	Census
+	features.Game
+	Files   int            `json:"files"`
+	Layouts []Layout       `json:"layouts,omitempty"`
+	LeftOut ingest.LeftOut `json:"left_out"` // of the whole files, whatever the window
+	NPCs    int            `json:"npcs"`
+	Table   *Table         `json:"table,omitempty"`
+}
+
+// A Layout is one way that files were read.
+type Layout struct {
+	ingest.Layout
+	Files int    `json:"files"`
+	First string `json:"first_file"`
+}
+
+// A Table is the feature table that was written.
+type Table struct {
+	File string  `json:"file"`
+	Rows int     `json:"rows"`
+	Step float64 `json:"step"` // seconds
+}
+
+// A run is the state of one call of [Run].
+type run struct {
+	Options
+	Result
+	onMap     *data.Map
+	npcs      []trace.NPC
+	sources   []trace.Source
+	summaries []ingest.Summary // by source, once it is loaded
+}
+
+// Run reads the traces a few at a time. The table is written whole or not at all.
+func Run(ctx context.Context, opts Options) (*Result, error) {
+	r := &run{Options: opts}
+	if err := r.open(); err != nil {
+		return nil, err
+	}
+	if err := r.check(); err != nil {
+		return nil, err
+	}
+	game, err := features.Survey(ctx, r.sources)
+	if err != nil && !errors.Is(err, features.ErrNoMovement) {
+		return nil, err
+	}
+	game.TeleportSpeed, game.ViewRadius = cmp.Or(opts.TeleportSpeed, game.TeleportSpeed), cmp.Or(opts.ViewRadius, game.ViewRadius)
+	r.Result = Result{Game: game, Files: len(r.sources), NPCs: len(r.npcs)}
+	if r.Out == "" || err != nil {
+		if err := r.read(ctx, nil); err != nil {
+			return nil, err
+		}
+		if r.Out != "" {
+			return nil, fmt.Errorf("%s: no avatar moves, so a feature table would have no rows", r.name())
+		}
+		return &r.Result, nil
+	}
+
+	settings := export.Settings{
+		TableOptions: game.Table(cmp.Or(r.Step, time.Second).Seconds(), r.npcs),
+		Map:          r.onMap, Synthetic: game.Synthetic, Phase: r.Phase,
+	}
+	err = export.WriteFile(r.Out, settings, func(table *export.Writer) error {
+		if err := r.read(ctx, table); err != nil {
+			return err
+		}
+		if r.Table = (&Table{r.Out, table.Rows(), settings.Step}); table.Rows() == 0 {
+			return fmt.Errorf("%s: no avatar moves for a whole step of %g s, so the feature table has no rows: try a shorter --step", r.name(), settings.Step)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &r.Result, nil
+}
+
+func (r *run) open() (err error) {
+	if err := r.Layout.Validate(); err != nil {
+		return err
+	}
+	if r.onMap, err = ingest.MapNamed(r.Map); err != nil {
+		return err
+	}
+	if r.npcs, err = ingest.LoadNPCs(r.NPCFile, r.Map); err != nil {
+		return err
+	}
+	if len(r.Paths) == 0 {
+		if r.NPCFile == "" {
+			r.npcs = data.CityNPCs()
+		}
+		r.sources = []trace.Source{data.CitySource(data.CitySeed)}
+	} else if err := r.openFiles(); err != nil {
+		return err
+	}
+	if r.Window != (trace.Window{}) {
+		for i, whole := range r.sources {
+			r.sources[i].Load = func(ctx context.Context) (*trace.Trace, error) {
+				tr, err := whole.Load(ctx)
+				if err != nil {
+					return nil, err
+				}
+				return tr.Cut(r.Window), nil
+			}
+		}
+	}
+	return nil
+}
+
+func (r *run) openFiles() error {
+	files, err := ingest.Files(r.Paths)
+	r.summaries = make([]ingest.Summary, len(files))
+	for i, path := range files {
+		r.sources = append(r.sources, trace.Source{Name: path, Load: func(ctx context.Context) (tr *trace.Trace, err error) {
+			tr, r.summaries[i], err = ingest.ReadFile(ctx, path, r.Layout)
+			return tr, err
+		}})
+	}
+	return err
+}
+
+// check refuses what it can before any trace is read.
+func (r *run) check() error {
+	switch {
+	case r.Step < 0 || r.Step > time.Hour:
+		return fmt.Errorf("the step must be from 0 to 1h, not %v", r.Step)
+	case r.Phase < 0 || r.Phase > 2:
+		return fmt.Errorf("the phase must be 1 or 2, not %d", r.Phase)
+	case r.Out == "":
+		return nil
+	}
+	if out, err := os.Stat(r.Out); err == nil {
+		for _, source := range append([]trace.Source{{Name: r.NPCFile}}, r.sources...) {
+			if in, err := os.Stat(source.Name); err == nil && os.SameFile(in, out) {
+				return fmt.Errorf("%s is an input, and the table would replace it: give another --out", r.Out)
+			}
+		}
+	}
+	_, err := export.FormatOf(r.Out)
+	return err
+}
+
+// read takes the census of every trace, and adds its rows to table unless that is nil.
+func (r *run) read(ctx context.Context, table *export.Writer) error {
+	type counted struct {
+		trace  *trace.Trace
+		census Census
+	}
+	done := 0
+	err := trace.Map(ctx, r.sources, func(ctx context.Context, source trace.Source) (counted, error) {
+		tr, err := source.Load(ctx)
+		if err != nil {
+			return counted{}, err
+		}
+		return counted{tr, Count(tr, r.Result.TeleportSpeed, r.npcs)}, nil
+	}, func(c counted) error {
+		r.Add(c.census)
+		if r.Synthetic = r.Synthetic || c.trace.Synthetic; r.summaries != nil {
+			r.addSummary(r.summaries[done])
+		}
+		if r.Progress != nil {
+			r.Progress(float64(done) / float64(len(r.sources)))
+		}
+		if done++; table == nil {
+			return nil
+		}
+		return table.Add(ctx, c.trace)
+	})
+	switch {
+	case err != nil:
+		return err
+	case r.Samples == 0:
+		return fmt.Errorf("%s: no samples in hour %g, counting from 0", r.name(), r.Window.From/3600)
+	case r.NPCFile != "" && r.Result.ViewRadius > 0 && !r.area.near(r.npcs, r.Result.ViewRadius):
+		return fmt.Errorf("%s: no NPC is within view of where the avatars go: check --map, and that the NPCs are for these traces", r.NPCFile)
+	}
+	return nil
+}
+
+func (r *run) addSummary(s ingest.Summary) {
+	r.LeftOut.Add(s.LeftOut)
+	i := slices.IndexFunc(r.Layouts, func(l Layout) bool { return l.Layout == s.Layout })
+	if i < 0 {
+		i, r.Layouts = len(r.Layouts), append(r.Layouts, Layout{Layout: s.Layout, First: s.Name})
+	}
+	r.Layouts[i].Files++
+}
+
+// name stands for all the traces in a message.
+func (r *run) name() string {
+	if len(r.sources) == 1 {
+		return r.sources[0].Name
+	}
+	return fmt.Sprintf("%s and %d more", r.sources[0].Name, len(r.sources)-1)
+}
