@@ -1,0 +1,98 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/mlreckon/mlreckon/report"
+)
+
+// measurement is one side of a result. Peers print it as JSON.
+type measurement struct {
+	Seconds  float64 `json:"seconds"`
+	Accuracy float64 `json:"accuracy"` // from 0 to 1; zero if the work has none
+}
+
+// result is one row of the output.
+type result struct {
+	work, peer   string
+	ours, theirs measurement
+	target       float64 // the least speed-up aimed for; zero if there is none
+	note         string  // a condition that the reader should know of
+}
+
+// accuracySlack is how far below a peer's accuracy still counts as level.
+const accuracySlack = 0.01
+
+var resultHeader = []string{"Work", "Peer", "Ours", "Theirs", "Speed-up", "Target", "Our accuracy", "Theirs", "Verdict"}
+
+func addResults(t *report.Table, results []result) {
+	for _, r := range results {
+		t.Rows = append(t.Rows, []string{
+			r.work, r.peer, duration(r.ours.Seconds), duration(r.theirs.Seconds),
+			times(r.speedUp()), times(r.target), percent(r.ours.Accuracy), percent(r.theirs.Accuracy), r.verdict(),
+		})
+		if r.note != "" && !slices.Contains(t.Notes, r.note) {
+			t.Notes = append(t.Notes, r.note)
+		}
+	}
+}
+
+func (r result) speedUp() float64 { return r.theirs.Seconds / r.ours.Seconds }
+
+func (r result) verdict() string {
+	switch {
+	case r.ours.Accuracy < r.theirs.Accuracy-accuracySlack:
+		return "LESS ACCURATE"
+	case r.speedUp() < r.target:
+		return "TOO SLOW"
+	}
+	return "met"
+}
+
+func duration(seconds float64) string {
+	units := []string{"s", "ms", "µs", "ns"}
+	for ; seconds < 1 && len(units) > 1; units = units[1:] {
+		seconds *= 1000
+	}
+	return threeDigits(seconds) + " " + units[0]
+}
+
+func threeDigits(v float64) string {
+	if v >= 100 {
+		return report.Count(int64(math.Round(v)))
+	}
+	return fmt.Sprintf("%.3g", v)
+}
+
+func times(ratio float64) string {
+	if ratio == 0 {
+		return "-"
+	}
+	return threeDigits(ratio) + "x"
+}
+
+func percent(share float64) string {
+	if share == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f%%", 100*share)
+}
+
+// fastest returns the least seconds that work takes. Every peer is timed by the
+// same rule: up to ten runs, and no new one after three seconds.
+func fastest(work func() error) (float64, error) {
+	least, began := math.Inf(1), time.Now()
+	for run := 0; run < 10 && time.Since(began) < 3*time.Second; run++ {
+		runtime.GC()
+		start := time.Now()
+		if err := work(); err != nil {
+			return 0, err
+		}
+		least = min(least, time.Since(start).Seconds())
+	}
+	return least, nil
+}
