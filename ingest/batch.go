@@ -102,7 +102,7 @@ func (b *batch) addRow(line int, cells [][]byte) error {
 		return b.badCell(roleTime, line, cells, err)
 	}
 	id := cells[b.at[roleID]]
-	if b.botName != noColumn && (len(id) == 0 || string(id) == "0") {
+	if b.botName != noColumn && (len(id) == 0 || string(id) == "0" || string(id) == "0.0") {
 		id = cells[b.botName]
 	}
 	if b.uses(roleWorld) {

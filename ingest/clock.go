@@ -78,6 +78,9 @@ func findClock(tr *trace.Trace, l *layout, f facts, opts Options) (clock, error)
 			return clocks[unit], nil
 		}
 	}
+	if first > 36526 && first < 73051 && step > 0 && step < 1e-3 { // from 2000 to 2100
+		return clock{}, fmt.Errorf("column %q seems to count days, as a spreadsheet does: save it as seconds or dates, or give --time-unit s", name)
+	}
 	// No game logs an avatar every 8 s, but 8 ms is a tick at 128 Hz.
 	const slowest, handful = 8, 16
 	if step < slowest || l.isPlain(roleY) && tr.Samples() <= handful {

@@ -146,7 +146,7 @@ func (t *npcTable) findColumns(h heading) (err error) {
 }
 
 func (t *npcTable) addRow(line int, cells [][]byte) error {
-	npc := trace.NPC{Name: string(cells[t.at[npcName]]), Function: string(cells[t.at[npcFunction]])}
+	npc := trace.NPC{Name: tidy(string(cells[t.at[npcName]])), Function: tidy(string(cells[t.at[npcFunction]]))}
 	var err error
 	if npc.X, err = t.coordinate(npcX, line, cells); err != nil {
 		return err

@@ -3,12 +3,9 @@ package ingest
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"regexp"
 	"runtime"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/mlreckon/mlreckon/trace"
 )
@@ -39,16 +36,8 @@ type rows struct {
 	lines   []int32
 	keys    []int32 // the row's avatar; while rows are moved, the row's place
 
-	avatars []avatar
-	index   map[string]int32
-	last    int32 // the avatar of the last row
+	roster
 	facts
-}
-
-type avatar struct {
-	id   string
-	rows int32
-	next int32 // who followed it last time, which in most logs is who follows it again
 }
 
 // A job is one block on its way through a core.
@@ -64,7 +53,7 @@ type job struct {
 func readRows(ctx context.Context, t table, l *layout, share func() float64) (*rows, error) {
 	var running sync.WaitGroup
 	defer running.Wait()
-	all := &rows{index: map[string]int32{}}
+	all := &rows{roster: roster{index: map[string]int32{}}}
 	var pending []*job
 	var spare *job
 	var readErr error
@@ -110,10 +99,11 @@ func (r *rows) add(b *batch, share float64) error {
 	}
 	start := int32(0)
 	for i, end := range b.idEnds {
-		if err := r.addID(b.ids[start:end]); err != nil {
+		key, err := r.count(b.ids[start:end])
+		if err != nil {
 			return lineError{int(b.lines[i]), err}
 		}
-		start = end
+		r.keys, start = append(r.keys, key), end
 	}
 	r.samples, r.extras, r.lines = append(r.samples, b.samples...), append(r.extras, b.extras...), append(r.lines, b.lines...)
 	r.facts.add(b.facts)
@@ -148,43 +138,3 @@ func (r *rows) reserve(need int, share float64, extras bool) {
 // withRoom differs from slices.Grow in leaving the room untouched, so that
 // what is never used takes no memory.
 func withRoom[E any](s []E, size int) []E { return append(make([]E, 0, size), s...) }
-
-func (r *rows) addID(id []byte) error {
-	var key int32
-	if len(r.avatars) > 0 {
-		key = r.avatars[r.last].next
-	}
-	if len(r.avatars) == 0 || r.avatars[key].id != string(id) {
-		var known bool
-		if key, known = r.index[string(id)]; !known {
-			if err := r.checkNewID(id); err != nil {
-				return err
-			}
-			key = int32(len(r.avatars))
-			r.avatars = append(r.avatars, avatar{id: string(id)})
-			r.index[r.avatars[key].id] = key
-		}
-		r.avatars[r.last].next = key
-	}
-	r.avatars[key].rows++
-	r.keys, r.last = append(r.keys, key), key
-	return nil
-}
-
-var roundedID = regexp.MustCompile(`^\d[.,]\d+[eE]\+\d\d$`)
-
-func (r *rows) checkNewID(id []byte) error {
-	switch {
-	case len(id) == 0:
-		return errors.New("the id is empty")
-	case len(id) > MaxID:
-		return fmt.Errorf("the id is longer than the limit of %d bytes", MaxID)
-	case !utf8.Valid(id):
-		return fmt.Errorf("the id %q is not UTF-8: save the file as UTF-8", id)
-	case roundedID.Match(id):
-		return fmt.Errorf("the id %s has been rounded, which merges avatars: export ids as text", id)
-	case len(r.avatars) == MaxAvatars:
-		return fmt.Errorf("more avatars than the limit of %d: split the file or, if the id is a row number, give --columns id=NAME", MaxAvatars)
-	}
-	return nil
-}

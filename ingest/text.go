@@ -46,6 +46,8 @@ type pager struct {
 	line  int    // the number of rest's first line
 	size  int    // of the next page; it grows, so that a small file stays cheap
 	ended bool
+
+	returns bool // lines end in a carriage return alone, as spreadsheets on a Mac can save them
 }
 
 const (
@@ -102,6 +104,12 @@ func (p *pager) fill(text []byte) ([]byte, error) {
 			return nil, fmt.Errorf("cannot read it to the end: %w", err)
 		}
 	}
+	if p.line == 1 && !p.returns {
+		p.returns = bytes.IndexByte(text, '\n') < 0 && bytes.Count(text, []byte{'\r'}) > 1
+	}
+	if p.returns {
+		return bytes.ReplaceAll(text, []byte{'\r'}, []byte{'\n'}), nil
+	}
 	return text, nil
 }
 
@@ -115,9 +123,7 @@ func (p *pager) peek() (page, error) {
 		case err != nil:
 			return page{}, err
 		case bytes.IndexByte(head.text, 0) >= 0:
-			return page{}, errors.New("not text: it is an unknown binary format, or UTF-16 without a byte-order mark")
-		case bytes.IndexByte(head.text, '\n') < 0 && bytes.IndexByte(bytes.TrimSpace(head.text), '\r') >= 0:
-			return page{}, errors.New("lines end in a carriage return alone: save the file with LF or CRLF endings")
+			return page{}, errors.New("a NUL byte shows that this is not text, or is UTF-16 without a byte-order mark")
 		case len(bytes.TrimSpace(head.text)) > 0:
 			p.rest, p.line = slices.Concat(head.text, p.rest), head.first
 			return head, nil

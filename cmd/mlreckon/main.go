@@ -44,11 +44,13 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	}
 	root.AddCommand(
 		newDemoCommand(),
+		newIngestCommand(),
 		newTrainCommand(),
 		newEvalCommand(),
 		newSimCommand(),
 		newInspectCommand(),
 		newStudyCommand(),
+		newFetchCommand(),
 	)
 	root.SetArgs(args)
 	root.SetOut(stdout)

@@ -11,7 +11,7 @@ import (
 
 // The faults of a quoted cell.
 var (
-	ErrOpenQuote  = errors.New("a quote is not closed on its line")
+	ErrOpenQuote  = errors.New("a quote is not closed on its line, and a cell cannot hold a line break")
 	ErrAfterQuote = errors.New("text follows a closing quote")
 )
 

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/mlreckon/mlreckon/ingest/inventory"
+	"github.com/mlreckon/mlreckon/internal/flags"
+	"github.com/mlreckon/mlreckon/report"
+)
+
+func newIngestCommand() *cobra.Command {
+	var (
+		in   input
+		out  output
+		opts inventory.Options
+	)
+	cmd := &cobra.Command{
+		Use:   "ingest [TRACE...]",
+		Short: "Say how traces are read and what they hold, and write their feature table",
+		Long: `Say how traces are read and what they hold, and with --out write their feature table.
+
+A TRACE is a file or a folder: CSV, TSV, JSON Lines, Parquet, WoWPosition or a World of
+Warcraft combat log, gzipped or not. With none, ingest uses the synthetic demo city.`,
+		Example: `  mlreckon ingest logs/
+  mlreckon ingest match.parquet --tick-rate 64
+  mlreckon ingest Ironforge-1d.txt --npcs npcs.csv --map ironforge --hour 0 --out hour0.arff`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			bar := newProgress(cmd.ErrOrStderr())
+			opts.Paths, opts.Layout = paths, in.options
+			opts.Progress = func(share float64) { bar.report("reading", share) }
+			result, err := inventory.Run(cmd.Context(), opts)
+			bar.done()
+			if err != nil {
+				return err
+			}
+			return show(cmd, out, result, report.Inventory(result)...)
+		},
+	}
+	in.register(cmd)
+	out.register(cmd)
+	fs := cmd.Flags()
+	fs.StringVar(&opts.NPCFile, "npcs", "", "`file` of NPCs: name, x, y, function")
+	fs.StringVar(&opts.Map, "map", "", "`name` of the map that the NPCs' and the table's coordinates are on")
+	flags.One(fs, &opts.Window, flags.Hour, "hour", "use only this hour of each trace, counting from 0")
+	flags.One(fs, &opts.TeleportSpeed, flags.Positive, "teleport-speed", "speed past which a step is a teleport (default ten times the usual)")
+	flags.One(fs, &opts.ViewRadius, flags.Positive, "view-radius", "radius of the field of view (default from the speed)")
+	fs.StringVar(&opts.Out, "out", "", "write the feature table to this `file`: .parquet, .arrow, .csv or .arff")
+	flags.One(fs, &opts.Step, flags.Period, "step", "step of the table's rows, rounded to whole ticks (default 1s)")
+	fs.IntVar(&opts.Phase, "phase", 0, "write only the rows, inputs and label of phase 1 or 2")
+	return cmd
+}
