@@ -42,7 +42,7 @@ func findHeading(head page, known func(name string) bool) heading {
 				here, names, numbers = h, k, n
 			}
 		}
-		if here.isData = numbers >= 2 && numbers > names && len(here.cells) >= 3; here.isData {
+		if here.isData = numbers >= 2 && numbers > names; here.isData {
 			if most < 2 && len(best.cells) < len(here.cells) {
 				return here
 			}

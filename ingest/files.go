@@ -114,7 +114,7 @@ var (
 // over a right one would lose data unseen.
 func mayBeTrace(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
-	stem, _, _ := strings.Cut(name, ".")
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
 	if isHidden(filepath.Base(path)) || slices.Contains(otherNames, stem) || slices.Contains(otherEndings, filepath.Ext(name)) {
 		return false
 	}
@@ -132,11 +132,13 @@ func isOtherTable(path string) bool {
 		return false
 	}
 	defer f.Close() //nolint:errcheck // only read
-	head, err := newPager(f).peek()
-	if err != nil {
-		return false
+	var names []string
+	if head, err := newPager(f).peek(); err == nil {
+		names = findHeading(head, func(name string) bool { return isKnownColumn(name) || isNPCColumn(name) }).cells
+	} else {
+		names, _ = parquetNames(f) // whatever is wrong with it, reading it will say
 	}
-	h := newHeader(findHeading(head, func(name string) bool { return isKnownColumn(name) || isNPCColumn(name) }).cells)
+	h := newHeader(names)
 	return h.isFeatureTable() || h.has("predictor") && h.has("sent") ||
 		h.has("function") && h.has(usualNames[roleX]...) && !h.has(usualNames[roleTime]...)
 }

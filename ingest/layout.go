@@ -165,7 +165,7 @@ func (l *layout) isCounterStrike() bool {
 // isHubs knows the logs of Mozilla Hubs, which have y up.
 func (l *layout) isHubs() bool { return l.has("uuid") && l.has("room") && l.has("positiony") }
 
-func (h header) isFeatureTable() bool { return h.has("previousheading") && h.has("npc1distance") }
+func (h header) isFeatureTable() bool { return h.has("facingoffset") && h.has("npc1distance") }
 
 // describe returns the columns in use, as --columns would choose them.
 func (l *layout) describe() string {

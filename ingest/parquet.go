@@ -76,6 +76,19 @@ func openParquet(ctx context.Context, r io.Reader, opts Options) (t table, err e
 	return t, nil
 }
 
+// parquetNames returns the names of a file's columns, reading only its index.
+func parquetNames(r parquet.ReaderAtSeeker) (names []string, err error) {
+	defer catchDamage(&err)
+	raw, err := file.NewParquetReader(r)
+	if err != nil {
+		return nil, err
+	}
+	for i := range raw.MetaData().Schema.NumColumns() {
+		names = append(names, raw.MetaData().Schema.Column(i).Name())
+	}
+	return names, nil
+}
+
 func (p *parquetFile) next(*[]byte) (_ block, err error) {
 	defer catchDamage(&err)
 	const blockRows = 8192

@@ -1,0 +1,41 @@
+package delimited_test
+
+import (
+	"encoding/csv"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mlreckon/mlreckon/ingest/internal/delimited"
+)
+
+// FuzzSplit checks that Split agrees with encoding/csv on every line that it reads.
+func FuzzSplit(f *testing.F) {
+	for _, seed := range []string{"a,b", ",,", ` a , "b,c","d""e",`, `"a`, `"a"b`, `5" gun,x`, `"",""""`, `"a" ,b`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		if line == "" || strings.ContainsAny(line, "\r\n") || strings.Join(strings.Fields(line), "") != strings.ReplaceAll(line, " ", "") {
+			t.Skip("not one line, or has white space that only encoding/csv trims")
+		}
+		text := []byte(line)
+		cells, err := delimited.Split(nil, text, ',')
+		if string(text) != line {
+			t.Errorf("%q was changed to %q", line, text)
+		}
+		r := csv.NewReader(strings.NewReader(line))
+		r.TrimLeadingSpace = true
+		want, wantErr := r.Read()
+		if wantErr != nil {
+			// Split also takes a quote within a bare cell, and spaces after a closing one.
+			if err == nil && !errors.Is(wantErr, csv.ErrBareQuote) && !strings.Contains(line, `" `) {
+				t.Errorf("%q gives %q, but encoding/csv gives %v", line, cells, wantErr)
+			}
+			return
+		}
+		if err != nil || !slices.EqualFunc(cells, want, func(a []byte, b string) bool { return string(a) == strings.Trim(b, " ") }) {
+			t.Errorf("%q gives %q, %v, but encoding/csv gives %q", line, cells, err, want)
+		}
+	})
+}

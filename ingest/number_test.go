@@ -1,0 +1,25 @@
+package ingest
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// FuzzNumber checks the quick path bit for bit against strconv.
+func FuzzNumber(f *testing.F) {
+	for _, seed := range strings.Fields("0 -0 0.1 -4840.67 1, 0,5 .5 . - 999999999999999 0.0000000000001 9007199254740993 1e5 1.2.3 1_0 nan") {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		got, err := new(numerals).parse([]byte(text), 1)
+		want, wantErr := strconv.ParseFloat(strings.NewReplacer(",", ".", "−", "-").Replace(strings.TrimSpace(text)), 64)
+		if err == nil && (wantErr != nil || math.Float64bits(got) != math.Float64bits(want)) {
+			t.Errorf("%q gives %v, but strconv gives %v, %v", text, got, want, wantErr)
+		}
+		if err != nil && wantErr == nil && decimalPattern.MatchString(text) {
+			t.Errorf("%q %v, but strconv gives %v", text, err, want)
+		}
+	})
+}

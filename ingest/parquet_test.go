@@ -1,0 +1,68 @@
+package ingest_test
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/array"
+	"github.com/apache/arrow/go/v17/arrow/memory"
+	"github.com/apache/arrow/go/v17/parquet/pqarrow"
+
+	"github.com/mlreckon/mlreckon/ingest"
+)
+
+// parquetOf writes rows as a Counter-Strike parser would, in row groups of 1,000.
+func parquetOf(t *testing.T, rows []row) []byte {
+	t.Helper()
+	types := arrow.PrimitiveTypes
+	schema := arrow.NewSchema([]arrow.Field{
+		{Name: "inventory", Type: arrow.ListOf(types.Int32)},
+		{Name: "tick", Type: types.Int32},
+		{Name: "steamid", Type: types.Uint64},
+		{Name: "X", Type: types.Float32},
+		{Name: "Y", Type: types.Float32},
+		{Name: "Z", Type: types.Float64},
+		{Name: "yaw", Type: types.Float64},
+		{Name: "is_alive", Type: arrow.FixedWidthTypes.Boolean},
+		{Name: "name", Type: arrow.BinaryTypes.String, Nullable: true},
+	}, nil)
+	text := fileOf("", rows, func(r row) string {
+		return fmt.Sprintf(`{"inventory":[1],"tick":%d,"steamid":%q,"X":%g,"Y":%g,"Z":%g,"yaw":%g,"is_alive":true,"name":null}`,
+			r.tick, r.id, r.x, r.y, r.z, r.degrees())
+	})
+	record, _, err := array.RecordFromJSON(memory.DefaultAllocator, schema, strings.NewReader(text), array.WithMultipleDocs())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var file bytes.Buffer
+	if err := pqarrow.WriteTable(array.NewTableFromRecords(schema, []arrow.Record{record}), &file, 1000, nil, pqarrow.DefaultWriterProps()); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+func TestParquetGivesItsCleanTwin(t *testing.T) {
+	t.Parallel()
+	rows := circlers(3, 3000) // more than one block
+	tr, _ := read(t, string(parquetOf(t, rows)), ingest.Options{TickRate: 8})
+	checkTracks(t, tr.Tracks, tracksOf(rows, 3))
+}
+
+func TestDamagedParquetNeverPanics(t *testing.T) {
+	t.Parallel()
+	whole := parquetOf(t, circlers(2, 4))
+	refused := 0
+	for i := 4; i < len(whole); i += 3 {
+		file := bytes.Clone(whole)
+		file[i] ^= 0x5f
+		if _, _, err := ingest.Read(t.Context(), bytes.NewReader(file), "f", ingest.Options{TickRate: 8}); err != nil {
+			refused++
+		}
+	}
+	if refused == 0 {
+		t.Error("no damage was noticed")
+	}
+}
