@@ -14,11 +14,14 @@ type Motion struct {
 	Lookahead float64 `json:"lookahead"` // seconds; spans count back from there
 	Spans     []int   `json:"spans"`     // ticks ago at which the spans end, rising
 
-	Facing   bool    `json:"facing"`
-	Height   bool    `json:"height"`
-	Velocity bool    `json:"velocity"` // the engine's own
-	Place    bool    `json:"place"`    // position and heading in the world
-	Crowd    float64 `json:"crowd"`    // radius in which other avatars count; 0 for none
+	Facing      bool      `json:"facing"`
+	Height      bool      `json:"height"`
+	Velocity    bool      `json:"velocity"` // the engine's own
+	Place       bool      `json:"place"`    // position and heading in the world
+	Centre      trace.Vec `json:"centre"`
+	Soft        float64   `json:"soft"`
+	Diff, Turns bool
+	Crowd       float64 `json:"crowd"` // radius in which other avatars count; 0 for none
 }
 
 // turnSpans is the number of spans that have turn and climb rates too.
@@ -112,11 +115,13 @@ func (m *Motion) Fill(a *Avatar, r *Row) Frame {
 		r.vec(f.Local(trace.Toward(newest.Facing)))
 	}
 	if m.Place {
-		r.even(now.Pos.X)
-		r.even(now.Pos.Y)
-		r.even(now.Pos.Z)
-		r.even(f.Ahead.X)
-		r.even(f.Ahead.Y)
+		at := now.Pos.Sub(m.Centre)
+		r.vec(at)
+		r.vec(f.Local(at))
+		r.vec(f.Ahead)
+		r.even(math.Abs(at.X))
+		r.even(math.Abs(at.Y))
+		r.even(m.squash(at.Z))
 		r.odd(1) // tells a reflected row, whose place is not, from a true one
 	}
 	if m.Crowd > 0 {
@@ -146,25 +151,47 @@ func (m *Motion) frame(a *Avatar, now, newest trace.Sample) Frame {
 
 // history adds the mean velocity over each span, less the frame's.
 func (m *Motion) history(a *Avatar, later trace.Sample, f *Frame, r *Row) {
+	after := f.Vel
 	for i, span := range m.Spans {
 		earlier := a.At(m.Lookahead - float64(span)*m.Tick)
 		perSecond := math.NaN()
 		if later.T > earlier.T {
 			perSecond = 1 / (later.T - earlier.T)
 		}
-		change := f.Local(later.Pos.Sub(earlier.Pos)).Scale(perSecond).Sub(f.Vel)
+		vel := f.Local(later.Pos.Sub(earlier.Pos)).Scale(perSecond)
+		change := vel.Sub(f.Vel)
+		if m.Diff {
+			change = vel.Sub(after)
+		}
 		// With neither look-ahead nor engine, the first span is the frame's own velocity.
 		if i > 0 || m.Lookahead > 0 || m.Velocity {
-			r.vec(change)
+			r.even(m.squash(change.X))
+			r.odd(m.squash(change.Y))
 			if m.Height && i < turnSpans {
-				r.even(change.Z)
+				r.even(m.squash(change.Z))
+			}
+			if m.Turns && i < 4 {
+				s0, s1 := after.Flat().Norm(), vel.Flat().Norm()
+				r.even(s1 - s0)
+				r.odd((vel.X*after.Y - vel.Y*after.X) / (s0 * s1))
 			}
 		}
 		if m.Facing && i < turnSpans {
-			r.odd(trace.Wrap(later.Facing-earlier.Facing) * perSecond)
+			turn := trace.Wrap(later.Facing-earlier.Facing) * perSecond
+			if m.Soft > 0 {
+				turn /= math.Sqrt(math.Abs(turn) + 0.3)
+			}
+			r.odd(turn)
 		}
-		later = earlier
+		later, after = earlier, vel
 	}
+}
+
+func (m *Motion) squash(v float64) float64 {
+	if m.Soft == 0 {
+		return v
+	}
+	return v / math.Sqrt(math.Abs(v)+m.Soft)
 }
 
 // crowd adds where the others are and how they move, the nearer counting more.

@@ -104,9 +104,12 @@ type learned struct {
 	*Learned
 	row     features.Row
 	scratch *nn.Scratch
+	steps   [wire.NumTerms]float32 // in the game's units
 }
 
-func (l *Learned) start(Config) Predictor { return &learned{Learned: l, scratch: l.Net.NewScratch()} }
+func (l *Learned) start(cfg Config) Predictor {
+	return &learned{Learned: l, scratch: l.Net.NewScratch(), steps: l.Steps.Format(cfg).TermSteps}
+}
 
 func (l *learned) Traits() Traits { return Traits{l.Features.Needs(), l.Steps} }
 
@@ -115,6 +118,51 @@ func (l *learned) Predict(a *Avatar) Motion {
 	inputs := l.row.Values()
 	l.Scaler.Apply(inputs)
 	m := l.Curves.Motion(Best(l.Net.Forward(inputs, l.scratch)), frame.Vel)
+	if l.Curves.Bends {
+		l.round(&m)
+	}
 	m.Vel = frame.World(m.Vel)
 	return m
+}
+
+// round puts a curve's terms on their steps, and makes up for that in the
+// velocity, so that the avatar is still where it was meant to be late in the
+// update's life. This lets the steps be coarse, and most terms zero.
+func (l *learned) round(m *Motion) {
+	const (
+		lateInLife = 1.25 // in units of Curves.Time
+		roundUpAt  = 0.6  // past a half, as the smaller number is cheaper to send
+	)
+	stepped := func(v float64, term wire.Term) float64 {
+		step := float64(l.steps[term])
+		if step == 0 {
+			return 0
+		}
+		return math.Copysign(step*math.Floor(math.Abs(v)/step+1-roundUpAt), v)
+	}
+	vel, late := Vec(m.Vel), lateInLife*l.Curves.Time
+	speed := vel.Flat().Norm()
+	if speed == 0 {
+		return
+	}
+	moving := late
+	if m.Stop > 0 {
+		moving = min(late, m.Stop)
+	}
+	thrust, side, fall := stepped(m.Thrust, wire.Thrust), stepped(m.Turn*speed, wire.Turn), stepped(m.Accel.Z, wire.AccelZ)
+	lost := Vec{X: m.Thrust - thrust, Y: m.Turn*speed - side, Z: m.Accel.Z - fall}
+	along := features.Frame{Ahead: vel.Flat().Scale(1 / speed)}
+	vel = vel.Add(along.World(lost).Scale(moving / 2))
+
+	if step := float64(l.steps[wire.Stop]); step == 0 || m.Stop == 0 {
+		vel, m.Stop = vel.Scale(moving/late), 0
+	} else {
+		stop := step * max(math.Round(m.Stop/step), 1)
+		// A stop that the update lives to see should be in the same place.
+		vel, m.Stop = vel.Scale(min(m.Stop, 2*late)/min(stop, 2*late)), stop
+	}
+	m.Vel, m.Thrust, m.Accel.Z = vel, thrust, fall
+	if speed = vel.Flat().Norm(); speed > 0 {
+		m.Turn = side / speed
+	}
 }

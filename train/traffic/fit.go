@@ -58,8 +58,19 @@ func Fit(ctx context.Context, traces []*trace.Trace, opts Options) (*predictor.L
 		Tick: t.Tick, Lookahead: t.Lookahead, Spans: []int{1, 2, 3, 4, 6, 8, 12, 16, 24, 32},
 		Facing: t.HasFacing, Height: t.HasZ, Velocity: t.HasVel, Place: K("place", 0) > 0, Crowd: K("crowd", 0) * t.Speed,
 	}
+	layout.Diff, layout.Turns, layout.Soft = K("diff", 0) > 0, K("turns", 0) > 0, K("soft", 0)*t.Speed
+	n := 0.0
+	for _, tr := range traces {
+		for _, k := range tr.Tracks {
+			for _, s := range k.Samples {
+				layout.Centre = layout.Centre.Add(s.Pos)
+				n++
+			}
+		}
+	}
+	layout.Centre = layout.Centre.Scale(1 / n)
 	f := &fitter{cfg: t.Config(), objective: objective{t.Threshold, t.Heartbeat - 1e-6}}
-	f.settings = &settings{errorWeight: K("ew", 0), logLife: K("log", 0), flat: K("flat", 0), smooth: int(K("smooth", 2))}
+	f.settings = &settings{errorWeight: K("ew", 0), logLife: K("log", 0), flat: K("flat", 0), smooth: int(K("smooth", 0))}
 	var err error
 	if f.data, err = newDataset(ctx, traces, &layout, f.cfg); err != nil {
 		return nil, err

@@ -1,0 +1,81 @@
+package wire
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestSincosAgreesWithTheLibrary(t *testing.T) {
+	const tolerance = 1e-11
+	for angle := -2000.0; angle < 2000; angle += 0.0137 {
+		sin, cos := sincos(angle)
+		if math.Abs(sin-math.Sin(angle)) > tolerance || math.Abs(cos-math.Cos(angle)) > tolerance {
+			t.Fatalf("sincos(%g) = %g, %g", angle, sin, cos)
+		}
+	}
+}
+
+// integrate follows a motion in small steps.
+func integrate(m Motion, until float64) Vec {
+	const steps = 20000
+	if m.Stop > 0 {
+		until = min(until, m.Stop)
+	}
+	d := Vec{m.Accel.X * until * until / 2, m.Accel.Y * until * until / 2, m.Vel.Z*until + m.Accel.Z*until*until/2}
+	dt := until / steps
+	for i := range steps {
+		t := (float64(i) + 0.5) * dt
+		speed := max(math.Hypot(m.Vel.X, m.Vel.Y)+m.Thrust*t, 0)
+		sin, cos := math.Sincos(math.Atan2(m.Vel.Y, m.Vel.X) + m.Turn*t + m.Twist*t*t/2)
+		d.X, d.Y = d.X+speed*cos*dt, d.Y+speed*sin*dt
+	}
+	return d
+}
+
+func TestOffsetFollowsTheMotion(t *testing.T) {
+	vel := Vec{3, -4, 1}
+	for name, tt := range map[string]struct {
+		motion    Motion
+		tolerance float64
+	}{
+		"line":             {Motion{Vel: vel}, 1e-9},
+		"parabola":         {Motion{Vel: vel, Accel: Vec{1, 2, -9}}, 1e-9},
+		"circle":           {Motion{Vel: vel, Turn: -3}, 1e-6},
+		"almost no turn":   {Motion{Vel: vel, Turn: 1e-300, Thrust: 1}, 1e-9},
+		"spiral":           {Motion{Vel: vel, Turn: 4, Thrust: 1}, 1e-6},
+		"braking to rest":  {Motion{Vel: vel, Turn: 1, Thrust: -5}, 1e-6},
+		"stopping":         {Motion{Vel: vel, Turn: 1, Accel: Vec{Z: -9}, Stop: 0.7}, 1e-6},
+		"tightening curve": {Motion{Vel: vel, Turn: 1, Twist: 1.5, Thrust: 1}, 0.02},
+	} {
+		got, want := tt.motion.Offset(2), integrate(tt.motion, 2)
+		if !(math.Abs(got.X-want.X)+math.Abs(got.Y-want.Y)+math.Abs(got.Z-want.Z) <= tt.tolerance) {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestNumbersSurviveTheBits(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	type number struct {
+		v     uint64
+		order uint
+	}
+	numbers := []number{{math.MaxUint64, idOrder}, {0, 0}, {1<<63 - 1, 0}}
+	for range 5000 {
+		numbers = append(numbers, number{rng.Uint64() >> (1 + rng.UintN(63)), rng.UintN(17)})
+	}
+	var w bitWriter
+	for _, n := range numbers {
+		w.putNumber(n.v, n.order)
+	}
+	r := bitReader{buf: w.finish()}
+	for _, n := range numbers {
+		if got := r.takeNumber(n.order); got != n.v || r.broken() {
+			t.Fatalf("%d at order %d came back as %d", n.v, n.order, got)
+		}
+	}
+	if r.take(8); !r.broken() {
+		t.Error("reading past the end went unnoticed")
+	}
+}

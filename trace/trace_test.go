@@ -1,0 +1,124 @@
+package trace_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// walk returns a track along +x at the given speed, sampled at the given times.
+func walk(id string, speed float64, times ...float64) trace.Track {
+	track := trace.Track{ID: id}
+	for _, t := range times {
+		track.Samples = append(track.Samples, trace.Sample{T: t, Pos: trace.Vec{X: speed * (t - times[0])}})
+	}
+	return track
+}
+
+func ticks(n int, at func(i int) float64) []float64 {
+	times := make([]float64, n)
+	for i := range times {
+		times[i] = at(i)
+	}
+	return times
+}
+
+func TestCadence(t *testing.T) {
+	rng, clock := rand.New(rand.NewPCG(1, 1)), 0.0
+	for _, tt := range []struct {
+		name    string
+		times   []float64
+		tick    float64
+		regular bool
+	}{
+		{"seconds since the year 1", ticks(50, func(i int) float64 { return 63445137060 + float64(i) }), 1, true},
+		{"30 Hz in milliseconds", ticks(90001, func(i int) float64 { return math.Round(float64(i)*1000/30) / 1000 }), 0.03333, true},
+		{"every fifth missing", ticks(100, func(i int) float64 { return float64(i+i/4) / 10 }), 0.1, true},
+		{"events", ticks(500, func(int) float64 { clock += rng.ExpFloat64(); return clock }), 0.7, false},
+		{"one sample", []float64{3}, 0, false},
+	} {
+		got := (&trace.Trace{Tracks: []trace.Track{walk("a", 1, tt.times...)}}).Cadence()
+		tolerance := 1e-9
+		if !tt.regular {
+			tolerance = 0.1
+		}
+		if math.Abs(got.Tick-tt.tick) > tolerance || got.Regular != tt.regular {
+			t.Errorf("%s: got %+v, want tick %g, regular %t", tt.name, got, tt.tick, tt.regular)
+		}
+	}
+}
+
+func TestScaleIgnoresStillAvatars(t *testing.T) {
+	tr := &trace.Trace{Tracks: []trace.Track{walk("idle", 0, 0, 1, 2, 3, 4, 5), walk("runner", 7.04, 0, 1, 2)}}
+	want := trace.Scale{Speed: 7, Threshold: 0.7, ViewRadius: 100, TeleportSpeed: 70}
+	if got := trace.ScaleOf(tr.Speed(), false); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestHoursShareNoSample(t *testing.T) {
+	const start = 63445137060
+	tr := &trace.Trace{Tracks: []trace.Track{
+		walk("a", 1, start, start+3599, start+3600), walk("b", 1, start+7199, start+7200),
+	}}
+	for hour, want := range []int{2, 2, 1, 0} {
+		if got := tr.Cut(trace.Hour(hour)).Samples(); got != want {
+			t.Errorf("hour %d has %d samples, want %d", hour, got, want)
+		}
+	}
+}
+
+func TestFingerprint(t *testing.T) {
+	a, b := walk("a", 1, 0, 1, 2), walk("b", 2, 1, 2)
+	of := func(tracks ...trace.Track) uint64 { return (&trace.Trace{Tracks: tracks}).Fingerprint() }
+	if of(a, b) != of(walk("renamed", 2, 1, 2), a) {
+		t.Error("ids or the order of tracks changed the fingerprint")
+	}
+	if of(a, b) == of(a, walk("b", 2.001, 1, 2)) {
+		t.Error("a moved sample kept the fingerprint")
+	}
+}
+
+func TestTimelineHasEverySampleInOrder(t *testing.T) {
+	tr := &trace.Trace{Tracks: []trace.Track{walk("a", 1, 0, 1, 4), walk("b", 1, 1, 2.5, 4), walk("c", 1, 3)}}
+	var times []float64
+	samples := 0
+	for at, refs := range tr.Timeline().All() {
+		times, samples = append(times, at), samples+len(refs)
+		for _, ref := range refs {
+			if got := tr.Tracks[ref.Track].Samples[ref.Index].T; got != at {
+				t.Errorf("frame at %g holds a sample at %g", at, got)
+			}
+		}
+	}
+	if !slices.Equal(times, []float64{0, 1, 2.5, 3, 4}) || samples != 7 {
+		t.Errorf("got frames %v with %d samples", times, samples)
+	}
+}
+
+func TestInterpolateTurnsTheShortWay(t *testing.T) {
+	got := trace.Interpolate(trace.Sample{Facing: 3}, trace.Sample{T: 2, Pos: trace.Vec{X: 4}, Facing: -3}, 1)
+	if got.Pos.X != 2 || math.Abs(got.Facing-math.Pi) > 1e-12 {
+		t.Errorf("got %+v, want x = 2 and facing π", got)
+	}
+}
+
+func TestMapMergesInOrderAndReturnsTheFirstError(t *testing.T) {
+	items := ticks(100, func(i int) float64 { return float64(i) })
+	errLow, errHigh := errors.New("60"), errors.New("61")
+	var merged []float64
+	err := trace.Map(t.Context(), items, func(_ context.Context, item float64) (float64, error) {
+		return item, map[float64]error{60: errLow, 61: errHigh}[item]
+	}, func(item float64) error {
+		merged = append(merged, item)
+		return nil
+	})
+	if !errors.Is(err, errLow) || !slices.Equal(merged, items[:60]) {
+		t.Errorf("got error %v after merging %v", err, merged)
+	}
+}
