@@ -55,7 +55,7 @@ func (g *grower) leafVotes(samples []sample) []vote {
 	rows, total := make([]pending, len(samples)), float32(len(samples)+doubt)
 	for i, s := range samples {
 		for f := range frames {
-			rows[i][f] = float32(g.offset(int(s.row), f))
+			rows[i][f] = float32(g.offset(s.row(), f))
 		}
 	}
 	votes := make([]vote, votesPerLeaf)

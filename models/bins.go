@@ -135,21 +135,33 @@ func (c *binnedColumn) listSpans(kind Kind, anyMissing bool) {
 	}
 }
 
-// assign bins every row, by a binary search without branches.
+// assign bins every row by a binary search. Its steps are arithmetic, since
+// branches would be mispredicted half the time and comparisons' flags would
+// chain each row to the one before.
 func (c *binnedColumn) assign(col []float32) {
-	var high [bins]float32
-	for i := range high {
-		high[i] = c.high[min(i+1, len(c.high)-1)]
+	// Bin 0 takes all below the finite numbers, and the last step adds all above.
+	high := [bins]int64{rank(-math.MaxFloat32) - 1}
+	for bin := 1; bin < bins; bin++ {
+		high[bin] = rank(c.high[min(bin, len(c.high)-1)])
 	}
 	values := make([]uint8, len(col))
 	for i, v := range col {
-		b := bit(v > high[31]) << 5
-		b |= bit(v > high[(b|15)&63]) << 4
-		b |= bit(v > high[(b|7)&63]) << 3
-		b |= bit(v > high[(b|3)&63]) << 2
-		b |= bit(v > high[(b|1)&63]) << 1
-		b |= bit(v > high[b&63])
-		values[i] = uint8((b + 1) & -bit(present(v)))
+		r := rank(v)
+		b := (high[31] - r) >> 63 & 32
+		b |= (high[b+15] - r) >> 63 & 16
+		b |= (high[b+7] - r) >> 63 & 8
+		b |= (high[b+3] - r) >> 63 & 4
+		b |= (high[b+1] - r) >> 63 & 2
+		b |= (high[b] - r) >> 63 & 1
+		values[i] = uint8(b &^ ((high[bins-1] - r) >> 63))
 	}
 	c.values = values
+}
+
+// rank returns an integer that sorts as v does. The two zeros are equal, and a
+// NaN lies beyond an infinity.
+func rank(v float32) int64 {
+	bits := int32(math.Float32bits(v))
+	sign := bits >> 31
+	return int64(bits&math.MaxInt32 ^ sign - sign)
 }

@@ -40,7 +40,7 @@ func estimate(c counts, parent shares) (s shares) {
 
 func tally(samples []sample) (c counts) {
 	for _, s := range samples {
-		c[s.class%angleClassCount] += uint32(s.weight)
+		c[s.class()] += s.weight()
 	}
 	return c
 }

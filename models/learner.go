@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 )
@@ -18,8 +17,8 @@ type Learner interface {
 	FitAngle(ctx context.Context, t *Table, angles []float32, tolerance float64, seed uint64) (*Model, error)
 }
 
-// MaxRows is the most rows that a learner accepts.
-const MaxRows = math.MaxInt32
+// MaxRows is the most rows that a learner accepts, about 67 million.
+const MaxRows = 1 << 26
 
 // problem is a checked table with its target.
 type problem struct {

@@ -26,7 +26,7 @@ type neighbourhood struct {
 func (m *memory) newNeighbourhood() *neighbourhood {
 	return &neighbourhood{
 		distances: matmul.Aligned(len(m.norms)),
-		keys:      make([]uint64, len(m.Classes)+1),
+		keys:      make([]uint64, len(m.Classes)),
 		near:      make([]neighbour, m.Neighbours),
 	}
 }
@@ -56,8 +56,10 @@ func (m *memory) nearest(query []float32, s *neighbourhood) []neighbour {
 		radius := distances[uint32(selectNth(keys[:n], rank))]
 		n = 0
 		for row, d := range distances {
-			keys[n] = uint64(row)
-			n += bit(d <= radius)
+			if d <= radius {
+				keys[n] = uint64(row)
+				n++
+			}
 		}
 	}
 	if n < k {

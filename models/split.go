@@ -2,6 +2,7 @@ package models
 
 import (
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -15,12 +16,19 @@ func (c *counts) total() (n uint32) {
 	return n
 }
 
-// sample is one row's part in a tree.
-type sample struct {
-	row    uint32
-	weight uint16 // times drawn
-	class  uint8
+// sample is one row's part in a tree: the row, its class and how many times it
+// was drawn. It is one word because moving samples is much of a tree's cost.
+type sample uint32
+
+const maxWeight = 8 // one bootstrap draw in a million is cut short by this
+
+func newSample(row int, class, weight uint8) sample {
+	return sample(row)<<6 | sample(class)<<3 | sample(min(weight, maxWeight)-1)
 }
+
+func (s sample) row() int       { return int(s >> 6) }
+func (s sample) class() int     { return int(s >> 3 & 7) }
+func (s sample) weight() uint32 { return uint32(s&7) + 1 }
 
 // histogram holds weights by class and column, then by bin.
 type histogram [][bins]uint32
@@ -28,13 +36,44 @@ type histogram [][bins]uint32
 func (h histogram) fill(b *binned, samples []sample) {
 	clear(h)
 	width := len(b.columns)
-	for _, s := range samples {
-		row := b.cells[int(s.row)*width:][:width]
-		byColumn, weight := h[int(s.class)*width:][:len(row)], uint32(s.weight)
-		for c, bin := range row {
-			byColumn[c][bin%bins] += weight
+	if width == 0 {
+		return
+	}
+	for batch := range slices.Chunk(samples, 64) {
+		b.prefetch(batch)
+		for _, s := range batch {
+			h[s.class()*width:].add(b.cells[s.row()*width:][:width], s.weight())
 		}
 	}
+}
+
+func (h histogram) add(row []uint8, weight uint32) {
+	for ; len(row) >= 8 && len(h) >= 8; row, h = row[8:], h[8:] {
+		h[0][row[0]%bins] += weight
+		h[1][row[1]%bins] += weight
+		h[2][row[2]%bins] += weight
+		h[3][row[3]%bins] += weight
+		h[4][row[4]%bins] += weight
+		h[5][row[5]%bins] += weight
+		h[6][row[6]%bins] += weight
+		h[7][row[7]%bins] += weight
+	}
+	for c, bin := range row {
+		h[c][bin%bins] += weight
+	}
+}
+
+// prefetch reads both ends of some rows in a loop so short that their cache
+// misses overlap. Go has no prefetch instruction, and would drop the reads if
+// the function were inlined.
+//
+//go:noinline
+func (b *binned) prefetch(samples []sample) (sum uint8) {
+	cells, width := b.cells, len(b.columns)
+	for _, s := range samples {
+		sum += cells[s.row()*width] + cells[s.row()*width+width-1]
+	}
+	return sum
 }
 
 func (h histogram) subtract(part histogram) {
@@ -124,11 +163,36 @@ func largeXLogX(x uint32) float64 { return float64(x) * math.Log(float64(x)) }
 // They stay in order of row, which keeps reads of the table moving forwards.
 func partition(samples, spare []sample, values []uint8, s span) (inside, outside []sample) {
 	in, out := 0, 0
-	for _, x := range samples {
-		samples[in], spare[out] = x, x
-		is := bit(values[x.row]-s.first <= s.last-s.first)
-		in, out = in+is, out+1-is
+	var sides [256]uint8
+	for batch := range slices.Chunk(samples, len(sides)) {
+		// Looking up a batch before moving it keeps each cache miss from
+		// waiting on the store before it.
+		s.sides(sides[:len(batch)], batch, values)
+		n := separate(samples[in:], spare[out:], batch, sides[:len(batch)])
+		in, out = in+n, out+len(batch)-n
 	}
 	copy(samples[in:], spare[:out])
 	return samples[:in], samples[in:]
+}
+
+// sides writes 1 for each sample outside s, and 0 for the others.
+//
+//go:noinline
+func (s span) sides(dst []uint8, samples []sample, values []uint8) {
+	width := uint32(s.last - s.first)
+	for i, x := range samples {
+		dst[i] = uint8((width - uint32(values[x.row()]-s.first)) >> 31)
+	}
+}
+
+// separate copies samples by their side, and returns how many are inside.
+//
+//go:noinline
+func separate(inside, outside, samples []sample, sides []uint8) int {
+	out := 0
+	for i, x := range samples {
+		inside[i-out], outside[out] = x, x
+		out += int(sides[i])
+	}
+	return len(samples) - out
 }

@@ -108,7 +108,7 @@ func (pl planting) plant(ctx context.Context, p *problem, seed uint64) ([]tree, 
 			pl.draw(weights, rand.NewPCG(seed, uint64(i)))
 			in, out := 0, 0
 			for row, w := range weights {
-				s := sample{row: uint32(row), weight: uint16(max(w, 1)), class: p.class[row]}
+				s := newSample(row, p.class[row], max(w, 1))
 				rows[in], held[out] = s, s
 				in, out = in+bit(w > 0), out+bit(w == 0)
 			}
@@ -129,7 +129,7 @@ func minGain(p *problem) float64 {
 // find, relative to the best attribute's. If they find none, all are equal.
 func relevance(ctx context.Context, p *problem, rng *rand.Rand) ([]float64, error) {
 	const enoughRows = 50_000
-	trees, err := planting{draw: drawBootstrap}.plant(ctx, p.atMost(enoughRows, rng), rng.Uint64())
+	trees, err := planting{REPTree: REPTree{MaxDepth: 6}, draw: drawBootstrap}.plant(ctx, p.atMost(enoughRows, rng), rng.Uint64())
 	if err != nil {
 		return nil, err
 	}
