@@ -50,7 +50,9 @@ func (k *kinematic) Traits() Traits {
 			terms = append(terms, term)
 		}
 	}
-	return Traits{features.Needs{Memory: k.Window + k.Baseline + 2*k.tick}, FineSteps(terms...)}
+	steps := FineSteps(terms...)
+	steps.Shrink = k.Shrink
+	return Traits{features.Needs{Memory: k.Window + k.Baseline + 2*k.tick}, steps}
 }
 
 func (k *kinematic) Predict(a *Avatar) Motion {

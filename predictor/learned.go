@@ -3,6 +3,7 @@ package predictor
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/models/nn"
@@ -11,73 +12,70 @@ import (
 
 // Learned is a predictor trained for traffic: a network that corrects dead
 // reckoning so that an update lasts as long as it can. The lead model chooses
-// only the velocity. The path model may also turn, change speed and stop.
+// only the velocity. The path model also picks one of a few learned shapes.
 type Learned struct {
 	Features features.Motion  `json:"features"`
 	Scaler   *nn.Standardiser `json:"scaler"`
 	Net      *nn.Net          `json:"net"`
-	Curves   Curves           `json:"curves"`
+	Readout  Readout          `json:"readout"`
 	Steps    Steps            `json:"steps"`
+	// Choices holds, for each of the shapes in Steps, the choice of the network that stands for it.
+	Choices []int `json:"choices,omitempty"`
 }
 
-// Curves says how a network's outputs become a motion. The network offers
-// several candidates, each [CurveOutputs] wide, and the best scored is sent.
-type Curves struct {
+// A Readout says how a network's outputs become a motion.
+type Readout struct {
 	Length float64 `json:"length"` // the outputs' unit of length: the threshold in training
 	Time   float64 `json:"time"`   // and of time: about the life of an update, in seconds
-	Bends  bool    `json:"bends"`  // if not, only the velocity is used
 	Climbs bool    `json:"climbs"` // if not, the climb is dead reckoning's
+	Falls  bool    `json:"falls"`  // there is a vertical acceleration
 }
 
-// The outputs for one candidate.
+// A network's outputs start with these. All but the last are added to the
+// velocity, in the avatar's frame.
 const (
-	OutScore = iota
-	OutAhead // added to the velocity, in the avatar's frame
-	OutLeft  // likewise
-	OutClimb // likewise
-	OutGain  // share of the speed gained in a unit of time
-	OutTurn  // radians in a unit of time
-	OutStop  // logarithm of the time to stop, over StopAt
-	OutFall  // vertical acceleration
-	CurveOutputs
+	OutAhead = iota
+	OutLeft
+	OutClimb
+	OutFall
+	SharedOutputs
 )
 
-// StopAt is when a curve stops if its output is 0, in units of [Curves.Time].
-// A stop twice as late or more is left out, which saves its bits.
-const StopAt = 3
+// Then come these for each choice of shape, or once if there are no shapes.
+const (
+	ChoiceAhead = iota // added to the velocity too
+	ChoiceLeft
+	ChoiceScore // the highest is sent
+	ChoiceOutputs
+)
 
-// Motion returns one candidate's motion in the frame of an avatar with velocity vel.
-func (c *Curves) Motion(out []float32, vel Vec) Motion {
-	unit := c.Length / c.Time
-	vel.X += unit * float64(out[OutAhead])
-	vel.Y += unit * float64(out[OutLeft])
-	if c.Climbs {
-		vel.Z += unit * float64(out[OutClimb])
-	}
-	m := Motion{Vel: vel}
-	if !c.Bends {
-		return m
-	}
-	m.Thrust = vel.Flat().Norm() * float64(out[OutGain]) / c.Time
-	m.Turn = float64(out[OutTurn]) / c.Time
-	if out[OutStop] < math.Ln2 {
-		m.Stop = StopAt * c.Time * math.Exp(float64(out[OutStop]))
-	}
-	if c.Climbs {
-		m.Accel.Z = unit * float64(out[OutFall]) / c.Time
-	}
-	return m
-}
+// Choice returns where the outputs of a choice start.
+func Choice(k int) int { return SharedOutputs + k*ChoiceOutputs }
 
-// Best returns the outputs of the candidate with the highest score.
-func Best(outputs []float32) []float32 {
-	best := outputs[:CurveOutputs]
-	for rest := outputs[CurveOutputs:]; len(rest) > 0; rest = rest[CurveOutputs:] {
-		if rest[OutScore] > best[OutScore] {
-			best = rest[:CurveOutputs]
+// BestChoice returns the choice with the highest score.
+func BestChoice(out []float32) int {
+	best, top := 0, out[Choice(0)+ChoiceScore]
+	for k := 1; Choice(k) < len(out); k++ {
+		if score := out[Choice(k)+ChoiceScore]; score > top {
+			best, top = k, score
 		}
 	}
 	return best
+}
+
+// Motion returns the velocity and the fall of choice k, in the frame of an
+// avatar whose own velocity is vel.
+func (r *Readout) Motion(out []float32, k int, vel Vec) (_ Vec, fall float64) {
+	unit, own := r.Length/r.Time, out[Choice(k):]
+	vel.X += unit * float64(out[OutAhead]+own[ChoiceAhead])
+	vel.Y += unit * float64(out[OutLeft]+own[ChoiceLeft])
+	if r.Climbs {
+		vel.Z += unit * float64(out[OutClimb])
+	}
+	if r.Falls {
+		fall = unit / r.Time * float64(out[OutFall])
+	}
+	return vel, fall
 }
 
 func (l *Learned) validate() error {
@@ -86,29 +84,29 @@ func (l *Learned) validate() error {
 	}
 	even, odd := l.Features.Widths()
 	if l.Net == nil || l.Scaler == nil || l.Net.Inputs() != even+odd || l.Scaler.Inputs() != even+odd ||
-		l.Net.Outputs()%CurveOutputs != 0 {
+		l.Net.Outputs() != Choice(max(len(l.Steps.Shapes), 1)) || len(l.Steps.Shapes) > wire.MaxShapes {
 		return errors.New("its network does not fit its feature layout")
 	}
-	ranges := []ranged{
-		{"unit of length", l.Curves.Length, 1e-12, 1e12},
-		{"unit of time", l.Curves.Time, 1e-6, 1e6},
-		{"velocity step", l.Steps.Vel, 1e-6, 1e6},
+	for k := range l.Steps.Shapes {
+		if len(l.Choices) != len(l.Steps.Shapes) || !slices.Contains(l.Choices, k) {
+			return errors.New("its choices do not match its shapes")
+		}
 	}
-	for term := range wire.NumTerms {
-		ranges = append(ranges, ranged{"curve step", l.Steps.Terms[term], 0, 1e12})
-	}
-	return checkRanges(ranges...)
+	return checkRanges(
+		ranged{"unit of length", l.Readout.Length, 1e-12, 1e12}, ranged{"unit of time", l.Readout.Time, 1e-6, 1e6},
+		ranged{"velocity step", l.Steps.Vel, 1e-9, 1e9}, ranged{"beat", float64(l.Steps.Beat), 1e-6, 1e6},
+	)
 }
 
 type learned struct {
 	*Learned
-	row     features.Row
-	scratch *nn.Scratch
-	steps   [wire.NumTerms]float32 // in the game's units
+	row      features.Row
+	scratch  *nn.Scratch
+	fallStep float64
 }
 
 func (l *Learned) start(cfg Config) Predictor {
-	return &learned{Learned: l, scratch: l.Net.NewScratch(), steps: l.Steps.Format(cfg).TermSteps}
+	return &learned{Learned: l, scratch: l.Net.NewScratch(), fallStep: float64(l.Steps.Format(cfg).TermSteps[wire.AccelZ])}
 }
 
 func (l *learned) Traits() Traits { return Traits{l.Features.Needs(), l.Steps} }
@@ -117,52 +115,20 @@ func (l *learned) Predict(a *Avatar) Motion {
 	frame := l.Features.Fill(a, &l.row)
 	inputs := l.row.Values()
 	l.Scaler.Apply(inputs)
-	m := l.Curves.Motion(Best(l.Net.Forward(inputs, l.scratch)), frame.Vel)
-	if l.Curves.Bends {
-		l.round(&m)
+	out := l.Net.Forward(inputs, l.scratch)
+	k := BestChoice(out)
+	vel, fall := l.Readout.Motion(out, k, frame.Vel)
+
+	var m Motion
+	if l.fallStep > 0 {
+		// The fall is sent coarsely, and the climb makes up for that, so that the
+		// height is still as meant late in the update's life.
+		const lateInLife = 1.25
+		m.Accel.Z = l.fallStep * math.Round(fall/l.fallStep)
+		vel.Z += (fall - m.Accel.Z) * lateInLife * l.Readout.Time / 2
 	}
-	m.Vel = frame.World(m.Vel)
+	if m.Vel = frame.World(vel); len(l.Steps.Shapes) > 0 {
+		m.Shape = wire.Shape{Beat: l.Steps.Beat, Paces: l.Steps.Shapes[slices.Index(l.Choices, k)]}
+	}
 	return m
-}
-
-// round puts a curve's terms on their steps, and makes up for that in the
-// velocity, so that the avatar is still where it was meant to be late in the
-// update's life. This lets the steps be coarse, and most terms zero.
-func (l *learned) round(m *Motion) {
-	const (
-		lateInLife = 1.25 // in units of Curves.Time
-		roundUpAt  = 0.6  // past a half, as the smaller number is cheaper to send
-	)
-	stepped := func(v float64, term wire.Term) float64 {
-		step := float64(l.steps[term])
-		if step == 0 {
-			return 0
-		}
-		return math.Copysign(step*math.Floor(math.Abs(v)/step+1-roundUpAt), v)
-	}
-	vel, late := Vec(m.Vel), lateInLife*l.Curves.Time
-	speed := vel.Flat().Norm()
-	if speed == 0 {
-		return
-	}
-	moving := late
-	if m.Stop > 0 {
-		moving = min(late, m.Stop)
-	}
-	thrust, side, fall := stepped(m.Thrust, wire.Thrust), stepped(m.Turn*speed, wire.Turn), stepped(m.Accel.Z, wire.AccelZ)
-	lost := Vec{X: m.Thrust - thrust, Y: m.Turn*speed - side, Z: m.Accel.Z - fall}
-	along := features.Frame{Ahead: vel.Flat().Scale(1 / speed)}
-	vel = vel.Add(along.World(lost).Scale(moving / 2))
-
-	if step := float64(l.steps[wire.Stop]); step == 0 || m.Stop == 0 {
-		vel, m.Stop = vel.Scale(moving/late), 0
-	} else {
-		stop := step * max(math.Round(m.Stop/step), 1)
-		// A stop that the update lives to see should be in the same place.
-		vel, m.Stop = vel.Scale(min(m.Stop, 2*late)/min(stop, 2*late)), stop
-	}
-	m.Vel, m.Thrust, m.Accel.Z = vel, thrust, fall
-	if speed = vel.Flat().Norm(); speed > 0 {
-		m.Turn = side / speed
-	}
 }

@@ -1,6 +1,8 @@
 package predictor
 
 import (
+	"math"
+
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace"
@@ -48,9 +50,16 @@ type Traits struct {
 type Steps struct {
 	// Vel is in thresholds per second.
 	Vel float64 `json:"vel"`
-	// Terms are in thresholds per second squared (cubed for [wire.Twist]), and
-	// in seconds for [wire.Stop].
+	// Terms are in thresholds per second squared, and cubed for [wire.Twist].
 	Terms [wire.NumTerms]float64 `json:"terms"`
+
+	// Shapes, if any, are those that every moving update chooses among.
+	Shapes []wire.Paces `json:"shapes,omitempty"`
+	Beat   float32      `json:"beat,omitempty"`
+
+	// Shrink is the share of an avatar's velocity that the predictor tends to
+	// leave out. It is a hint that saves bits.
+	Shrink float64 `json:"shrink,omitempty"`
 }
 
 // FineSteps returns steps for a velocity and the given terms, fine enough that
@@ -59,9 +68,6 @@ func FineSteps(terms ...wire.Term) Steps {
 	s := Steps{Vel: 0.25}
 	for _, term := range terms {
 		s.Terms[term] = 0.5
-		if term == wire.Stop {
-			s.Terms[term] = 0.05
-		}
 	}
 	return s
 }
@@ -77,14 +83,16 @@ func (s Steps) Format(cfg Config) wire.Format {
 		Planar:  cfg.Planar,
 		Tick:    uint32(cfg.Tick.Microseconds()),
 		Timeout: uint32(cfg.timeout().Milliseconds()),
+		Carry:   uint8(min(max(math.Round(128*(1-s.Shrink)), 0), 255)),
+		Shapes:  wire.ShapeTable{Count: uint8(min(len(s.Shapes), 255))},
 
 		FacingBits: facingBits(cfg.AngleThreshold),
 	}
+	if copy(f.Shapes.Paces[:], s.Shapes) > 0 {
+		f.Shapes.Beat = s.Beat
+	}
 	for term, step := range s.Terms {
-		if wire.Term(term) != wire.Stop {
-			step *= cfg.Threshold
-		}
-		f.TermSteps[term] = float32(step)
+		f.TermSteps[term] = float32(step * cfg.Threshold)
 	}
 	if cfg.Planar {
 		f.TermSteps[wire.AccelZ] = 0
@@ -98,6 +106,6 @@ func traitsOf(p Predictor) Traits {
 	}
 	return Traits{
 		features.Needs{Memory: 2},
-		FineSteps(wire.AccelX, wire.AccelY, wire.AccelZ, wire.Thrust, wire.Turn, wire.Twist, wire.Stop),
+		FineSteps(wire.AccelX, wire.AccelY, wire.AccelZ, wire.Thrust, wire.Turn, wire.Twist),
 	}
 }

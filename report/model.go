@@ -43,7 +43,7 @@ func Inspect(m *predictor.Model) (Inspection, []Table) {
 	case m.Learned != nil:
 		l := m.Learned
 		in.Features, in.Steps = &l.Features, &l.Steps
-		t.Add("network", fmt.Sprintf("%d inputs, %d candidates", l.Net.Inputs(), l.Net.Outputs()/predictor.CurveOutputs))
+		t.Add("network", fmt.Sprintf("%d inputs, %d shapes", l.Net.Inputs(), len(l.Steps.Shapes)))
 		t.Add("features", fmt.Sprintf("%+v", l.Features))
 	case m.Kinematic != nil:
 		t.Add("rule", fmt.Sprintf("%+v", *m.Kinematic))

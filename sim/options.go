@@ -30,16 +30,13 @@ func (n Network) Validate() error {
 		return fmt.Errorf("the clock drift must be within ±0.01, not %g", n.ClockDrift)
 	case n.ClockOffset.Abs() > century:
 		return fmt.Errorf("the clock offset must be within a century, not %v", n.ClockOffset)
-	case n.Budget != 0 && n.Budget < minBudget:
-		return fmt.Errorf("the budget must be 0 or at least %d bytes, not %d", minBudget, n.Budget)
+	case n.Budget != 0 && n.Budget < wire.MinPacket:
+		return fmt.Errorf("the budget must be 0 or at least %d bytes, not %d", wire.MinPacket, n.Budget)
 	case n.Smoothing < 0:
 		return fmt.Errorf("the smoothing must not be negative, and is %v", n.Smoothing)
 	}
 	return n.Link.Validate()
 }
-
-// minBudget leaves room for a usual update beside the header that carries the format.
-const minBudget = 100
 
 // Options sets up one replay.
 type Options struct {

@@ -42,7 +42,7 @@ func tuneKinematic(ctx context.Context, j *judge, _ []trace.NPC) (*predictor.Mod
 
 func tuneMAADR(ctx context.Context, j *judge, _ []trace.NPC) (*predictor.Model, error) {
 	type m = predictor.MAADR
-	const never = 1e9
+	const never = predictor.MAADRNever
 	start, err := predictor.Baseline("maadr")
 	if err != nil {
 		return nil, err

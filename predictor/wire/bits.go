@@ -2,6 +2,7 @@ package wire
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 )
 
@@ -42,6 +43,8 @@ func (w *bitWriter) putBool(b bool) {
 	}
 	w.put(v, 1)
 }
+
+func (w *bitWriter) putFloat(v float32) { w.put(uint64(math.Float32bits(v)), 32) }
 
 // putNumber writes v with an order from 0 to 16. At order 0, v must be under 2^63.
 func (w *bitWriter) putNumber(v uint64, order uint) {
@@ -106,6 +109,8 @@ func (r *bitReader) take(n uint) uint64 {
 }
 
 func (r *bitReader) takeBool() bool { return r.take(1) == 1 }
+
+func (r *bitReader) takeFloat() float32 { return math.Float32frombits(uint32(r.take(32))) }
 
 // takeUnary counts zeros up to a one. More than limit of them break the reader.
 func (r *bitReader) takeUnary(limit uint) uint {

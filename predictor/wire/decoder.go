@@ -64,7 +64,7 @@ func (d *decoder) ageAndWarps(delta *Delta) {
 }
 
 func (d *decoder) body(delta *Delta, posOrder, velOrder uint) {
-	f := &d.header.format
+	f := d.header.format
 	climbs := !f.Planar && d.takeBool()
 	d.vector(&delta.pos, climbs, posOrder)
 	delta.facing = uint16(d.take(uint(f.FacingBits)))
@@ -72,9 +72,12 @@ func (d *decoder) body(delta *Delta, posOrder, velOrder uint) {
 		return
 	}
 	d.vector(&delta.vel, climbs, velOrder)
+	if f.Shapes.Count > 0 {
+		delta.shape = uint8(d.bounded(d.header.orders[termNumbers], uint64(f.Shapes.Count-1)))
+	}
 	for term, step := range &f.TermSteps {
 		if step != 0 {
-			delta.terms[term] = int32(d.term(Term(term)))
+			delta.terms[term] = int32(d.term())
 		}
 	}
 }
@@ -87,12 +90,10 @@ func (d *decoder) vector(v *[3]int64, climbs bool, order uint) {
 	}
 }
 
-func (d *decoder) term(term Term) int64 {
+func (d *decoder) term() int64 {
 	switch {
 	case !d.takeBool():
 		return 0
-	case term == Stop:
-		return d.bounded(stopOrder, maxRate) + 1
 	case d.takeBool():
 		return -d.bounded(d.header.orders[termNumbers], maxRate) - 1
 	}

@@ -7,6 +7,7 @@ type Delta struct {
 	pos, vel [3]int64
 	terms    [NumTerms]int32
 	facing   uint16
+	shape    uint8
 	warps    uint8 // added to the baseline's
 	moving   bool  // if not, velocity and terms are zero and are not sent
 }
@@ -14,7 +15,7 @@ type Delta struct {
 // Delta returns u less its baseline. With no baseline, it returns all of u.
 func (f *Format) Delta(base, u *Update) Delta {
 	d := Delta{
-		time: u.Time, terms: u.Terms, facing: u.Facing, warps: u.Warps,
+		time: u.Time, terms: u.Terms, facing: u.Facing, shape: u.Shape,
 		moving: u.Vel != [3]int32{} || u.Terms != [NumTerms]int32{},
 	}
 	guess := f.guessFrom(base, u.Time)
@@ -32,7 +33,7 @@ func (f *Format) Delta(base, u *Update) Delta {
 // writes, are clamped.
 func (f *Format) restore(base *Update, d *Delta) Update {
 	guess := f.guessFrom(base, d.time)
-	u := Update{Time: d.time, Terms: d.terms, Facing: d.facing, Warps: (guess.warps + d.warps) & 3}
+	u := Update{Time: d.time, Terms: d.terms, Facing: d.facing, Shape: d.shape, Warps: (guess.warps + d.warps) & 3}
 	for i := range f.dimensions() {
 		u.Pos[i] = min(max(guess.pos[i]+d.pos[i], -MaxSteps), MaxSteps)
 		if d.moving {
@@ -47,6 +48,7 @@ type guess struct {
 	pos   [3]int64
 	vel   [3]float64
 	gain  float64 // steps of velocity that one step of position error suggests
+	carry float64
 	warps uint8
 }
 
@@ -68,17 +70,19 @@ func (f *Format) guessFrom(base *Update, time int64) guess {
 		return g
 	}
 	tick, age := int64(f.Tick), max(time-base.Time, 0)
-	if base.Terms != [NumTerms]int32{} {
-		next := axes(old.At(time + tick))
+	if base.Terms != [NumTerms]int32{} || old.Motion.Shape.Beat > 0 {
+		span := max(min(age, tick), 1)
+		before := axes(old.At(time - span))
 		for i := range f.dimensions() {
-			g.vel[i] = (next[i] - pos[i]) / seconds(tick) / float64(f.VelStep)
+			g.vel[i] = (pos[i] - before[i]) / seconds(span) / float64(f.VelStep)
 		}
 	}
 	// Under a steady push, an error e after time t goes with a change of velocity of 2e/t.
 	g.gain = 2 * f.PosStep / float64(f.VelStep) / seconds(min(age, max(driftMemory, tick))+tick)
+	g.carry = float64(f.Carry) / 128
 	return g
 }
 
 func (g *guess) velocity(axis int, posError int64) int64 {
-	return whole(g.vel[axis]+mul(g.gain, float64(posError)), maxRate)
+	return whole(mul(g.carry, g.vel[axis]+mul(g.gain, float64(posError))), maxRate)
 }

@@ -18,7 +18,6 @@ const (
 	idOrder      = 6
 	fullPosOrder = 10
 	fullVelOrder = 6
-	stopOrder    = 2
 )
 
 // A Preamble is what a sender chooses in a packet's header.
@@ -61,7 +60,7 @@ func (e *Encoder) Begin(buf []byte, size int, p Preamble) {
 	}
 	h := header{
 		seq: p.Seq, time: p.Time, slotBits: e.slotBits, orders: e.orders,
-		hello: p.Hello, format: *e.format, hasDelay: p.Delay >= 0, delay: p.Delay,
+		hello: p.Hello, format: e.format, hasDelay: p.Delay >= 0, delay: p.Delay,
 	}
 	h.write(&e.w)
 	e.payloadAt = e.w.size()
@@ -148,9 +147,12 @@ func (e *Encoder) putBody(d *Delta, posOrder, velOrder uint) {
 		return
 	}
 	e.putVector(&d.vel, climbs, velOrder)
+	if f.Shapes.Count > 0 {
+		e.putSmall(uint64(d.shape))
+	}
 	for term, step := range &f.TermSteps {
 		if step != 0 {
-			e.putTerm(Term(term), int64(d.terms[term]))
+			e.putTerm(int64(d.terms[term]))
 		}
 	}
 }
@@ -166,17 +168,16 @@ func (e *Encoder) putVector(v *[3]int64, climbs bool, order uint) {
 // heightOrder is one less than the plane's, as most movement is level.
 func heightOrder(order uint) uint { return max(order, 1) - 1 }
 
-func (e *Encoder) putTerm(term Term, v int64) {
-	switch e.w.putBool(v != 0); {
-	case v == 0:
-	case term == Stop:
-		e.w.putNumber(uint64(v-1), stopOrder)
-	default:
-		size := uint64(max(v, -v) - 1)
+func (e *Encoder) putTerm(v int64) {
+	if e.w.putBool(v != 0); v != 0 {
 		e.w.putBool(v < 0)
-		e.w.putNumber(size, e.orders[termNumbers])
-		e.adapt(termNumbers, size)
+		e.putSmall(uint64(max(v, -v) - 1))
 	}
+}
+
+func (e *Encoder) putSmall(v uint64) {
+	e.w.putNumber(v, e.orders[termNumbers])
+	e.adapt(termNumbers, v)
 }
 
 // adapt nudges the order of later packets towards the one that codes v best.

@@ -16,7 +16,6 @@ const (
 	Thrust
 	Turn  // sent as the sideways acceleration: Turn times the planar speed
 	Twist // likewise times the planar speed
-	Stop
 	NumTerms
 )
 
@@ -26,10 +25,14 @@ type Format struct {
 	PosStep    float64
 	VelStep    float32           // 0 if updates carry no motion
 	TermSteps  [NumTerms]float32 // 0 for a term that is never sent
-	Planar     bool              // heights are not sent, and read as 0
-	FacingBits uint8             // 0 if facing is not sent; at most 16
-	Tick       uint32            // microseconds; a hint that makes velocities cheaper
-	Timeout    uint32            // milliseconds without an update until a replica is dropped
+	Shapes     ShapeTable
+	Planar     bool   // heights are not sent, and read as 0
+	FacingBits uint8  // 0 if facing is not sent; at most 16
+	Timeout    uint32 // milliseconds without an update until a replica is dropped
+
+	// Hints, which only make velocities cheaper to send.
+	Tick  uint32 // microseconds
+	Carry uint8  // how much of an avatar's last step a sent velocity tends to be, in 128ths
 }
 
 // Limits of quantised values, in steps.
@@ -46,9 +49,12 @@ func (f *Format) Validate() error {
 	for _, step := range f.TermSteps {
 		ok = ok && (step == 0 || f.VelStep != 0 && usable(float64(step)))
 	}
+	ok = ok && (f.Shapes.Count == 0 || f.VelStep != 0 && usable(float64(f.Shapes.Beat)))
 	switch {
+	case f.Shapes.Count > MaxShapes:
+		return errors.New("wire: there are more than 16 shapes")
 	case !ok:
-		return errors.New("wire: a quantisation step is outside 1e-18 to 1e18")
+		return errors.New("wire: a quantisation step or the beat is outside 1e-18 to 1e18")
 	case f.FacingBits > 16:
 		return errors.New("wire: facing has more than 16 bits")
 	case f.Tick == 0 || f.Timeout == 0:
@@ -64,6 +70,7 @@ type Update struct {
 	Vel    [3]int32
 	Terms  [NumTerms]int32
 	Facing uint16
+	Shape  uint8 // its place in the table
 	Warps  uint8 // counts teleports modulo 4, so that one is noticed even if its update is lost
 }
 
@@ -79,23 +86,20 @@ func (f *Format) Quantise(tr *Trajectory) Update {
 	if f.FacingBits > 0 {
 		u.Facing = uint16(whole(wrap(tr.Facing)/f.facingStep(), maxRate) & (1<<f.FacingBits - 1))
 	}
+	if u.Vel != [3]int32{} {
+		u.Shape = f.Shapes.index(&tr.Motion.Shape)
+	}
 	if f.TermSteps == [NumTerms]float32{} {
 		return u
 	}
 	m, speed := &tr.Motion, planarSpeed(f.velocity(&u))
 	for term, value := range [NumTerms]float64{
-		m.Accel.X, m.Accel.Y, m.Accel.Z, m.Thrust, m.Turn * speed, m.Twist * speed, m.Stop,
+		m.Accel.X, m.Accel.Y, m.Accel.Z, m.Thrust, m.Turn * speed, m.Twist * speed,
 	} {
 		u.Terms[term] = inSteps(value, f.TermSteps[term])
 	}
 	if speed == 0 {
 		u.Terms[Thrust] = 0
-	}
-	switch {
-	case !(m.Stop > 0) || f.TermSteps[Stop] == 0, u.Vel == [3]int32{} && m.Accel == Vec{}:
-		u.Terms[Stop] = 0
-	default:
-		u.Terms[Stop] = max(u.Terms[Stop], 1) // zero would mean never
 	}
 	return u
 }
@@ -111,12 +115,15 @@ func (f *Format) Trajectory(u *Update) Trajectory {
 	if f.FacingBits > 0 {
 		tr.Facing = wrap(mul(float64(u.Facing), f.facingStep()))
 	}
+	if f.Shapes.Count > 0 && u.Vel != [3]int32{} {
+		tr.Motion.Shape = Shape{f.Shapes.Beat, f.Shapes.Paces[u.Shape]}
+	}
 	if u.Terms == [NumTerms]int32{} {
 		return tr
 	}
 	term := func(t Term) float64 { return mul(float64(u.Terms[t]), float64(f.TermSteps[t])) }
 	m := &tr.Motion
-	m.Accel, m.Stop = Vec{term(AccelX), term(AccelY), term(AccelZ)}, term(Stop)
+	m.Accel = Vec{term(AccelX), term(AccelY), term(AccelZ)}
 	if speed := planarSpeed(m.Vel); speed > 0 {
 		m.Thrust, m.Turn, m.Twist = term(Thrust), term(Turn)/speed, term(Twist)/speed
 	}

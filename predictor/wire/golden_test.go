@@ -25,13 +25,21 @@ type goldenPacket struct {
 	bytes   []byte
 }
 
+// goldenFormats returns a format that sends terms, and one that sends shapes.
+func goldenFormats() []wire.Format {
+	terms := wire.Format{PosStep: 0.03125, VelStep: 0.125, FacingBits: 8, Tick: 100_000, Timeout: 15_000, Carry: 128}
+	shapes := terms
+	terms.TermSteps = [wire.NumTerms]float32{0.25, 0.25, 0.25, 0.25, 0.25, 0.25}
+	shapes.Carry, shapes.Planar, shapes.FacingBits = 115, true, 0
+	shapes.Shapes = wire.ShapeTable{Beat: 0.1, Count: 2, Paces: [wire.MaxShapes]wire.Paces{{{64, 0}, {60, 0}, {30, 0}}, goldenTurn}}
+	return []wire.Format{terms, shapes}
+}
+
+var goldenTurn = wire.Paces{{63, -9}, {60, -20}, {50, -41}, {31, -57}, {-3, -70}, {-20, -20}}
+
 // goldenPackets returns one connection's packets, in order of arrival. Between
-// them they have every kind of record and field.
-func goldenPackets() []goldenPacket {
-	f := wire.Format{
-		PosStep: 0.03125, VelStep: 0.125, FacingBits: 8, Tick: 100_000, Timeout: 15_000,
-		TermSteps: [wire.NumTerms]float32{0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 0.05},
-	}
+// them they have every kind of record.
+func goldenPackets(f wire.Format) []goldenPacket {
 	at := func(tick int64, pos wire.Vec, facing float64, m wire.Motion) *wire.Update {
 		u := f.Quantise(&wire.Trajectory{Time: goldenStart + 100_000*tick, Pos: pos, Facing: facing, Motion: m})
 		return &u
@@ -42,7 +50,7 @@ func goldenPackets() []goldenPacket {
 	}
 	line := at(0, wire.Vec{X: 10, Y: -20, Z: 1}, 3, wire.Motion{Vel: wire.Vec{X: 3, Y: 4}})
 	still := at(-1, wire.Vec{X: -1e6, Y: 1e6}, -1, wire.Motion{})
-	curve := at(2, wire.Vec{X: 11, Y: -19, Z: 1.5}, -3, wire.Motion{Vel: wire.Vec{X: 5, Y: 1, Z: 2}, Turn: 1.3, Thrust: -2, Stop: 1.5})
+	curve := at(2, wire.Vec{X: 11, Y: -19, Z: 1.5}, -3, wire.Motion{Vel: wire.Vec{X: 5, Y: 1, Z: 2}, Turn: 1.3, Thrust: -2, Shape: wire.Shape{Paces: goldenTurn}})
 	twist := at(3, wire.Vec{X: 11.2, Y: -18, Z: 1.5}, 0, wire.Motion{Vel: wire.Vec{X: -2, Y: 3}, Turn: -2, Twist: 1, Accel: wire.Vec{X: 1, Y: -1, Z: -9}})
 	warped := at(4, wire.Vec{X: 500, Y: 500}, 2, wire.Motion{})
 	warped.Warps = 1
@@ -75,16 +83,19 @@ func goldenPackets() []goldenPacket {
 // runs it again in a build that fuses multiplications with additions.
 func TestGolden(t *testing.T) {
 	var got strings.Builder
-	r := wire.NewReceiver(wire.ReceiverOptions{})
-	for _, p := range goldenPackets() {
-		if err := r.Apply(p.arrives, p.bytes); err != nil {
-			t.Fatalf("%s: %v", p.what, err)
-		}
-		fmt.Fprintf(&got, "# %s\napply %d %x\n", p.what, p.arrives.Microseconds(), p.bytes)
-		fmt.Fprintf(&got, "ack %d %x\n", p.arrives.Microseconds()+3000, r.AppendAck(nil, p.arrives+3*time.Millisecond))
-		for _, later := range []time.Duration{0, 777 * time.Millisecond, 3 * time.Second} {
-			for id, pose := range r.All(p.arrives + later) {
-				fmt.Fprintln(&got, "at", (p.arrives + later).Microseconds(), id, pose.Pos.X, pose.Pos.Y, pose.Pos.Z, pose.Facing)
+	for _, format := range goldenFormats() {
+		fmt.Fprintln(&got, "connect")
+		r := wire.NewReceiver(wire.ReceiverOptions{})
+		for _, p := range goldenPackets(format) {
+			if err := r.Apply(p.arrives, p.bytes); err != nil {
+				t.Fatalf("%s: %v", p.what, err)
+			}
+			fmt.Fprintf(&got, "# %s\napply %d %x\n", p.what, p.arrives.Microseconds(), p.bytes)
+			fmt.Fprintf(&got, "ack %d %x\n", p.arrives.Microseconds()+3000, r.AppendAck(nil, p.arrives+3*time.Millisecond))
+			for _, later := range []time.Duration{0, 777 * time.Millisecond, 3 * time.Second} {
+				for id, pose := range r.All(p.arrives + later) {
+					fmt.Fprintln(&got, "at", (p.arrives + later).Microseconds(), id, pose.Pos.X, pose.Pos.Y, pose.Pos.Z, pose.Facing)
+				}
 			}
 		}
 	}

@@ -14,7 +14,7 @@ const (
 	// MaxSlots is the most avatars that one receiver can hold.
 	MaxSlots = 1 << maxSlotBits
 	// MinPacket is a size in which any one update fits, with the largest header.
-	MinPacket = 256
+	MinPacket = 400
 	// MaxPacket is the size of the largest packet.
 	MaxPacket = 1 << 16
 	// MaxBaselineAge bounds the choice of baseline: fewer than this many updates
@@ -44,7 +44,7 @@ type header struct {
 	orders   [numberKinds]uint
 
 	hello  bool
-	format Format
+	format *Format // where to read it to, or what to write
 
 	hasDelay bool
 	delay    int64 // microseconds from sender to receiver
@@ -94,6 +94,7 @@ func (h *header) read(r *bitReader) error {
 	}
 	if h.hello {
 		h.time = int64(r.take(64))
+		*h.format = Format{}
 		h.format.read(r)
 	}
 	switch {
@@ -107,30 +108,34 @@ func (h *header) read(r *bitReader) error {
 
 func (f *Format) write(w *bitWriter) {
 	w.putWide(math.Float64bits(f.PosStep), 64)
-	w.put(uint64(math.Float32bits(f.VelStep)), 32)
+	w.putFloat(f.VelStep)
 	w.put(uint64(f.Tick), 32)
 	w.put(uint64(f.Timeout), 32)
-	w.put(uint64(f.FacingBits), 8)
+	w.put(uint64(f.Carry), 8)
+	w.put(uint64(f.FacingBits), 9)
 	w.putBool(f.Planar)
 	for _, step := range f.TermSteps {
 		w.putBool(step != 0)
 	}
 	for _, step := range f.TermSteps {
 		if step != 0 {
-			w.put(uint64(math.Float32bits(step)), 32)
+			w.putFloat(step)
 		}
 	}
+	f.Shapes.write(w)
 }
 
 func (f *Format) read(r *bitReader) {
 	f.PosStep = math.Float64frombits(r.take(64))
-	f.VelStep = math.Float32frombits(uint32(r.take(32)))
-	f.Tick, f.Timeout, f.FacingBits = uint32(r.take(32)), uint32(r.take(32)), uint8(r.take(8))
+	f.VelStep = r.takeFloat()
+	f.Tick, f.Timeout = uint32(r.take(32)), uint32(r.take(32))
+	f.Carry, f.FacingBits = uint8(r.take(8)), uint8(r.take(9))
 	f.Planar = r.takeBool()
 	present := r.take(uint(NumTerms))
 	for term := range f.TermSteps {
 		if present>>term&1 == 1 {
-			f.TermSteps[term] = math.Float32frombits(uint32(r.take(32)))
+			f.TermSteps[term] = r.takeFloat()
 		}
 	}
+	f.Shapes.read(r)
 }

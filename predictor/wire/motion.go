@@ -14,16 +14,15 @@ type Motion struct {
 	Thrust float64 // change of planar speed per second; braking ends at rest
 	Turn   float64 // of the planar velocity, in radians per second from +x towards +y
 	Twist  float64 // change of Turn per second
-	Stop   float64 // when all movement ends; 0 for never
+	Shape  Shape   // if set, it takes the place of Thrust, Turn and Twist
 }
 
 // Offset returns how far the motion has carried an avatar after t seconds.
 func (m *Motion) Offset(t float64) Vec {
-	if m.Stop > 0 && t > m.Stop {
-		t = m.Stop
-	}
 	d := Vec{mul(m.Vel.X, t), mul(m.Vel.Y, t), mul(m.Vel.Z, t)}
-	if m.Thrust != 0 || m.Turn != 0 || m.Twist != 0 {
+	if m.Shape.Beat > 0 {
+		d = m.Shape.offset(m.Vel, t)
+	} else if m.Thrust != 0 || m.Turn != 0 || m.Twist != 0 {
 		d.X, d.Y = m.curve(t)
 	}
 	half := mul(t, t) / 2

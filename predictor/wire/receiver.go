@@ -38,6 +38,7 @@ type Pose struct {
 type Receiver struct {
 	smoothing int64
 	format    Format
+	offered   Format // by the packet in hand
 	started   bool
 	newest    int64 // the newest packet's time
 	clock     clock
@@ -60,17 +61,17 @@ func (r *Receiver) Apply(now time.Duration, packet []byte) error {
 		return ErrMalformed
 	}
 	local := now.Microseconds()
-	d := decoder{bitReader: bitReader{buf: packet}}
+	d := decoder{bitReader: bitReader{buf: packet}, header: header{format: &r.offered}}
 	h, err := &d.header, d.header.read(&d.bitReader)
 	switch {
 	case err != nil:
 		return err
 	case !r.started && !h.hello:
 		return ErrNoFormat
-	case r.started && h.hello && h.format != r.format:
+	case r.started && h.hello && r.offered != r.format:
 		return ErrOtherSender
 	case !h.hello:
-		h.format, h.time = r.format, unwrap(h.time, r.clock.senderTime(local), timeBits)
+		h.format, h.time = &r.format, unwrap(h.time, r.clock.senderTime(local), timeBits)
 	}
 	if r.records, err = d.records(r.records[:0]); err != nil {
 		return err
@@ -89,7 +90,7 @@ func (r *Receiver) Apply(now time.Duration, packet []byte) error {
 func (r *Receiver) admit(h *header, local int64) (seq int64, fresh bool) {
 	if !r.started {
 		before := int64(h.seq) - 1
-		r.started, r.format, r.newest = true, h.format, h.time
+		r.started, r.format, r.newest = true, r.offered, h.time
 		r.arrivals = arrivals{newest: before, acked: [2]int64{before, before}}
 	}
 	newest := r.arrivals.newest

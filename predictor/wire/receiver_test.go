@@ -13,7 +13,7 @@ import (
 )
 
 func TestBadPacketsChangeNothing(t *testing.T) {
-	packets := goldenPackets()
+	packets := goldenPackets(goldenFormats()[0])
 	hello, removal := packets[0].bytes, packets[len(packets)-1].bytes
 	changed := func(packet []byte, at int, bits byte) []byte {
 		packet = slices.Clone(packet)
@@ -52,7 +52,7 @@ func TestBadPacketsChangeNothing(t *testing.T) {
 
 func TestAckNamesWhatArrived(t *testing.T) {
 	r := wire.NewReceiver(wire.ReceiverOptions{})
-	for _, p := range goldenPackets()[:3] { // 65534, 65535 and 1
+	for _, p := range goldenPackets(goldenFormats()[0])[:3] { // 65534, 65535 and 1
 		if err := r.Apply(p.arrives, p.bytes); err != nil {
 			t.Fatal(err)
 		}
@@ -64,9 +64,11 @@ func TestAckNamesWhatArrived(t *testing.T) {
 }
 
 func FuzzReceiver(f *testing.F) {
-	packets := goldenPackets()
-	for _, p := range packets {
-		f.Add(packets[0].bytes, p.bytes, int64(p.arrives))
+	for _, format := range goldenFormats() {
+		packets := goldenPackets(format)
+		for _, p := range packets {
+			f.Add(packets[0].bytes, p.bytes, int64(p.arrives))
+		}
 	}
 	f.Fuzz(func(t *testing.T, first, second []byte, now int64) {
 		r := wire.NewReceiver(wire.ReceiverOptions{Smoothing: time.Second})

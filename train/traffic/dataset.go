@@ -93,38 +93,3 @@ func (d *dataset) standardise(moments []int32) {
 		d.fill(int(moments[k/2*len(moments)/n]), k%2 == 1, x)
 	})
 }
-
-// A future is where an avatar went after a moment, in that moment's frame.
-type future struct {
-	from   *moment
-	later  []moment
-	side   float64 // -1 if mirrored
-	planar bool
-}
-
-func (d *dataset) future(i int, mirrored, planar bool) future {
-	m := &d.moments[i]
-	f := future{from: m, later: d.moments[i+1 : m.end], side: 1, planar: planar}
-	if mirrored {
-		f.side = -1
-	}
-	return f
-}
-
-// at returns the time to the hth later sample, counting from 0, and the offset to it.
-func (f *future) at(h int) (float64, trace.Vec) {
-	m := &f.later[h]
-	offset := f.from.frame.Local(m.pos.Sub(f.from.pos))
-	offset.Y *= f.side
-	return m.t - f.from.t, offset
-}
-
-// miss returns how far a predicted offset is from the true one, in the
-// dimensions that count.
-func (f *future) miss(predicted, truth trace.Vec) trace.Vec {
-	miss := predicted.Sub(truth)
-	if f.planar {
-		miss.Z = 0
-	}
-	return miss
-}

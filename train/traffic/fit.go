@@ -3,11 +3,14 @@
 package traffic
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/mlreckon/mlreckon/features"
@@ -28,25 +31,12 @@ type Options struct {
 	Progress func(share float64)
 }
 
-type settings struct {
-	errorWeight, logLife, flat, rate float64
-	smooth                           int
-}
-
 // K is a temporary knob.
 func K(name string, def float64) float64 {
 	if v, err := strconv.ParseFloat(os.Getenv("K_"+name), 64); err == nil {
 		return v
 	}
 	return def
-}
-
-type fitter struct {
-	cfg       predictor.Config
-	data      *dataset
-	curves    predictor.Curves
-	objective objective
-	settings  *settings
 }
 
 const batch = 512
@@ -69,117 +59,132 @@ func Fit(ctx context.Context, traces []*trace.Trace, opts Options) (*predictor.L
 		}
 	}
 	layout.Centre = layout.Centre.Scale(1 / n)
-	f := &fitter{cfg: t.Config(), objective: objective{t.Threshold, t.Heartbeat - 1e-6}}
-	f.settings = &settings{errorWeight: K("ew", 0), logLife: K("log", 0), flat: K("flat", 0), smooth: int(K("smooth", 0))}
-	var err error
-	if f.data, err = newDataset(ctx, traces, &layout, f.cfg); err != nil {
+	d, err := newDataset(ctx, traces, &layout, t.Config())
+	if err != nil {
 		return nil, err
 	}
-	d, plan := f.data, newSchedule(f.data)
-	if err := plan.replay(ctx, f, nil); err != nil {
+	upright := t.HasZ && !t.Planar
+	k := &task{data: d, upright: upright, tick: t.Tick, beat: t.Tick, oldest: t.Heartbeat - 1e-6,
+		readout:   predictor.Readout{Length: t.Threshold, Climbs: upright, Falls: upright && opts.Bends},
+		nearLives: K("near", 6), flat: K("flat", 0), flatOffset: K("fo", 1)}
+	plan := newSchedule(d)
+	if err := plan.replay(ctx, k, nil); err != nil {
 		return nil, err
 	}
-	updates, life := plan.usual(d)
-	if updates < 50 {
+	updates, life := plan.usual()
+	if updates < 20 {
 		return nil, ErrTooLittle
 	}
-	f.settings.rate = t.Tick / life
-	plan.value(d, f.settings)
-	f.curves = predictor.Curves{Length: t.Threshold, Time: life, Bends: opts.Bends, Climbs: t.HasZ && !t.Planar}
-	rng := rand.New(rand.NewPCG(t.Seed, 0x7ea11))
-	d.standardise(plan.draw(d, 50_000, 0.2, rng))
-
-	heads, hidden := int(K("heads", 1)), int(K("hidden", 64))
-	net := nn.New([]int{d.width, hidden, int(K("hidden2", float64(hidden))), heads * predictor.CurveOutputs}, rng)
-	trainer := nn.NewTrainer(net, nn.TrainConfig{Batch: batch, WeightDecay: float32(K("wd", 0.05))})
-	const rounds = 5
-	steps := int(min(K("steps", 8000), max(updates*K("epochs", 100)/batch, 300))) / rounds
-	even, peak, soft0, soft1, eps := K("even", 0.2), float32(K("lr", 0.004)), K("soft0", 0.3), K("soft1", 0.1), K("eps", 0.1)
-	l1, stopw := K("l1", 0), K("stopw", 0)
+	k.errorPrice = K("ew", 0) * updates / float64(len(d.moments)) / usualError
+	even := K("even", 0.2)
 	from, to := t.Latency, t.Latency+life
 	if t.Rate > 0 {
 		to, even = t.Latency+1/t.Rate, 1
+		life = max(to/2, t.Tick)
+		k.oldest = to + t.Tick
 	}
+	k.readout.Time, k.beat = life, t.Tick*max(math.Round(life/t.Tick/K("beats", 3)), 1)
+	heads := 1
+	if opts.Bends {
+		heads = int(K("heads", 16))
+	}
+	k.shapes, k.prices = firstShapes(heads, k.life()), make([]float64, heads)
+	rng := rand.New(rand.NewPCG(t.Seed, 0x7ea11))
+	d.standardise(plan.draw(50_000, 0.2, rng))
+
+	hidden := int(K("hidden", 64))
+	net := nn.New([]int{d.width, hidden, int(K("hidden2", float64(hidden))), predictor.Choice(heads)}, rng)
+	trainer := nn.NewTrainer(net, nn.TrainConfig{Batch: batch, WeightDecay: float32(K("wd", 0.05))})
+	const rounds = 8
+	steps := int(min(K("steps", 8000), max(updates*K("epochs", 100)/batch, 300))) / rounds
+	peak, soft0, soft1 := float32(K("lr", 0.006)), K("soft0", 0.3), K("soft1", 0.1)
+	t0, t1, explore, srate, price := K("t0", 0.03), K("t1", 0.003), K("explore", 0.3), K("srate", 0.5), K("price", 0.004)
+	K0, bal := K("er", 1), K("bal", 0)
+	var shapes shapeLearner
+	byShape := make([][wire.MaxShapes]paces, 64)
+	futures := make([]future, batch)
+	picks := make([]int, batch)
+	usage := slices.Repeat([]float64{1 / float64(heads)}, heads)
 	for round := range rounds {
-		if round > 0 && t.Rate == 0 {
-			if err := plan.replay(ctx, f, net); err != nil {
+		if round%2 == 1 && round < 7 && t.Rate == 0 {
+			if err := plan.replay(ctx, k, net); err != nil {
 				return nil, err
 			}
 		}
-		drawn := plan.draw(d, steps*batch, even, rng)
+		if round == rounds-1 {
+			for i := range k.shapes {
+				k.shapes[i].round()
+			}
+		}
+		drawn := plan.draw(steps*batch, even, rng)
 		for step := range steps {
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
 			done := round*steps + step
 			share := float64(done) / float64(rounds*steps)
-			softness := soft0 + (soft1-soft0)*(share-0.2)/0.8
+			l := lesson{loss: k.survival(plan, soft0+(soft1-soft0)*share), temperature: t0 * math.Pow(t1/t0, share)}
+			switch {
+			case t.Rate > 0 || t.Latency > 0:
+				l.loss = k.errorBetween(from, to)
+			case round == 0:
+				l.loss = k.nearness
+			}
+			if round < int(K0) {
+				l.explore = explore
+			}
+			learnShapes := opts.Bends && round > 0 && round < rounds-1
 			pick := func(k int) (int, bool) { return int(drawn[(step*batch+k)%len(drawn)]), k%2 == 1 }
-			trainer.Step(nn.OneCycle(peak, done, rounds*steps), func(k int, x []float32) {
+			rate := nn.OneCycle(peak, done, rounds*steps)
+			trainer.Step(rate, func(k int, x []float32) {
 				i, mirrored := pick(k)
 				d.fill(i, mirrored, x)
 				d.scaler.Apply(x)
-			}, func(k int, out, grad []float32) {
-				i, mirrored := pick(k)
-				future := d.future(i, mirrored, t.Planar)
-				var losses, chances [8]float64
-				var grads [8]gradient
-				var total, mean float64
-				top := predictor.Best(out)[0]
-				for h := range heads {
-					o := out[h*predictor.CurveOutputs:]
-					c := newCurve(&f.curves, o, future.from.frame.Vel)
-					switch {
-					case t.Rate > 0 || t.Latency > 0:
-						losses[h] = f.objective.errorBetween(from, to, &c, &future, &grads[h])
-					case round == 0:
-						losses[h] = f.objective.nearness(&c, &future, &grads[h])
-					default:
-						losses[h] = f.objective.survival(softness, plan.worth[i+1:], &c, &future, &grads[h], f.settings)
-						if opts.Bends {
-							for _, j := range [...]int{predictor.OutGain, predictor.OutTurn, predictor.OutFall} {
-								grads[h][j] += math.Copysign(l1, float64(o[j]))
-							}
-							if o[predictor.OutStop] < 1 {
-								grads[h][predictor.OutStop] -= stopw
-							}
-						}
-					}
-					chances[h] = math.Exp(float64(o[0] - top))
-					total += chances[h]
+			}, func(row int, out, grad []float32) {
+				i, mirrored := pick(row)
+				f := &futures[row]
+				f.reset(k, i, mirrored)
+				var by *[wire.MaxShapes]paces
+				if learnShapes && row%16 < 2 {
+					by = &byShape[row/16*2+row%2]
 				}
-				var wta [8]float64
-				var wt float64
-				for h := range heads {
-					chances[h] /= total
-					mean += chances[h] * losses[h]
-					wta[h] = math.Exp(max(min((losses[0]-losses[h])*5, 20), -20))
-					wt += wta[h]
-				}
-				for h := range heads {
-					e := eps * (1 - share)
-					if round == 0 {
-						e = 1
-					}
-					w := (1-e)*chances[h] + e*wta[h]/wt
-					for j, g := range grads[h] {
-						grad[h*predictor.CurveOutputs+j] = float32(w * max(min(g, 20), -20))
-					}
-					grad[h*predictor.CurveOutputs] = float32((1-e)*chances[h]*(losses[h]-mean) + e*(chances[h]-wta[h]/wt))
-				}
+				k.teach(&l, f, out, grad, by)
+				picks[row] = predictor.BestChoice(out)
 			})
+			if learnShapes {
+				shapes.step(k.shapes, byShape, srate*float64(rate))
+			}
+			for i := range usage {
+				usage[i] *= 0.98
+			}
+			for _, p := range picks {
+				usage[p] += 0.02 / batch
+			}
+			for i := range usage {
+				k.prices[i] = (bal*max(1-1.5*share, 0) - price*share) * math.Log2(usage[i]+0.005)
+			}
 			if opts.Progress != nil && step%64 == 0 {
 				opts.Progress(share)
 			}
 		}
 	}
-	l := &predictor.Learned{Features: layout, Scaler: d.scaler, Net: net, Curves: f.curves}
-	l.Steps.Vel = K("qv", 0.2) / life
+	l := &predictor.Learned{Features: layout, Scaler: d.scaler, Net: net, Readout: k.readout}
+	l.Steps.Vel, l.Steps.Beat, l.Steps.Shrink = K("qv", 0.3)/life, float32(k.beat), K("shrink", 0)
 	if opts.Bends {
-		q := K("qa", 0.3) / (life * life)
-		l.Steps.Terms[wire.Thrust], l.Steps.Terms[wire.Turn], l.Steps.Terms[wire.Stop] = q, q, K("qs", 0.3)*life
-		if f.curves.Climbs {
-			l.Steps.Terms[wire.AccelZ] = q
+		order := make([]int, heads)
+		for i := range order {
+			order[i] = i
+		}
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(usage[b], usage[a]) })
+		l.Choices = order
+		for _, i := range order {
+			l.Steps.Shapes = append(l.Steps.Shapes, k.shapes[i].rounded())
+			if K("v", 0) > 0 {
+				fmt.Fprintf(os.Stderr, "%.3f %v\n", usage[i], k.shapes[i].rounded())
+			}
+		}
+		if k.readout.Falls {
+			l.Steps.Terms[wire.AccelZ] = K("qa", 1) / (life * life)
 		}
 	}
 	return l, nil

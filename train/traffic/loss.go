@@ -1,125 +1,118 @@
 package traffic
 
-import (
-	"math"
+import "math"
 
-	"github.com/mlreckon/mlreckon/predictor"
-	"github.com/mlreckon/mlreckon/trace"
-)
-
-type gradient = [predictor.CurveOutputs]float64
-
-// maxHorizon is the most samples ahead that a loss looks.
-const maxHorizon = 160
-
-// An objective scores a curve against what the avatar went on to do.
-// Each method returns a loss, and adds its gradient to grad.
-type objective struct {
-	threshold float64
-	heartbeat float64 // seconds
-}
-
-// errorAt returns a curve's error at later sample h, in thresholds, and the
-// error's gradient by the curve's offset.
-func (o *objective) errorAt(k *curve, f *future, h int) (t, e float64, slope trace.Vec) {
-	t, truth := f.at(h)
-	miss := f.miss(k.offset(t), truth).Scale(1 / o.threshold)
-	e = math.Sqrt(miss.Norm2() + 1e-4) // rounded off, so that there is a slope at zero
-	return t, e, miss.Scale(1 / (e * o.threshold))
-}
+// A loss scores a curve against what the avatar went on to do, and pushes the
+// curve's gradients.
+type loss func(*curve, *future) float64
 
 // nearness is a robust error over the coming samples, the nearer counting more.
 // It has a slope everywhere, which gets training started.
-func (o *objective) nearness(k *curve, f *future, grad *gradient) float64 {
-	var loss float64
-	for h, stride := 0, 1; h < min(len(f.later), maxHorizon); h, stride = h+stride, 1+(h+stride)/2 {
-		t, e, slope := o.errorAt(k, f, h)
-		if h > 0 && t > 6*k.curves.Time {
+func (t *task) nearness(k *curve, f *future) float64 {
+	var sum float64
+	before := 0
+	for c := 0; f.at(c) != nil; c++ {
+		p, ticks := f.at(c), checkpoints[c]
+		if c > 0 && p.beats > t.nearLives*t.life() {
 			break
 		}
-		ticks := float64(h + 1)
-		weight := float64(stride) / (ticks * math.Sqrt(ticks))
-		loss += weight * math.Log1p(e)
-		k.push(t, slope.Scale(weight/(1+e)), grad)
-	}
-	return loss
-}
-
-// errorBetween is the mean error while an update is on show: from one age to
-// another, in seconds.
-func (o *objective) errorBetween(from, to float64, k *curve, f *future, grad *gradient) float64 {
-	const slack, points = 1e-6, 6
-	first := 0
-	for first < len(f.later) && f.later[first].t-f.from.t < from-slack {
-		first++
-	}
-	last := first
-	for last+1 < len(f.later) && f.later[last+1].t-f.from.t < to-slack {
-		last++
-	}
-	stride := 1 + (last-first)/points
-	weight := float64(stride) / float64(last-first+1)
-	var loss float64
-	for h := first + stride/2; h <= last && h < len(f.later); h += stride {
-		t, e, slope := o.errorAt(k, f, h)
-		loss += weight * e
-		k.push(t, slope.Scale(weight), grad)
-	}
-	return loss
-}
-
-// A record is a later sample at which a curve's error is worse than at any before.
-type record struct {
-	t, alive float64
-	slope    trace.Vec
-	worth    float64 // of the samples until the next record
-}
-
-// survival is minus the messages that an update saves by lasting. The update is
-// taken to be alive at a sample with a chance that falls smoothly, over softness
-// thresholds, as its worst error so far passes the threshold. cost[h] is how many
-// messages the track still needs if the next one is sent at later sample h.
-func (o *objective) survival(softness float64, cost []float32, k *curve, f *future, grad *gradient, s *settings) float64 {
-	var records [maxHorizon]record
-	n, worst, alive := 0, -1.0, 1.0
-	var saved, loss, life float64
-	type pen struct {
-		t     float64
-		force trace.Vec
-	}
-	for h := range min(len(f.later), maxHorizon) {
-		t, e, slope := o.errorAt(k, f, h)
-		if t >= o.heartbeat {
-			break
+		if 2*ticks < 3*before {
+			continue
 		}
-		if e > worst {
-			worst, alive = e, 1/(1+math.Exp((e-1)/softness))
-			if alive < 0.002 && h > 0 {
+		m := k.miss(p)
+		e, weight := m.size(), float64(ticks-before)/(float64(ticks)*math.Sqrt(float64(ticks)))
+		sum += weight * math.Log(1+e)
+		k.push(p, m, weight/(1+e))
+		before = ticks
+	}
+	return sum
+}
+
+// errorBetween returns the mean error while an update is on show, from one age
+// in seconds to another.
+func (t *task) errorBetween(from, to float64) loss {
+	const slack = 1e-3
+	from, to = from/t.beat-slack, to/t.beat-slack
+	tick := t.tick / t.beat
+	return func(k *curve, f *future) float64 {
+		var sum float64
+		before := 0
+		for c := 0; f.at(c) != nil; c++ {
+			p, ticks := f.at(c), checkpoints[c]-before
+			if before = checkpoints[c]; p.beats < from {
+				continue
+			}
+			m, weight := k.miss(p), float64(ticks)*tick/max(to-from, tick)
+			sum += weight * m.size()
+			if k.push(p, m, weight); p.beats+tick >= to {
 				break
 			}
-			records[n] = record{t: t, alive: alive, slope: slope}
-			n++
 		}
-		worth := float64(cost[h])
-		records[n-1].worth += worth
-		saved += alive * worth
-		life += alive
-		if s.errorWeight > 0 && h&(h+1) == 0 { // samples 1, 2, 4, 8 and so on
-			weight := s.errorWeight * alive * math.Abs(worth) * float64(h+2) / 2
-			loss += weight * e
-			k.push(t, slope.Scale(weight), grad)
+		return sum
+	}
+}
+
+const usualError = 0.3
+
+// survival returns minus the messages that an update saves by lasting. It takes
+// the update to be alive with a chance that falls smoothly, over softness
+// thresholds, as its worst error so far passes the threshold.
+func (t *task) survival(plan *schedule, softness float64) loss {
+	hopeless := 1 + 5*softness
+	return func(k *curve, f *future) float64 {
+		// Each new worst error sets the chance until the next, so it carries the
+		// worth of all the checkpoints in between.
+		var worst struct {
+			point                 *point
+			miss                  miss
+			squared, alive, worth float64
 		}
-	}
-	scale := 1.0
-	if s.logLife > 0 {
-		scale = 1 / (s.logLife + saved)
-		saved = math.Log(s.logLife + saved)
-	}
-	for i := range records[:n] {
-		r := &records[i]
-		if pull := scale * r.worth * r.alive * (1 - r.alive) / softness; math.Abs(pull) > 0.003 {
-			k.push(r.t, r.slope.Scale(pull), grad)
+		var saved float64
+		settle := func() {
+			saved += worst.alive * worst.worth
+			if pull := worst.worth * worst.alive * (1 - worst.alive) / softness; math.Abs(pull) > 1e-3 {
+				k.push(worst.point, worst.miss, pull)
+			}
 		}
+		before := f.from
+		for c := 0; f.at(c) != nil; c++ {
+			p := f.at(c)
+			m := k.miss(p)
+			if squared := m.squared(); squared > worst.squared || c == 0 {
+				if squared > hopeless*hopeless {
+					break
+				}
+				settle()
+				worst.point, worst.miss, worst.squared, worst.worth = p, m, squared, 0
+				worst.alive = logistic((1 - m.size()) / softness)
+			}
+			w := plan.worth(before+1, p.moment)
+			if t.flat > 0 {
+				life := t.life() * t.beat / t.tick
+				w = (1-t.flat)*w + t.flat*float64(p.moment-before)/(float64(checkpoints[c])+t.flatOffset*life)
+			}
+			if t.errorPrice > 0 {
+				price := t.errorPrice * float64(p.moment-before)
+				w -= price * (m.size() - usualError)
+				k.push(p, m, price*worst.alive)
+			}
+			worst.worth += w
+			before = p.moment
+		}
+		settle()
+		return -saved
 	}
-	return loss*0 - saved
+}
+
+// logistic is a quick stand-in for 1/(1+e^-x), near enough for a soft threshold.
+func logistic(x float64) float64 {
+	if x < -8 {
+		return 0
+	}
+	e := 1 - min(x, 16)/32
+	e *= e
+	e *= e
+	e *= e
+	e *= e
+	return 1 / (1 + e*e)
 }

@@ -14,9 +14,10 @@ import (
 // The threshold is blurred a little, so that the answer does not hang on one
 // chain of updates.
 type schedule struct {
-	next  [][len(blur)]int32 // by moment: where an update made there is replaced
-	sends []float32          // by moment: the chance that an update is made there
-	worth []float32          // by moment: the messages saved by an update outliving it
+	data   *dataset
+	next   [][len(blur)]int32 // by moment: where an update made there is replaced
+	sends  []float32          // by moment: the chance that an update is made there
+	needed []float64          // by moment: the messages from one made there to the track's end
 }
 
 // blur holds the multiples of the threshold at which an update may end.
@@ -24,13 +25,13 @@ var blur = [...]float64{0.8, 1, 1.2}
 
 func newSchedule(d *dataset) *schedule {
 	n := len(d.moments)
-	return &schedule{next: make([][len(blur)]int32, n), sends: make([]float32, n), worth: make([]float32, n)}
+	return &schedule{d, make([][len(blur)]int32, n), make([]float32, n), make([]float64, n)}
 }
 
 // replay fills the schedule for a network, or for dead reckoning if net is nil.
-func (s *schedule) replay(ctx context.Context, f *fitter, net *nn.Net) error {
+func (s *schedule) replay(ctx context.Context, t *task, net *nn.Net) error {
 	const chunk = 1 << 14
-	d := f.data
+	d := s.data
 	var starts []int
 	for start := 0; start < len(d.moments); start += chunk {
 		starts = append(starts, start)
@@ -40,51 +41,48 @@ func (s *schedule) replay(ctx context.Context, f *fitter, net *nn.Net) error {
 		if net != nil {
 			scratch = net.NewScratch()
 		}
-		x := make([]float32, d.width)
+		x, straight := make([]float32, d.width), &firstShapes(1, 1)[0]
+		var f future
 		for i := start; i < min(start+chunk, len(d.moments)); i++ {
 			m := &d.moments[i]
-			motion := predictor.Motion{Vel: m.frame.Vel}
+			k := t.curve(straight, m.frame.Vel, 0)
 			if net != nil && !m.still {
 				d.fill(i, false, x)
 				d.scaler.Apply(x)
-				motion = f.curves.Motion(predictor.Best(net.Forward(x, scratch)), m.frame.Vel)
+				out := net.Forward(x, scratch)
+				k = t.choice(out, predictor.BestChoice(out), m)
 			}
-			s.next[i] = f.lives(i, &motion)
+			f.reset(t, i, false)
+			s.next[i] = lives(&k, &f)
 		}
 		return struct{}{}, nil
 	}, func(struct{}) error { return nil })
-	if err == nil {
-		s.spread(d)
-		s.value(d, f.settings)
-	}
+	s.spread()
+	s.count()
 	return err
 }
 
-// lives returns the moment that replaces an update made at moment i, for each blur.
-func (f *fitter) lives(i int, motion *predictor.Motion) (next [len(blur)]int32) {
-	future := f.data.future(i, false, f.cfg.Planar)
-	ended, h := 0, 0
-	for ; h < len(future.later) && ended < len(blur); h++ {
-		t, truth := future.at(h)
-		if t >= f.objective.heartbeat || h >= maxHorizon {
-			break
+// lives returns the moment at which a curve is replaced, for each blur.
+func lives(k *curve, f *future) (next [len(blur)]int32) {
+	ended, reached := 0, f.from
+	for c := 0; ended < len(blur) && f.at(c) != nil; c++ {
+		p := f.at(c)
+		for miss := k.miss(p).squared(); ended < len(blur) && miss > blur[ended]*blur[ended]; ended++ {
+			next[ended] = int32(reached+p.moment+2) / 2
 		}
-		miss := future.miss(motion.Offset(t), truth).Norm() / f.cfg.Threshold
-		for ; ended < len(blur) && miss > blur[ended]; ended++ {
-			next[ended] = int32(i + 1 + h)
-		}
+		reached = p.moment
 	}
 	for ; ended < len(blur); ended++ {
-		next[ended] = int32(i + 1 + h)
+		next[ended] = int32(reached + 1)
 	}
 	return next
 }
 
 // spread follows the updates forwards from each spawn.
-func (s *schedule) spread(d *dataset) {
+func (s *schedule) spread() {
 	clear(s.sends)
-	for i := range d.moments {
-		m := &d.moments[i]
+	for i := range s.data.moments {
+		m := &s.data.moments[i]
 		if m.first {
 			s.sends[i] = 1
 		}
@@ -99,44 +97,33 @@ func (s *schedule) spread(d *dataset) {
 	}
 }
 
-// value counts backwards the messages that each track still needs. An update
-// that outlives a moment saves the difference between that count there and one
-// sample later: much in a fight, and little while the avatar idles.
-func (s *schedule) value(d *dataset, set *settings) {
-	needed := make([]float64, len(d.moments))
-	after := func(i, next int32) float64 {
-		if next < d.moments[i].end {
-			return needed[next]
-		}
-		return 0
-	}
-	for i := int32(len(d.moments)) - 1; i >= 0; i-- {
-		needed[i] = 1
+// count works out backwards the messages that each track still needs.
+func (s *schedule) count() {
+	for i := len(s.needed) - 1; i >= 0; i-- {
+		s.needed[i] = 1
 		for _, next := range s.next[i] {
-			needed[i] += after(i, next) / float64(len(blur))
-		}
-		s.worth[i] = float32(needed[i] - after(i, i+1))
-	}
-	for range set.smooth {
-		prev := s.worth[0]
-		for i := 1; i+1 < len(s.worth); i++ {
-			cur := s.worth[i]
-			if !d.moments[i].first && !d.moments[i+1].first {
-				s.worth[i] = (prev + cur + s.worth[i+1]) / 3
-			}
-			prev = cur
-		}
-	}
-	if set.flat > 0 {
-		for i := range s.worth {
-			s.worth[i] = float32((1-set.flat)*float64(s.worth[i]) + set.flat*set.rate)
+			s.needed[i] += s.neededAfter(i, int(next)) / float64(len(blur))
 		}
 	}
 }
 
+func (s *schedule) neededAfter(i, next int) float64 {
+	if next < int(s.data.moments[i].end) {
+		return s.needed[next]
+	}
+	return 0
+}
+
+// worth returns the messages saved by an update that outlives the moments first
+// to last of one track: much in a fight, and little while the avatar idles.
+func (s *schedule) worth(first, last int) float64 {
+	return s.needed[first] - s.neededAfter(last, last+1)
+}
+
 // draw returns about n moments at which the network is asked, mostly in
 // proportion to how often updates are made there, and the rest evenly.
-func (s *schedule) draw(d *dataset, n int, even float64, rng *rand.Rand) []int32 {
+func (s *schedule) draw(n int, even float64, rng *rand.Rand) []int32 {
+	d := s.data
 	var sends, asked float64
 	for i := range d.moments {
 		if d.asks(i) {
@@ -165,7 +152,8 @@ func (d *dataset) asks(i int) bool { return !d.moments[i].still && int(d.moments
 
 // usual returns the number of updates of moving avatars, and their mean life in
 // seconds, by the geometric mean so that a few long ones do not set the scale.
-func (s *schedule) usual(d *dataset) (updates, life float64) {
+func (s *schedule) usual() (updates, life float64) {
+	d := s.data
 	var logs float64
 	for i := range d.moments {
 		if m := &d.moments[i]; d.asks(i) && s.sends[i] > 0 {

@@ -1,0 +1,129 @@
+package traffic
+
+import (
+	"math"
+	"math/cmplx"
+
+	"github.com/mlreckon/mlreckon/predictor/wire"
+)
+
+// checkpoints are the later samples, counting from 1, at which a curve is
+// compared with the truth. They thin out, as few updates live long.
+var checkpoints = [...]int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 16, 18, 20, 23, 26, 30, 35, 42, 50, 60, 75, 100, 150}
+
+// A future is where an avatar went after a moment, in that moment's frame and
+// in thresholds. Its points are worked out as they are needed.
+type future struct {
+	task     *task
+	from     int
+	mirrored bool
+	known    int
+	ended    bool
+	points   [len(checkpoints)]point
+}
+
+type point struct {
+	moment int
+	beats  float64 // since the start
+	leg    int     // of a shape, at that time
+	plane  complex128
+	height float64
+}
+
+func (f *future) reset(t *task, from int, mirrored bool) {
+	f.task, f.from, f.mirrored, f.known, f.ended = t, from, mirrored, 0, false
+}
+
+// at returns checkpoint c, or nil if the track or the update's greatest age ends before it.
+// Checkpoints must be asked for in order.
+func (f *future) at(c int) *point {
+	if c < f.known {
+		return &f.points[c]
+	}
+	return f.extend()
+}
+
+func (f *future) extend() *point {
+	t, from := f.task, &f.task.data.moments[f.from]
+	if f.ended = f.ended || f.known == len(checkpoints); f.ended {
+		return nil
+	}
+	p := &f.points[f.known]
+	p.moment = f.from + checkpoints[f.known]
+	if f.ended = p.moment >= int(from.end) || t.data.moments[p.moment].t-from.t >= t.oldest; f.ended {
+		return nil
+	}
+	to := &t.data.moments[p.moment]
+	offset := from.frame.Local(to.pos.Sub(from.pos)).Scale(1 / t.readout.Length)
+	if f.mirrored {
+		offset.Y = -offset.Y
+	}
+	p.plane, p.height, p.beats, p.leg = complex(offset.X, offset.Y), offset.Z, (to.t-from.t)/t.beat, 0
+	for p.leg+1 < wire.ShapeLegs && p.beats > wire.LegStarts[p.leg+1] {
+		p.leg++
+	}
+	f.known++
+	return p
+}
+
+// A curve is one choice of the network, in thresholds and beats, with the
+// gradient of a loss by each of its parts.
+type curve struct {
+	shape       *shape
+	vel         complex128
+	climb, fall float64
+	upright     bool // heights count
+
+	byVel           complex128
+	byClimb, byFall float64
+	byPaces         *paces // nil if that gradient is not wanted
+}
+
+// A miss is a curve's offset less the truth.
+type miss struct {
+	plane  complex128
+	height float64
+}
+
+func (m miss) squared() float64 {
+	return real(m.plane)*real(m.plane) + imag(m.plane)*imag(m.plane) + m.height*m.height
+}
+
+// size is rounded off at zero, so that it has a slope there.
+func (m miss) size() float64 { return math.Sqrt(m.squared() + 1e-4) }
+
+// along returns the shape's course and length at a point.
+func (k *curve) along(p *point) (course complex128, length float64) {
+	s, into := k.shape, p.beats-wire.LegStarts[p.leg]
+	return s.course[p.leg] + scale(s.paces[p.leg], into), s.length[p.leg] + s.speed[p.leg]*into
+}
+
+func (k *curve) miss(p *point) miss {
+	course, length := k.along(p)
+	m := miss{plane: k.vel*course - p.plane}
+	if k.upright {
+		m.height = k.climb*length + k.fall*p.beats*p.beats/2 - p.height
+	}
+	return m
+}
+
+// push adds the gradient of weight times the size of miss m at point p.
+func (k *curve) push(p *point, m miss, weight float64) {
+	weight /= m.size()
+	force := scale(m.plane, weight)
+	course, length := k.along(p)
+	k.byVel += force * cmplx.Conj(course)
+	k.byClimb += weight * m.height * length
+	k.byFall += weight * m.height * p.beats * p.beats / 2
+	if k.byPaces == nil {
+		return
+	}
+	force *= cmplx.Conj(k.vel)
+	for leg := 1; leg <= p.leg; leg++ {
+		end := p.beats
+		if leg < p.leg {
+			end = wire.LegStarts[leg+1]
+		}
+		k.byPaces[leg] += scale(force, end-wire.LegStarts[leg])
+	}
+}
