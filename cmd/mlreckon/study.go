@@ -17,5 +17,7 @@ func newStudyCommand() *cobra.Command {
 		},
 	}
 	cmd.AddCommand(newAnimalsCommand())
+	cmd.AddCommand(newLockstepCommand())
+	cmd.AddCommand(newLatencyCommand())
 	return cmd
 }
