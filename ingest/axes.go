@@ -97,7 +97,7 @@ func (r *rows) setVelocities(tr *trace.Trace, lives []span) error {
 		for i := s.from; i < s.to; i++ {
 			var step trace.Vec
 			if i > s.from {
-				step = r.samples[i].Pos.Sub(r.samples[i-1].Pos).Scale(1 / (r.samples[i].T - r.samples[i-1].T))
+				step = r.samples[i].Pos.Sub(r.samples[i-1].Pos).Scale(1 / max(r.samples[i].T-r.samples[i-1].T, MinTick))
 			}
 			if vels[i] = r.extras[i].vel; math.IsNaN(vels[i].X) {
 				vels[i] = step

@@ -33,7 +33,7 @@ type batch struct {
 // A field that holds a line is the first such line, or 0.
 type facts struct {
 	numerals
-	date, clock      int    // a time is a date; is a number or a time of day
+	date, clock      int    // a time is a date; is a number
 	filled, empty    [3]int // by axis
 	unplaced, others int    // counts of rows with no position, and that --where left out
 	worlds           []sighting
@@ -64,10 +64,6 @@ func (f *facts) sawWorld(value []byte, line int) {
 	}
 }
 
-func (l *layout) hasExtras() bool {
-	return l.uses(roleForwardX) || l.uses(roleVX) || l.uses(roleAlive) || l.uses(roleRound)
-}
-
 func (b *batch) reset() {
 	b.samples, b.extras, b.lines, b.ids, b.idEnds = b.samples[:0], b.extras[:0], b.lines[:0], b.ids[:0], b.idEnds[:0]
 	b.facts = facts{}
@@ -84,7 +80,7 @@ func (b *batch) addRow(line int, cells [][]byte) error {
 		e   = extra{life: dead + 1}
 		err error
 	)
-	if b.hasExtras() {
+	if b.hasExtras {
 		if e, err = b.extra(line, cells); err != nil {
 			return err
 		}
@@ -111,7 +107,7 @@ func (b *batch) addRow(line int, cells [][]byte) error {
 	b.samples, b.lines = append(b.samples, s), append(b.lines, int32(line))
 	b.ids = append(b.ids, id...)
 	b.idEnds = append(b.idEnds, int32(len(b.ids)))
-	if b.hasExtras() {
+	if b.hasExtras {
 		b.extras = append(b.extras, e)
 	}
 	return nil

@@ -99,6 +99,9 @@ func (r *rows) setClock(tr *trace.Trace, lives []span, c clock) error {
 	if math.Abs(r.samples[last].T)/c.perSecond > maxSeconds {
 		return errorAt(int(r.lines[last]), "in %s, this time is past the limit of %g s: give --time-unit or --tick-rate", c.name, maxSeconds)
 	}
+	if tick := tr.Cadence().Tick / c.perSecond; tick > 0 && tick < MinTick {
+		return fmt.Errorf("in %s, the usual step is %g s, under the limit of %g s: check --time-unit or --tick-rate", c.name, tick, MinTick)
+	}
 	if tr.PerSecond = c.perSecond; c.perSecond == 1 {
 		return nil
 	}

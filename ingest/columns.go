@@ -3,6 +3,7 @@ package ingest
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -132,9 +133,15 @@ func spellings(name string) [2]string {
 	return [2]string{fold(name), fold(bare)}
 }
 
+var knownNames = sync.OnceValue(func() map[string]bool {
+	known := map[string]bool{}
+	for _, name := range slices.Concat(usualNames[:]...) {
+		known[name] = true
+	}
+	return known
+})
+
 func isKnownColumn(name string) bool {
 	s := spellings(name)
-	return slices.ContainsFunc(usualNames[:], func(names []string) bool {
-		return slices.Contains(names, s[0]) || slices.Contains(names, s[1])
-	})
+	return knownNames()[s[0]] || knownNames()[s[1]]
 }

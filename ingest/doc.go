@@ -7,6 +7,9 @@
 //   - [LoadNPCs] and [ReadNPCs] read a table of NPCs.
 //   - [TextCell] keeps a user's text from running as a spreadsheet formula.
 //
+// Package inventory takes a census of traces, export writes their feature
+// table, and fetch downloads a published one.
+//
 // The format is told from the content: delimited text, JSON Lines, Parquet,
 // WoWPosition or a World of Warcraft combat log, gzipped or not. Where a wrong
 // guess would change the result and the file holds no evidence, reading stops

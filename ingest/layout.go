@@ -59,13 +59,17 @@ func (h header) String() string { return fmt.Sprintf("%.40q", h.names[:min(len(h
 // A layout says where each role's cell stands in a row.
 type layout struct {
 	header
-	at      [roles]int
-	botName int // the column that tells apart the bots who share Steam id 0
-	where   int
-	wanted  string // the value that where's cell must have
+	at        [roles]int
+	botName   int // the column that tells apart the bots who share Steam id 0
+	where     int
+	hasExtras bool
+	wanted    string // the value that where's cell must have
 }
 
 func newLayout(names []string, opts Options) (*layout, error) {
+	if len(names) > MaxColumns {
+		return nil, fmt.Errorf("more columns than the limit of %d", MaxColumns)
+	}
 	l := &layout{header: newHeader(names), botName: noColumn, where: noColumn}
 	if l.isFeatureTable() {
 		return nil, errors.New("this is a feature table, not a trace")
@@ -77,6 +81,7 @@ func newLayout(names []string, opts Options) (*layout, error) {
 	if err := l.assign(chosen, opts.TickRate != 0); err != nil {
 		return nil, err
 	}
+	l.hasExtras = slices.ContainsFunc([]role{roleForwardX, roleVX, roleAlive, roleRound}, l.uses)
 	if strings.HasPrefix(fold(l.name(roleID)), "steamid") {
 		l.botName, _ = l.find(nameNames...)
 	}
@@ -111,17 +116,23 @@ func (l *layout) assign(chosen [roles]string, ticks bool) (err error) {
 			return fmt.Errorf("%w: rename one", err)
 		}
 	}
-	// A vector is of use only with every axis that the position has.
-	for _, x := range []role{roleForwardX, roleVX} {
-		if !l.uses(x) || l.uses(roleY) && !l.uses(x+1) && !(x == roleForwardX && l.uses(x+2)) || !l.uses(roleY) && !l.uses(x+2) ||
-			x == roleVX && l.uses(roleZ) && !l.uses(roleVZ) || x == roleForwardX && l.uses(roleFacing) && chosen[x] == "" {
-			l.at[x], l.at[x+1], l.at[x+2] = noColumn, noColumn, noColumn
-		}
+	// A forward vector needs two axes, and gives way to an angle unless it was chosen.
+	if !l.uses(roleForwardX) || !l.uses(roleForwardY) && !l.uses(roleForwardZ) || l.uses(roleFacing) && chosen[roleForwardX] == "" {
+		l.drop(roleForwardX, roleForwardY, roleForwardZ)
+	} else {
+		l.drop(roleFacing)
 	}
-	if l.uses(roleForwardX) {
-		l.at[roleFacing] = noColumn
+	// A velocity needs every axis that the position has.
+	if !l.uses(roleVX) || l.uses(roleY) && !l.uses(roleVY) || l.uses(roleZ) && !l.uses(roleVZ) {
+		l.drop(roleVX, roleVY, roleVZ)
 	}
 	return nil
+}
+
+func (l *layout) drop(unused ...role) {
+	for _, r := range unused {
+		l.at[r] = noColumn
+	}
 }
 
 func (l *layout) checkComplete() error {

@@ -10,11 +10,13 @@ const (
 	MaxLine       = 1 << 20 // bytes
 	MaxParquet    = 1 << 30 // bytes of a Parquet file, which is held whole
 	MaxID         = 256     // bytes
+	MaxColumns    = 10_000
 	MaxAvatars    = 250_000
 	MaxSamples    = 50_000_000
 	MaxDays       = 100  // from the first sample to the last
 	MaxCoordinate = 1e12 // either side of zero
 	MaxTickRate   = 1e9
+	MinTick       = 1e-4 // seconds: the usual step between an avatar's samples
 	MaxNPCs       = 100_000
 )
 

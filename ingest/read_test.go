@@ -214,7 +214,7 @@ func TestSavedFormsGiveTheCleanResult(t *testing.T) {
 func TestOrderAndRepeatsOfRowsDoNotMatter(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	const avatars, repeats = 37, 500
-	rows := circlers(avatars, 600) // many pages, and several shelves
+	rows := circlers(avatars, 5000) // many pages, and more than one shelf
 	want := &trace.Trace{Tracks: tracksOf(rows, avatars)}
 	rows = append(rows, rows[:repeats]...)
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
@@ -254,11 +254,11 @@ func TestThePlainLayoutAlwaysWorks(t *testing.T) {
 func outline(tr *trace.Trace) string {
 	var tracks []string
 	for _, track := range tr.Tracks {
-		text := track.ID + ":"
+		words := []string{track.ID + ":"}
 		for _, s := range track.Samples {
-			text += fmt.Sprint(" ", s.Pos.X)
+			words = append(words, fmt.Sprint(s.Pos.X))
 		}
-		tracks = append(tracks, text)
+		tracks = append(tracks, strings.Join(words, " "))
 	}
 	return strings.Join(tracks, "; ")
 }

@@ -14,9 +14,9 @@ import (
 type table struct {
 	format     string
 	header     []string
-	headerLine int  // 0 if the format has none
-	warcraft   bool // the units are known: seconds, radians and yards, with z up
-	repeats    string
+	headerLine int    // 0 if the format has none
+	warcraft   bool   // the units are known: seconds, radians and yards, with z up
+	repeats    string // the format's own default for Options.Repeats
 	next       blockFunc
 }
 
@@ -95,7 +95,7 @@ func (r *rows) add(b *batch, share float64) error {
 		return errorAt(int(b.lines[MaxSamples-len(r.samples)]), "more samples than the limit of %d: split the file", MaxSamples)
 	}
 	if need > cap(r.samples) {
-		r.reserve(need, share, b.hasExtras())
+		r.reserve(need, share, b.hasExtras)
 	}
 	start := int32(0)
 	for i, end := range b.idEnds {

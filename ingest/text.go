@@ -61,7 +61,8 @@ func newPager(r io.Reader) *pager {
 
 // next returns the next page, held in buf if that is large enough, or io.EOF.
 func (p *pager) next(buf []byte) (page, error) {
-	text, cut := append(buf[:0], p.rest...), 0
+	text, cut := buf[:0], 0
+	text = append(text, p.rest...)
 	for cut == 0 && !p.ended {
 		var err error
 		if text, err = p.fill(text); err != nil {

@@ -122,8 +122,8 @@ func TestARFF(t *testing.T) {
 	for _, want := range []string{
 		"@relation mlreckon\n\n@attribute time numeric\n",
 		`@attribute npc1_function {'Thieves\' Den, East'}`,
-		"@attribute dr_hit {'false','true'}\n\n@data\n0,0,0,0,?,",
-		",?,1.5707964,1.5707964,false\n",
+		"East'}\n@attribute dr_hit {'false','true'}\n\n@data\n0,0,0,0,?,",
+		",?,?,false\n",
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in\n%s", want, text)

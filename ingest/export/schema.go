@@ -44,6 +44,7 @@ type part struct {
 type column struct {
 	arrow.Field
 	levels []string // of a nominal column
+	label  bool     // it tells of the step after the row's time
 	fill   func(array.Builder, part)
 }
 
@@ -78,6 +79,7 @@ func (s Settings) columns() ([]column, error) {
 			}
 		},
 	}
+	heading.label, turn.label, hit.label = true, true, true
 	switch s.Phase {
 	case 0:
 		return append(columns, heading, turn, hit), nil

@@ -18,9 +18,9 @@ import (
 	"github.com/apache/arrow/go/v17/parquet"
 	"github.com/apache/arrow/go/v17/parquet/compress"
 	"github.com/apache/arrow/go/v17/parquet/pqarrow"
-	"github.com/natefinch/atomic"
 
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/internal/whole"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -72,8 +72,11 @@ func NewWriter(w io.Writer, format Format, s Settings) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if format == ARFF { // Weka's learners refuse string attributes
-		columns = slices.DeleteFunc(columns, column.isFreeText)
+	if format == ARFF {
+		// Weka's learners refuse free text, and take all but the last column as
+		// inputs, so another label would give the answer away.
+		last := columns[len(columns)-1].Name
+		columns = slices.DeleteFunc(columns, func(c column) bool { return c.isFreeText() || c.label && c.Name != last })
 	}
 	schema, err := s.schema(columns)
 	if err != nil {
@@ -151,29 +154,17 @@ func WriteFile(path string, s Settings, fill func(*Writer) error) error {
 	if err != nil {
 		return err
 	}
-	r, w := io.Pipe()
-	saved := make(chan error)
-	go func() {
-		err := atomic.WriteFile(path, r)
-		r.CloseWithError(errNotSaved)
-		saved <- err
-	}()
-
-	t, err := NewWriter(w, format, s)
-	if err == nil {
-		err = fill(t)
-	}
-	if err == nil {
-		err = t.Close()
-	}
-	w.CloseWithError(err)
-	if saveErr := <-saved; saveErr != nil && (err == nil || errors.Is(err, errNotSaved)) {
-		return fmt.Errorf("%s: %w", path, saveErr)
-	}
-	return err
+	return whole.Write(path, func(w io.Writer) error {
+		t, err := NewWriter(w, format, s)
+		if err != nil {
+			return err
+		}
+		if err := fill(t); err != nil {
+			return err
+		}
+		return t.Close()
+	})
 }
-
-var errNotSaved = errors.New("the table cannot be saved")
 
 // A sink keeps its first error to itself, since the Parquet writer panics on
 // some and drops others. The IPC writer seeks in it, but only to learn its place.

@@ -12,7 +12,7 @@ import (
 
 // FuzzSplit checks that Split agrees with encoding/csv on every line that it reads.
 func FuzzSplit(f *testing.F) {
-	for _, seed := range []string{"a,b", ",,", ` a , "b,c","d""e",`, `"a`, `"a"b`, `5" gun,x`, `"",""""`, `"a" ,b`} {
+	for _, seed := range []string{"a,b", ",,", ` a , "b,c","d""e",`, `"a`, `"a"b`, `5" gun,x`, `"",""""`, `"a" ,b`, strings.Repeat("12.5,-é,,", 20)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
