@@ -48,6 +48,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		newTrainCommand(),
 		newEvalCommand(),
 		newSimCommand(),
+		newReportCommand(),
 		newInspectCommand(),
 		newStudyCommand(),
 		newFetchCommand(),

@@ -1,0 +1,71 @@
+// Package chart draws the charts of the page and the README as SVG, with gonum/plot.
+// Text in a chart is escaped, so the SVG may stand in a page as it is.
+package chart
+
+import (
+	"image/color"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// An SVG is one svg element, which is also a whole file.
+type SVG string
+
+// Colours that stay apart under the common kinds of colour blindness.
+// All but the grey are from the palette of Okabe and Ito.
+var (
+	Blue   = color.RGBA{0x00, 0x72, 0xb2, 0xff}
+	Sky    = color.RGBA{0x56, 0xb4, 0xe9, 0xff}
+	Orange = color.RGBA{0xe6, 0x9f, 0x00, 0xff}
+	Grey   = color.RGBA{0xb4, 0xbd, 0xc9, 0xff}
+
+	ink  = color.RGBA{0x33, 0x3d, 0x4d, 0xff}
+	rule = color.RGBA{0xe4, 0xe8, 0xee, 0xff}
+)
+
+// width is that of a page's chart, narrow enough for its text to be read on a phone.
+const width = 440
+
+func setText(s *text.Style) {
+	s.Font, s.Color = font.Font{Typeface: "Liberation", Variant: "Sans", Size: 13}, ink
+}
+
+func newPlot(xLabel, yLabel string) *plot.Plot {
+	p := plot.New()
+	p.X.Label.Text, p.Y.Label.Text = xLabel, yLabel
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		setText(&axis.Label.TextStyle)
+		setText(&axis.Tick.Label)
+		axis.Label.Padding, axis.Padding = 6, 2
+		axis.Color, axis.Tick.Color = color.Transparent, color.Transparent
+	}
+	return p
+}
+
+func newGrid() *plotter.Grid {
+	line := draw.LineStyle{Color: rule, Width: 1}
+	return &plotter.Grid{Vertical: line, Horizontal: line}
+}
+
+// render returns what paint draws, on a margin that keeps the outer labels whole.
+func render(w, h vg.Length, background color.Color, paint func(draw.Canvas)) SVG {
+	const margin = 8
+	svg := vgsvg.New(w, h)
+	c := draw.New(svg)
+	c.SetColor(background)
+	c.Fill(c.Path())
+	paint(draw.Crop(c, margin, -margin, margin, -margin))
+
+	var file strings.Builder
+	_, _ = svg.WriteTo(&file) // a Builder never fails
+	_, element, _ := strings.Cut(file.String(), "<svg")
+	// The fallbacks have the same widths, and a viewer is likelier to have them.
+	return SVG("<svg" + strings.ReplaceAll(element, "font-family:Liberation Sans", "font-family:Liberation Sans,Arial,Helvetica,sans-serif"))
+}

@@ -1,0 +1,117 @@
+package page
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/report/chart"
+	"github.com/mlreckon/mlreckon/sim"
+	"github.com/mlreckon/mlreckon/trace"
+	"github.com/mlreckon/mlreckon/train"
+)
+
+const sceneSamples = 150_000
+
+// A scene is one held-out trace seen from above. Traces share no world, so a picture shows only one.
+type scene struct {
+	world *trace.Trace
+	maps  []updateMap
+	clip  *clip
+}
+
+// An updateMap is where one predictor sends its updates.
+type updateMap struct {
+	predictor string
+	updates   int
+	cells     *chart.Map
+}
+
+// film maps the updates of dead reckoning and a rival, and records a clip of
+// every predictor, in the held-out trace with the most movement.
+func film(ctx context.Context, o *train.Outcome, rival string) (scene, error) {
+	var s scene
+	most := -1
+	for _, tr := range o.HeldOut {
+		steps := 0
+		for range moving(tr, o.Training) {
+			steps++
+		}
+		if steps > most {
+			s.world, most = tr, steps
+		}
+	}
+	s.world = excerpt(s.world, sceneSamples)
+
+	plan, replay, bounds := o.Plan(), sim.NewReplay(s.world), boundsOf(s.world, o.Training.Speed)
+	for _, name := range []string{"dr", rival} {
+		m := updateMap{predictor: name, cells: &chart.Map{X: bounds.x, Y: bounds.y, Side: bounds.side}}
+		model := plan.Models[slices.Index(train.Names(plan.Models), name)]
+		err := watch(ctx, plan, model, replay, func(shown sim.Shown) {
+			pos := sampleAt(s.world, shown.Ref).Pos
+			m.cells.Visit(pos.X, pos.Y, shown.Sent)
+			if shown.Sent {
+				m.updates++
+			}
+		})
+		if err != nil {
+			return scene{}, err
+		}
+		s.maps = append(s.maps, m)
+	}
+	var err error
+	s.clip, err = record(ctx, plan, s.world, o.Training)
+	return s, err
+}
+
+// watch replays one model of a plan, and visits each sample as the receiver shows it.
+func watch(ctx context.Context, plan *sim.Plan, m *predictor.Model, replay *sim.Replay, visit func(sim.Shown)) error {
+	opts := plan.Options(m, plan.Thresholds[0], plan.Latencies[0])
+	opts.Visit = visit
+	_, err := replay.Run(ctx, opts)
+	return err
+}
+
+func sampleAt(tr *trace.Trace, ref trace.Ref) trace.Sample {
+	return tr.Tracks[ref.Track].Samples[ref.Index]
+}
+
+// moving yields each sample, with its track, that was reached at a fair share of the usual speed.
+func moving(tr *trace.Trace, t *predictor.Training) iter.Seq2[int, trace.Sample] {
+	return func(yield func(int, trace.Sample) bool) {
+		for k, track := range tr.Tracks {
+			for i, s := range track.Samples[1:] {
+				if speed := speedBetween(track.Samples[i], s); speed > t.Speed/4 && speed < t.TeleportSpeed && !yield(k, s) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func speedBetween(a, b trace.Sample) float64 { return b.Pos.Sub(a.Pos).Flat().Norm() / (b.T - a.T) }
+
+// A square is a part of the ground, from its lower left corner.
+type square struct{ x, y, side float64 }
+
+func squareAround(x, y, side float64) square { return square{x - side/2, y - side/2, side} }
+
+func (q square) holds(p trace.Vec) bool {
+	return p.X >= q.x && p.X <= q.x+q.side && p.Y >= q.y && p.Y <= q.y+q.side
+}
+
+// boundsOf returns a square at least so wide, round all but the strays among a trace's samples.
+func boundsOf(tr *trace.Trace, least float64) square {
+	var xs, ys []float64
+	for _, track := range tr.Tracks {
+		for _, s := range track.Samples {
+			xs, ys = append(xs, s.Pos.X), append(ys, s.Pos.Y)
+		}
+	}
+	slices.Sort(xs)
+	slices.Sort(ys)
+	low := len(xs) / 200
+	high := len(xs) - 1 - low
+	return squareAround((xs[low]+xs[high])/2, (ys[low]+ys[high])/2, 1.12*max(xs[high]-xs[low], ys[high]-ys[low], least))
+}
