@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"errors"
+	"math"
 
 	"github.com/sjwhitworth/golearn/base"
 	"github.com/sjwhitworth/golearn/meta"
@@ -34,7 +36,7 @@ func compareGolearn(ctx context.Context, s *setup) ([]result, error) {
 		{result{work: "Fit REP tree, 20,000 rows", peer: "golearn ID3"}, models.REPTree{}, newID3, fit, test},
 		{result{work: "Fit bagging, 20,000 rows", peer: "golearn bagged ID3"}, models.Bagging{}, newBaggedID3, fit, test},
 		{
-			result{work: "Fit MLP, 20,000 rows", peer: "golearn MLP", note: "golearn's MLP ran 5 epochs; its default is 500."},
+			result{work: "Fit MLP, 20,000 rows", peer: "golearn MLP", note: "golearn's MLP ran 5 epochs, on the numeric columns; its default is 500."},
 			models.MLP{},
 			newGolearnMLP, scaledFit, scaledTest,
 		},
@@ -97,19 +99,61 @@ func (b *baggedID3) Fit(grid base.FixedDataGrid) error {
 	return nil
 }
 
-type golearnMLP struct{ net *neural.MultiLayerNet }
+// golearnMLP makes golearn's network regress on the class as 0 or 1. Given a
+// categorical class, that network answers from its hidden units, not its outputs.
+type golearnMLP struct {
+	net    *neural.MultiLayerNet
+	inputs []base.Attribute
+	target base.Attribute
+}
 
 func newGolearnMLP() eval.Classifier {
 	net := neural.NewMultiLayerNet([]int{16})
 	net.MaxIterations, net.LearningRate = 5, 0.1
-	return golearnMLP{net}
+	return &golearnMLP{net: net, target: base.NewFloatAttribute("target")}
 }
 
-func (m golearnMLP) Fit(grid base.FixedDataGrid) error {
-	m.net.Fit(grid)
-	return nil
+// numeric copies the numeric inputs of grid, and its class as a number.
+func (m *golearnMLP) numeric(grid base.FixedDataGrid) (*base.DenseInstances, error) {
+	numbers := base.NewDenseInstances()
+	for _, a := range m.inputs {
+		numbers.AddAttribute(a)
+	}
+	target := numbers.AddAttribute(m.target)
+	_, rows := grid.Size()
+	if err := errors.Join(numbers.AddClassAttribute(m.target), numbers.Extend(rows)); err != nil {
+		return nil, err
+	}
+	from, to := base.ResolveAttributes(grid, m.inputs), base.ResolveAttributes(numbers, m.inputs)
+	class := base.ResolveAttributes(grid, grid.AllClassAttributes())[0]
+	for row := range rows {
+		for c := range from {
+			numbers.Set(to[c], row, grid.Get(from[c], row))
+		}
+		numbers.Set(target, row, base.PackFloatToBytes(float64(base.UnpackBytesToU64(grid.Get(class, row)))))
+	}
+	return numbers, nil
 }
 
-func (m golearnMLP) Predict(grid base.FixedDataGrid) (base.FixedDataGrid, error) {
-	return m.net.Predict(grid), nil
+func (m *golearnMLP) Fit(grid base.FixedDataGrid) error {
+	m.inputs = base.NonClassFloatAttributes(grid)
+	numbers, err := m.numeric(grid)
+	if err == nil {
+		m.net.Fit(numbers)
+	}
+	return err
+}
+
+func (m *golearnMLP) Predict(grid base.FixedDataGrid) (base.FixedDataGrid, error) {
+	numbers, err := m.numeric(grid)
+	if err != nil {
+		return nil, err
+	}
+	outputs, classes := m.net.Predict(numbers), base.GeneratePredictionVector(grid)
+	output, class := base.ResolveAllAttributes(outputs)[0], base.ResolveAllAttributes(classes)[0]
+	_, rows := grid.Size()
+	for row := range rows {
+		classes.Set(class, row, base.PackU64ToBytes(uint64(math.Round(base.UnpackBytesToFloat(outputs.Get(output, row))))))
+	}
+	return classes, nil
 }

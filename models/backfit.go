@@ -15,22 +15,11 @@ type tree struct {
 // backfit fills the leaves from all rows, the held-out ones included.
 func (g *grower) backfit(drafts []draft) tree {
 	t := tree{nodes: make([]node, len(drafts)), gains: make([]float64, len(g.Attrs))}
-	// Children come after their parent, so counts sum backwards and estimates
-	// pass forwards.
-	all := make([]counts, len(drafts))
-	for i, d := range slices.Backward(drafts) {
-		a, b := all[d.child], all[min(d.child+1, len(all)-1)]
-		if d.child == 0 {
-			a, b = tally(d.rows), tally(d.held)
-		}
-		for k := range a {
-			all[i][k] = a[k] + b[k]
-		}
-	}
+	// Children come after their parent, so its estimate is ready for them.
 	parents := make([]shares, len(drafts))
 	parents[0] = g.prior()
 	for i, d := range drafts {
-		own := estimate(all[i], parents[i])
+		own := estimate(d.rowCounts.plus(d.heldCounts), parents[i])
 		if d.child == 0 {
 			t.nodes[i] = node{low: float32(own[1]), high: -1, child: uint32(i)}
 			if g.circle != nil {

@@ -22,6 +22,8 @@ type draft struct {
 	split
 	child      int // the outside child, with the inside one next; zero in a leaf
 	rows, held []sample
+	// The classes of rows and of held.
+	rowCounts, heldCounts counts
 }
 
 // shares is a probability for each class.
@@ -69,10 +71,10 @@ func (g *grower) build(ctx context.Context, rows, held []sample) []draft {
 	if g.spare == nil {
 		g.spare = make([]sample, g.Len())
 	}
-	g.nodes = append(g.nodes[:0], draft{rows: rows, held: held})
+	g.nodes = append(g.nodes[:0], draft{rows: rows, held: held, rowCounts: tally(rows), heldCounts: tally(held)})
 	h := g.histogram(0)
 	h.fill(g.binned, rows)
-	g.grow(ctx, 0, 0, h, tally(rows), g.prior())
+	g.grow(ctx, 0, 0, h, g.prior())
 	return g.nodes
 }
 
@@ -86,42 +88,40 @@ func (g *grower) histogram(depth int) histogram {
 // grow builds the subtree at a node, whose rows are counted in h, and returns
 // its error on the held-out rows. Pruning on the way back up is the same as
 // pruning afterwards.
-func (g *grower) grow(ctx context.Context, at, depth int, h histogram, all counts, parent shares) float64 {
-	rows, held := g.nodes[at].rows, g.nodes[at].held
-	own := estimate(all, parent)
-	asLeaf := squaredError(own, tally(held))
-	if depth == g.maxDepth || len(held) == 0 || !g.canGain(all) || ctx.Err() != nil {
+func (g *grower) grow(ctx context.Context, at, depth int, h histogram, parent shares) float64 {
+	d := g.nodes[at]
+	own := estimate(d.rowCounts, parent)
+	asLeaf := squaredError(own, d.heldCounts)
+	if depth == g.maxDepth || len(d.held) == 0 || !g.canGain(d.rowCounts) || ctx.Err() != nil {
 		return asLeaf
 	}
-	best := h.bestSplit(g.binned, g.classes, all, uint32(g.minLeaf))
+	best := h.bestSplit(g.binned, g.classes, d.rowCounts, uint32(g.minLeaf))
 	if best.gain < g.minGain {
 		return asLeaf
 	}
 
 	var in, out draft
 	values := g.binned.columns[best.column].values
-	in.rows, out.rows = partition(rows, g.spare, values, best.span)
-	in.held, out.held = partition(held, g.spare, values, best.span)
+	in.rows, out.rows = partition(d.rows, g.spare, values, best.span)
+	in.held, out.held = partition(d.held, g.spare, values, best.span)
+	in.rowCounts, out.rowCounts = best.inside, d.rowCounts.minus(best.inside)
 	child := len(g.nodes)
 	g.nodes = append(g.nodes, out, in)
-	outside := all
-	for k, w := range best.inside {
-		outside[k] -= w
+
+	// Only the smaller side is counted. The larger is what remains.
+	small, large := child+1, child
+	if len(out.rows) < len(in.rows) {
+		small, large = large, small
 	}
-	// Only the smaller side is counted. The larger is what remains of h.
-	hIn, hOut := g.histogram(depth+1), h
+	g.nodes[small].heldCounts = tally(g.nodes[small].held)
+	g.nodes[large].heldCounts = d.heldCounts.minus(g.nodes[small].heldCounts)
+	part := g.histogram(depth + 1)
 	if depth+1 < g.maxDepth {
-		if len(in.rows) < len(out.rows) {
-			hIn.fill(g.binned, in.rows)
-			hOut.subtract(hIn)
-		} else {
-			hIn, hOut = hOut, hIn
-			hOut.fill(g.binned, out.rows)
-			hIn.subtract(hOut)
-		}
+		part.fill(g.binned, g.nodes[small].rows)
+		h.subtract(part)
 	}
-	asSubtree := g.grow(ctx, child, depth+1, hOut, outside, own) + g.grow(ctx, child+1, depth+1, hIn, best.inside, own)
-	if asSubtree >= asLeaf+g.lenience*float64(len(held)) {
+	asSubtree := g.grow(ctx, small, depth+1, part, own) + g.grow(ctx, large, depth+1, h, own)
+	if asSubtree >= asLeaf+g.lenience*float64(len(d.held)) {
 		g.nodes = g.nodes[:child]
 		return asLeaf
 	}

@@ -42,6 +42,14 @@ func TestBinsAreAboutEqual(t *testing.T) {
 	}
 }
 
+func TestXLogX(t *testing.T) {
+	for x := uint32(1); x < 1<<30; x += 1 + x/100 {
+		if got, want := smallXLogX().of(x), float64(x)*math.Log(float64(x)); math.Abs(got-want) > 1e-3 {
+			t.Errorf("at %d: got %v, want %v", x, got, want)
+		}
+	}
+}
+
 func TestWinnerEqualsBruteForce(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for reach := 1; reach <= sectors/2; reach++ {

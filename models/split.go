@@ -2,6 +2,7 @@ package models
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"sync"
 )
@@ -9,11 +10,25 @@ import (
 // counts holds a weight for each class.
 type counts [angleClassCount]uint32
 
-func (c *counts) total() (n uint32) {
+func (c counts) total() (n uint32) {
 	for _, w := range c {
 		n += w
 	}
 	return n
+}
+
+func (c counts) plus(d counts) counts {
+	for k, w := range d {
+		c[k] += w
+	}
+	return c
+}
+
+func (c counts) minus(d counts) counts {
+	for k, w := range d {
+		c[k] -= w
+	}
+	return c
 }
 
 // sample is one row's part in a tree: the row, its class and how many times it
@@ -139,12 +154,14 @@ func (h histogram) bestSplit(b *binned, classes int, all counts, minLeaf uint32)
 }
 
 // xLogX tabulates x·ln x for the small counts that most nodes have.
-type xLogX [1 << 14]float64
+type xLogX [1 << xLogXBits]float64
+
+const xLogXBits = 14
 
 var smallXLogX = sync.OnceValue(func() *xLogX {
 	t := new(xLogX)
 	for x := 1; x < len(t); x++ {
-		t[x] = largeXLogX(uint32(x))
+		t[x] = float64(x) * math.Log(float64(x))
 	}
 	return t
 })
@@ -153,11 +170,18 @@ func (t *xLogX) of(x uint32) float64 {
 	if x < uint32(len(t)) {
 		return t[x]
 	}
-	return largeXLogX(x)
+	return t.beyond(x)
 }
 
-//go:noinline
-func largeXLogX(x uint32) float64 { return float64(x) * math.Log(float64(x)) }
+// beyond interpolates, using (s·m)·ln(s·m) = s·(m·ln m) + s·m·ln s. With the
+// second-order term it is exact to about a billionth of s.
+func (t *xLogX) beyond(x uint32) float64 {
+	shift := bits.Len32(x) - (xLogXBits - 1)
+	m, scale := x>>shift, float64(uint32(1)<<shift)
+	f := float64(x-m<<shift) / scale
+	between := t[m] + f*(t[m+1]-t[m]) - f*(1-f)/float64(2*m+1)
+	return scale*between + float64(x)*float64(shift)*math.Ln2
+}
 
 // partition moves the samples inside s to the front and returns both parts.
 // They stay in order of row, which keeps reads of the table moving forwards.
