@@ -48,12 +48,9 @@ func (o *Options) Open(paths []string, layout ingest.Options, npcFile, mapName s
 // the demo city, and with no training, the zero window is then its test hour.
 // What layout leaves open is as it was in training.
 func Choose(models []*predictor.Model, t *predictor.Training, paths []string, layout ingest.Options, w trace.Window) (*Selection, error) {
-	if t != nil && t.Layout != nil {
-		var saved ingest.Options
-		if err := json.Unmarshal(t.Layout, &saved); err != nil {
-			return nil, fmt.Errorf("the models' record of how their traces were read is damaged: %w", err)
-		}
-		layout = layout.Or(saved)
+	layout, err := Layout(t, layout)
+	if err != nil {
+		return nil, err
 	}
 	switch {
 	case len(paths) > 0:
@@ -63,4 +60,15 @@ func Choose(models []*predictor.Model, t *predictor.Training, paths []string, la
 		return Select(models, []trace.Source{data.CitySource(data.CitySeed)}, cmp.Or(w, trace.Hour(DemoTestHour))), nil
 	}
 	return reread(models, t, w, layout)
+}
+
+// Layout returns layout, with what it leaves open as it was in training, if there was one.
+func Layout(t *predictor.Training, layout ingest.Options) (ingest.Options, error) {
+	var saved ingest.Options
+	if t != nil && t.Layout != nil {
+		if err := json.Unmarshal(t.Layout, &saved); err != nil {
+			return layout, fmt.Errorf("the models' record of how their traces were read is damaged: %w", err)
+		}
+	}
+	return layout.Or(saved), nil
 }

@@ -101,15 +101,22 @@ func (s *Sample) Add(pieces ...Piece) {
 		p.samples = p.Trace.Samples()
 		at, _ := slices.BinarySearchFunc(s.pieces, p, func(a, b Piece) int { return cmp.Compare(a.Priority, b.Priority) })
 		s.pieces = slices.Insert(s.pieces, at, p)
-		kept, total := 0, 0
-		for ; kept < len(s.pieces) && total < s.Limit; kept++ {
-			total += s.pieces[kept].samples
-		}
+		kept := Kept(s.pieces, s.Limit, func(p Piece) int { return p.samples })
 		if s.pieces = slices.Delete(s.pieces, kept, len(s.pieces)); at < kept {
 			s.pieces[at].Trace = p.Trace.Clone(s.Limit)
 			s.pieces[at].samples = s.pieces[at].Trace.Samples()
 		}
 	}
+}
+
+// Kept returns how many of some pieces, which are by rising priority, a sample
+// keeps. It lets a sample be drawn from the pieces' sizes alone.
+func Kept[P any](pieces []P, limit int, samples func(P) int) int {
+	kept := 0
+	for total := 0; kept < len(pieces) && total < limit; kept++ {
+		total += samples(pieces[kept])
+	}
+	return kept
 }
 
 // Pieces returns the pieces kept, by rising priority.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mlreckon/mlreckon/ingest"
@@ -84,10 +85,21 @@ func (s *Selection) note(whole, part *trace.Trace, fingerprint uint64, w trace.W
 		return
 	}
 	for _, m := range s.models {
-		if m.Training != nil && m.Training.Saw(fingerprint, w) {
+		if m.Training != nil && (m.Training.Saw(fingerprint, w) || sawExcerpt(m.Training, fingerprint)) {
 			s.inSample[m.Name] = true
 		}
 	}
+}
+
+// ExcerptMark returns what the name of a file holds if the file is a part of
+// the trace with this fingerprint. A model made from it has seen that trace.
+func ExcerptMark(fingerprint uint64) string { return fmt.Sprintf("excerpt-%016x", fingerprint) }
+
+func sawExcerpt(t *predictor.Training, fingerprint uint64) bool {
+	mark := ExcerptMark(fingerprint)
+	return slices.ContainsFunc(t.Files, func(f predictor.TrainingFile) bool {
+		return len(f.Used) > 0 && strings.Contains(f.Name, mark)
+	})
 }
 
 // Sources returns the selected stretches.
