@@ -17,7 +17,7 @@ const (
 	// clipTravel is the widest view, in seconds of travel. In a wider one, errors are too small to see.
 	clipTravel = 16
 	warmUp     = 10   // seconds replayed before the clip, so that it does not open on everyone's first update
-	clipSide   = 4000 // steps across the view; replay.js reads it from the clip
+	clipSide   = 4000 // steps across the view
 )
 
 // A clip is a short stretch of play, as replay.js reads it. Times are

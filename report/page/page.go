@@ -25,12 +25,12 @@ var ErrNoHoldout = errors.New("a report scores the held-out part, and nothing is
 
 // A Page is all that a report shows.
 type Page struct {
-	outcome   *train.Outcome
-	traffic   []*sim.Report // by rising threshold, or falling rate
-	latency   []*sim.Report
-	twoPhase  []report.Table
-	noHeading error // why there are no two-phase tables
-	scene     scene
+	outcome    *train.Outcome
+	traffic    []*sim.Report // by rising threshold, or falling rate
+	latency    []*sim.Report
+	twoPhase   []report.Table
+	noTwoPhase error // why there are no two-phase tables
+	scene      scene
 }
 
 // Measure replays the held-out part of an outcome. It tells progress what share of each stage is done.
@@ -50,7 +50,7 @@ func Measure(ctx context.Context, o *train.Outcome, progress func(stage string, 
 	progress("scoring headings", 0)
 	switch hits, err := eval.TwoPhase(ctx, loaded(o.HeldOut), o.Models, o.Training.Seed); {
 	case errors.Is(err, eval.ErrNoModels), errors.Is(err, eval.ErrNoRows):
-		p.noHeading = err
+		p.noTwoPhase = err
 	case err != nil:
 		return nil, err
 	default:

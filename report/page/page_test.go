@@ -62,7 +62,7 @@ func TestPageSaysWhatWasMeasured(t *testing.T) {
 	o := outcome(t)
 	p, html := measure(t, o)
 	for _, want := range []string{
-		report.Recommendation(o), report.Number(o.Result(p.rival()).WireKbps) + " kbit/s",
+		"Use <em>" + o.Recommended, report.Number(o.Result(p.rival()).WireKbps) + "</b> kbit/s",
 		"Synthetic data.", "At equal mean error (synthetic data)", "not retrained", "Both phases", "Phase 1",
 	} {
 		if !strings.Contains(html, want) {
@@ -78,6 +78,11 @@ func TestPageSaysWhatWasMeasured(t *testing.T) {
 	for i, want := range o.Summary.Results {
 		if got := p.traffic[2].Results[i]; got != want {
 			t.Errorf("the sweep's middle point is %+v, and the summary has %+v", got, want)
+		}
+	}
+	for i := 1; i < len(p.latency); i++ {
+		if before, after := p.latency[i-1].Results[0], p.latency[i].Results[0]; after.MeanError <= before.MeanError {
+			t.Errorf("the error is no greater at %g ms than at %g ms", after.LatencyMS, before.LatencyMS)
 		}
 	}
 	for _, m := range p.scene.maps {
@@ -159,7 +164,7 @@ func TestMeasureStops(t *testing.T) {
 
 func TestCardsShowALossAsOne(t *testing.T) {
 	worse := sim.Result{OverDR: sim.Ratios{Messages: sim.Ratio{Value: 0.75}, Payload: sim.Ratio{Value: 1.1}}}
-	if c := cards(sim.Result{}, worse, false); c[0].Change != "−25.0%" || c[1].Change != "+10.0%" || c[3].Change != "–" {
+	if c := cards(sim.Result{}, worse, false); c[0].Change() != "−25.0%" || c[1].Change() != "+10.0%" || c[3].Change() != "–" {
 		t.Errorf("got %+v", c)
 	}
 }

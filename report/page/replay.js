@@ -23,6 +23,12 @@
   const pointAt = (avatar, replica, i) =>
     [avatar.x[i] + (replica?.dx[i] ?? 0), avatar.y[i] + (replica?.dy[i] ?? 0)];
 
+  // Every unbroken stretch of the true avatars' ways, which outline the level.
+  const routes = clip.avatars.flatMap((avatar) => {
+    const points = avatar.t.map((_, i) => pointAt(avatar, null, i));
+    return [0, ...(avatar.jumps ?? [])].map((start, k, starts) => points.slice(start, starts[k + 1]));
+  });
+
   // The points from now back along the trail. There are none while the avatar is absent.
   const trailOf = (avatar, replica) => {
     const i = latest(avatar);
@@ -51,18 +57,19 @@
     };
   };
 
-  // A pen takes points in the clip's steps, and sizes in CSS pixels.
+  // A pen takes points in the clip's steps, and sizes in CSS pixels, which a small panel shrinks.
   const penFor = (canvas, { centre, side }) => {
     const pixels = Math.round(canvas.clientWidth * devicePixelRatio);
     if (canvas.width !== pixels || canvas.height !== pixels) canvas.width = canvas.height = pixels;
     const g = canvas.getContext("2d");
     g.clearRect(0, 0, pixels, pixels);
     g.lineCap = g.lineJoin = "round";
+    const dot = devicePixelRatio * Math.min(Math.sqrt(canvas.clientWidth / 320), 1);
     const place = ([x, y]) => [pixels * (0.5 + (x - centre[0]) / side), pixels * (0.5 - (y - centre[1]) / side)];
     const begin = (color, alpha, width) => {
       g.strokeStyle = g.fillStyle = color;
       g.globalAlpha = alpha;
-      g.lineWidth = width * devicePixelRatio;
+      g.lineWidth = width * dot;
       g.beginPath();
     };
     return {
@@ -73,7 +80,7 @@
       },
       circle(point, radius, color, alpha, filled) {
         begin(color, alpha, 2);
-        g.arc(...place(point), radius * devicePixelRatio, 0, 2 * Math.PI);
+        g.arc(...place(point), radius * dot, 0, 2 * Math.PI);
         if (filled) g.fill();
         else g.stroke();
       },
@@ -82,9 +89,10 @@
 
   const drawGround = (pen) => {
     for (let at = 0; at <= clip.side; at += clip.side / 10) {
-      pen.line([[at, 0], [at, clip.side]], "#fff", 0.06, 1);
-      pen.line([[0, at], [clip.side, at]], "#fff", 0.06, 1);
+      pen.line([[at, 0], [at, clip.side]], "#fff", 0.04, 1);
+      pen.line([[0, at], [clip.side, at]], "#fff", 0.04, 1);
     }
+    for (const route of routes) pen.line(route, "#fff", 0.1, 1);
   };
 
   // Returns how many updates the avatar has had so far.

@@ -4,7 +4,9 @@ import (
 	"context"
 	"time"
 
+	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
+	"github.com/mlreckon/mlreckon/sim/link"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"
 )
@@ -31,11 +33,14 @@ func trafficPlans(o *train.Outcome) []*sim.Plan {
 	return plans
 }
 
+// latencyPlans delays by whole ticks. Error is scored only at the recorded
+// samples, so a part of a tick would cost as much as all of it.
 func latencyPlans(o *train.Outcome) []*sim.Plan {
+	step := min(predictor.Duration(o.Training.WholeTicks(0.075)), link.MaxDelay/4)
 	var plans []*sim.Plan
-	for _, ms := range []time.Duration{0, 50, 100, 200, 300} {
+	for steps := range time.Duration(5) {
 		plan := o.Plan()
-		plan.Latencies = []time.Duration{ms * time.Millisecond}
+		plan.Latencies = []time.Duration{steps * step}
 		plans = append(plans, plan)
 	}
 	return plans

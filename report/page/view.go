@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/report/chart"
@@ -76,9 +76,10 @@ func (p *Page) view() (*view, error) {
 	o := p.outcome
 	v := &view{
 		Outcome: o, Subject: subject(o), Caveat: report.Caveat(o.Summary.Synthetic, o.Summary.InSample),
-		Recommendation: report.Recommendation(o), Rival: p.rival(), Predictors: train.Names(o.Predictors()),
+		Recommendation: strings.TrimPrefix(report.Recommendation(o), "Use "+o.Recommended+": "), // the heading has said it
+		Rival:          p.rival(), Predictors: train.Names(o.Predictors()),
 		Cards: cards(o.Result("dr"), o.Result(p.rival()), o.Training.Rate > 0), Tables: report.Simulation(o.Summary),
-		Traffic: p.trafficView(), Latency: p.latencyView(), NoTwoPhase: p.noHeading,
+		Traffic: p.trafficView(), Latency: p.latencyView(), NoTwoPhase: p.noTwoPhase,
 		World: fileName(p.scene.world.Name), Clip: p.scene.clip, ClipWidth: p.scene.clip.view.side, Panels: []string{"dr", p.rival()},
 		Data: report.TrainingData(o), HeldOutFiles: heldOutFiles(o),
 	}
@@ -123,45 +124,4 @@ func heldOutFiles(o *train.Outcome) []string {
 func (p *Page) ranked() []sim.Result {
 	return slices.SortedStableFunc(slices.Values(p.outcome.Summary.Results),
 		func(a, b sim.Result) int { return cmp.Compare(a.Messages, b.Messages) })
-}
-
-// A card is one headline figure: a predictor's against dead reckoning's.
-type card struct {
-	Title, Change string
-	Ratio         string
-	From, To      string // dead reckoning's amount and the predictor's, if there are any
-	Note          string
-}
-
-func cards(dr, r sim.Result, timed bool) []card {
-	kbps := func(v float64) string { return report.Number(v) + " kbit/s" }
-	all := []card{
-		newCard("Messages", r.OverDR.Messages, report.Count(dr.Messages), report.Count(r.Messages), "One update of one avatar."),
-		newCard("Payload", r.OverDR.Payload, report.Number(dr.PayloadKbps), kbps(r.PayloadKbps), "If updates ride in your own packets."),
-		newCard("On the wire", r.OverDR.Wire, report.Number(dr.WireKbps), kbps(r.WireKbps), "With packet, UDP and IP headers."),
-	}
-	atThreshold := fmt.Sprintf("At equal threshold, the mean error is %s against dr's %s.", report.Number(r.MeanError), report.Number(dr.MeanError))
-	switch {
-	case timed && dr.MeanError > 0:
-		return append(all, newCard("Mean error", sim.Ratio{Value: r.MeanError / dr.MeanError},
-			report.Number(dr.MeanError), report.Number(r.MeanError), "At the same rate of updates."))
-	case r.AtEqualError > 0:
-		return append(all, newCard("Messages at equal mean error", sim.Ratio{Value: r.AtEqualError}, "", "", atThreshold))
-	}
-	return append(all, card{Title: "Messages at equal mean error", Change: "–", Ratio: "no threshold tried gives dr this error", Note: atThreshold})
-}
-
-func newCard(title string, ratio sim.Ratio, from, to, note string) card {
-	sign := "−"
-	if ratio.Value > 1 {
-		sign = "+"
-	}
-	c := card{
-		Title: title, Change: fmt.Sprintf("%s%.1f%%", sign, 100*math.Abs(ratio.Value-1)),
-		Ratio: fmt.Sprintf("%.3f × dr", ratio.Value), From: from, To: to, Note: note,
-	}
-	if in := ratio.Interval; in.Low < in.High {
-		c.Ratio += fmt.Sprintf(" [%.3f, %.3f]", in.Low, in.High)
-	}
-	return c
 }
