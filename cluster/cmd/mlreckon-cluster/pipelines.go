@@ -1,0 +1,98 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mlreckon/mlreckon/cluster"
+	"github.com/mlreckon/mlreckon/internal/flags"
+	"github.com/mlreckon/mlreckon/report"
+	"github.com/mlreckon/mlreckon/train"
+)
+
+func newFeaturesCommand() *cobra.Command {
+	var (
+		l    launch
+		opts cluster.TableOptions
+	)
+	cmd := &cobra.Command{
+		Use:     "features TRACE... --out FOLDER",
+		Short:   "Write the feature table as Parquet partitions",
+		Long:    `Write the rows of "mlreckon ingest --out" as one Parquet file for each trace.`,
+		Example: "  mlreckon-cluster features logs/ --out features/",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			table, err := cluster.Features(cmd.Context(), l.Options, opts)
+			if err != nil {
+				return err
+			}
+			what := fmt.Sprintf("%d rows from %d samples", table.Rows, table.Samples)
+			summary := wrote(what, len(table.Partitions), opts.Out, table.Settings.Synthetic)
+			summary.Notes = append(summary.Notes, fmt.Sprintf("Step %g s, view radius %g, teleport speed %g.",
+				table.Settings.Step, table.Settings.ViewRadius, table.Settings.TeleportSpeed))
+			return show(cmd, l, table.Outcome, table, summary)
+		},
+	}
+	l.register(cmd)
+	fs := cmd.Flags()
+	fs.StringVar(&opts.Out, "out", "", "`folder` for the partitions, which replace those of an earlier run")
+	fs.StringVar(&opts.NPCFile, "npcs", "", "local `file` of NPCs: name, x, y, function")
+	fs.StringVar(&opts.Map, "map", "", "`name` of the map that the NPCs' and the table's coordinates are on")
+	flags.One(fs, &opts.Step, flags.Period, "step", "step of the rows, rounded to whole ticks (default 1s)")
+	flags.One(fs, &opts.ViewRadius, flags.Positive, "view-radius", "radius of the field of view (default from the speed)")
+	flags.One(fs, &opts.TeleportSpeed, flags.Positive, "teleport-speed", "speed past which a step is a teleport (default ten times the usual)")
+	fs.IntVar(&opts.Phase, "phase", 0, "write only the rows, inputs and label of phase 1 or 2")
+	return cmd
+}
+
+func newSampleCommand() *cobra.Command {
+	var (
+		l    launch
+		opts cluster.SampleOptions
+	)
+	cmd := &cobra.Command{
+		Use:     "sample TRACE... --out FOLDER",
+		Short:   "Draw a sample that one machine can train on",
+		Long:    `Draw stretches of play at random, and write them as traces that "mlreckon train" reads with no flags.`,
+		Example: "  mlreckon-cluster sample logs/ --tick-rate 64 --out sample/\n  mlreckon train sample/",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			draw, err := cluster.Sample(cmd.Context(), l.Options, opts)
+			if err != nil {
+				return err
+			}
+			what := fmt.Sprintf("%d of %d samples", draw.Kept, draw.Samples)
+			return show(cmd, l, draw.Outcome, draw, wrote(what, len(draw.Excerpts), opts.Out, draw.Synthetic))
+		},
+	}
+	l.register(cmd)
+	fs := cmd.Flags()
+	fs.StringVar(&opts.Out, "out", "", "`folder` for the sample, which replaces that of an earlier run")
+	fs.IntVar(&opts.Limit, "samples", train.MaxSamples, "stop drawing once the sample has this many")
+	fs.Uint64Var(&opts.Seed, "seed", 1, "seed of the draw")
+	return cmd
+}
+
+func newSimCommand() *cobra.Command {
+	var (
+		l       launch
+		trial   train.Trial
+		scratch string
+	)
+	cmd := &cobra.Command{
+		Use:     "sim TRACE...",
+		Short:   "Sweep predictors, thresholds and latencies over every trace",
+		Long:    `Run "mlreckon sim" on every trace, and print the same report.`,
+		Example: "  mlreckon-cluster sim logs/ --threshold 0.25,0.5,1 --latency 0,100ms --json",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			result, outcome, err := cluster.Sweep(cmd.Context(), l.Options, trial, scratch)
+			if err != nil {
+				return err
+			}
+			return show(cmd, l, outcome, result, report.Simulation(result.Report)...)
+		},
+	}
+	l.register(cmd)
+	flags.Trial(cmd.Flags(), &trial)
+	cmd.Flags().StringVar(&scratch, "scratch", "", "`folder` that the workers share with this process (default the temporary one)")
+	return cmd
+}

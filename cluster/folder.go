@@ -1,0 +1,93 @@
+package cluster
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
+)
+
+// A folder is a directory, or a prefix in an object store.
+type folder struct {
+	fs   filesystem.Interface
+	path string // absolute, since workers start elsewhere
+}
+
+func isLocal(path string) bool { return !strings.Contains(path, "://") }
+
+func openFolder(ctx context.Context, path string) (f folder, err error) {
+	if f.path = strings.TrimSuffix(path, "/"); isLocal(path) {
+		if f.path, err = filepath.Abs(path); err != nil {
+			return f, err
+		}
+	}
+	f.fs, err = filesystem.New(ctx, path)
+	return f, err
+}
+
+func (f folder) close() { _ = f.fs.Close() } // every file has been closed, and checked
+
+func (f folder) file(name string) string {
+	if isLocal(f.path) {
+		return filepath.Join(f.path, name)
+	}
+	return f.path + "/" + name
+}
+
+var globEscaper = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]")
+
+// names lists the files whose names start with prefix.
+func (f folder) names(ctx context.Context, prefix string) ([]string, error) {
+	paths, err := f.fs.List(ctx, folder{path: globEscaper.Replace(f.path)}.file(prefix+"*"))
+	for i, path := range paths {
+		paths[i] = filepath.Base(path)
+	}
+	return paths, err
+}
+
+func (f folder) remove(ctx context.Context, names []string) error {
+	remover, ok := f.fs.(filesystem.Remover)
+	if !ok {
+		return fmt.Errorf("%s: its file system cannot remove files", f.path)
+	}
+	for _, name := range names {
+		if err := remover.Remove(ctx, f.file(name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// write gives the file its name only once it is whole. Each attempt has a draft
+// of its own, since a runner may work on one bundle twice at once.
+func (f folder) write(ctx context.Context, name string, fill func(io.Writer) error) error {
+	draft := f.file("draft-" + rand.Text())
+	w, err := f.fs.OpenWrite(ctx, draft)
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriter(w)
+	if err := cmp.Or(fill(buffered), buffered.Flush(), w.Close()); err != nil {
+		return err
+	}
+	return filesystem.Rename(ctx, f.fs, draft, f.file(name))
+}
+
+func save[T any](ctx context.Context, f folder, name string, value T) error {
+	return f.write(ctx, name, func(w io.Writer) error { return json.NewEncoder(w).Encode(value) })
+}
+
+func load[T any](ctx context.Context, f folder, name string) (value T, err error) {
+	text, err := filesystem.Read(ctx, f.fs, f.file(name))
+	if err == nil {
+		err = json.Unmarshal(text, &value)
+	}
+	return value, err
+}

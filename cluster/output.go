@@ -1,0 +1,128 @@
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
+)
+
+// newStage returns a hidden folder within parent that no other run shares.
+func newStage(parent folder) folder {
+	return folder{parent.fs, parent.file(".mlreckon-stage-" + rand.Text())}
+}
+
+// discard removes a staging folder. What a failure leaves of it is hidden, and harms nothing.
+func discard(ctx context.Context, stage folder) {
+	if isLocal(stage.path) { // Beam's file systems know no directories
+		_ = os.RemoveAll(stage.path)
+		return
+	}
+	ctx = context.WithoutCancel(ctx)
+	if names, err := stage.names(ctx, ""); err == nil {
+		_ = stage.remove(ctx, names)
+	}
+}
+
+// A kind of output. The names of its partitions and manifest show that they are ours.
+type kind string
+
+func (k kind) partition(number int, ending string) string {
+	return fmt.Sprintf("mlreckon-%s-%06d%s", k, number, ending)
+}
+
+func (k kind) manifest() string { return ".mlreckon-" + string(k) + ".json" }
+
+// partitionName matches what the tasks write, but not a copy that a user has renamed.
+var partitionName = regexp.MustCompile(`^mlreckon-[a-z]+-\d{6,}(\.parquet|(-excerpt-[0-9a-f]{16})?(-synthetic)?\.csv\.gz)$`)
+
+// An output is a folder whose partitions of one kind are replaced together.
+type output struct {
+	folder
+	kind  kind
+	stage folder
+}
+
+func openOutput(ctx context.Context, path string, k kind, inputs []file) (*output, error) {
+	if path == "" {
+		return nil, errors.New("name the folder to write with --out")
+	}
+	f, err := openFolder(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	out := &output{f, k, newStage(f)}
+	if err := out.spares(ctx, inputs); err != nil {
+		f.close()
+		return nil, err
+	}
+	return out, nil
+}
+
+func (o *output) close(ctx context.Context) {
+	discard(ctx, o.stage)
+	o.folder.close()
+}
+
+// earlier lists the partitions that earlier runs left.
+func (o *output) earlier(ctx context.Context) ([]string, error) {
+	names, err := o.names(ctx, "mlreckon-"+string(o.kind)+"-")
+	return slices.DeleteFunc(names, func(name string) bool { return !partitionName.MatchString(name) }), err
+}
+
+// spares returns an error if publishing would remove one of the inputs.
+func (o *output) spares(ctx context.Context, inputs []file) error {
+	names, err := o.earlier(ctx)
+	doomed := make(map[string]bool, len(names))
+	for _, name := range names {
+		doomed[resolve(o.file(name))] = true
+	}
+	for _, in := range inputs {
+		if doomed[resolve(in.Path)] {
+			return fmt.Errorf("%s is an input, and the output would replace it: give another --out", in.Name)
+		}
+	}
+	return err
+}
+
+// resolve follows links as far as it can.
+func resolve(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// publish swaps the earlier partitions for staged ones. No file system can do
+// that in one step, so all the old go before any new come, and the manifest is
+// there only while the set is whole.
+func publish[Manifest any](ctx context.Context, o *output, partitions []string, manifest Manifest) error {
+	if err := save(ctx, o.stage, o.kind.manifest(), manifest); err != nil {
+		return err
+	}
+	oldManifest, err := o.names(ctx, o.kind.manifest())
+	if err != nil {
+		return err
+	}
+	oldManifest = slices.DeleteFunc(oldManifest, func(name string) bool { return name != o.kind.manifest() })
+	old, err := o.earlier(ctx)
+	if err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx) // stopping halfway would lose both sets
+	if err := o.remove(ctx, slices.Concat(oldManifest, old)); err != nil {
+		return err
+	}
+	for _, name := range append(slices.Clip(partitions), o.kind.manifest()) {
+		if err := filesystem.Rename(ctx, o.fs, o.stage.file(name), o.file(name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
