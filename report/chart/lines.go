@@ -18,10 +18,11 @@ type Series struct {
 	Points plotter.XYs
 }
 
-// Axes labels a chart of lines. Logarithmic axes leave out points that are not positive,
-// and linear ones start at 0.
+// Axes sets up a chart of lines. Logarithmic axes leave out points that are not positive,
+// and linear ones start at 0. The vertical axis is for a caption to name: on a
+// logarithmic scale, the library squeezes the chart to make room for a label.
 type Axes struct {
-	X, Y        string
+	X           string
 	Logarithmic bool
 }
 
@@ -35,7 +36,7 @@ type Layer struct {
 // that a style sheet can colour and raise any of them.
 func Lines(axes Axes, series []Series) (SVG, []Layer) {
 	const height = 340
-	p := newPlot(axes.X, axes.Y)
+	p := newPlot(axes.X, "")
 	points := make([]plotter.XYs, len(series))
 	for i, s := range series {
 		points[i] = slices.DeleteFunc(slices.Clone(s.Points), func(at plotter.XY) bool { return axes.Logarithmic && min(at.X, at.Y) <= 0 })

@@ -67,23 +67,23 @@ func newSweepView(reports []*sim.Report, figures ...figure) sweepView {
 }
 
 func (p *Page) trafficView() sweepView {
-	against := func(caption, axis string, traffic func(sim.Result) float64) figure {
-		return p.lines(caption, chart.Axes{X: "mean error", Y: axis, Logarithmic: true}, p.traffic,
+	against := func(caption string, traffic func(sim.Result) float64) figure {
+		return p.lines(caption, chart.Axes{X: "mean error", Logarithmic: true}, p.traffic,
 			func(r sim.Result) plotter.XY { return plotter.XY{X: r.MeanError, Y: traffic(r)} })
 	}
 	return newSweepView(p.traffic,
-		against("Messages", "messages for each 100 samples", func(r sim.Result) float64 { return 100 * float64(r.Messages) / float64(r.Samples) }),
-		against("Payload", "kbit/s to one receiver", func(r sim.Result) float64 { return r.PayloadKbps }))
+		against("Messages for each 100 samples", func(r sim.Result) float64 { return 100 * float64(r.Messages) / float64(r.Samples) }),
+		against("Payload in kbit/s, to one receiver", func(r sim.Result) float64 { return r.PayloadKbps }))
 }
 
 func (p *Page) latencyView() sweepView {
-	against := func(caption, axis string, distance func(sim.Result) float64) figure {
-		return p.lines(caption, chart.Axes{X: "one-way latency, ms", Y: axis}, p.latency,
+	against := func(caption string, distance func(sim.Result) float64) figure {
+		return p.lines(caption, chart.Axes{X: "one-way latency, ms"}, p.latency,
 			func(r sim.Result) plotter.XY { return plotter.XY{X: r.LatencyMS, Y: distance(r)} })
 	}
 	return newSweepView(p.latency,
-		against("Mean error", "mean error", func(r sim.Result) float64 { return r.MeanError }),
-		against("The worst 1%", "99th percentile of error", func(r sim.Result) float64 { return r.P99Error }))
+		against("Mean error", func(r sim.Result) float64 { return r.MeanError }),
+		against("99th percentile of error", func(r sim.Result) float64 { return r.P99Error }))
 }
 
 // lines draws a line for each predictor, with a point from each report.
