@@ -2,6 +2,7 @@ package models
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/models/internal/matmul"
 )
@@ -83,7 +84,9 @@ func (m *memory) nearest(query []float32, s *neighbourhood) []neighbour {
 // selectNth returns the key of rank n, and leaves the smaller keys before it.
 // The keys are distinct.
 func selectNth(keys []uint64, n int) uint64 {
-	for len(keys) > 1 {
+	// Sorting what is left after so many rounds bounds the time on an order
+	// that defeats the pivot.
+	for round := 0; round < 64 && len(keys) > 1; round++ {
 		last := len(keys) - 1
 		keys[last/2], keys[last] = keys[last], keys[last/2]
 		pivot, smaller := keys[last], 0
@@ -101,7 +104,8 @@ func selectNth(keys []uint64, n int) uint64 {
 			keys, n = keys[smaller+1:], n-smaller-1
 		}
 	}
-	return keys[0]
+	slices.Sort(keys)
+	return keys[n]
 }
 
 // round places each coordinate among stumpSteps, a quarter of a deviation apart.
