@@ -1,0 +1,95 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/trace"
+	"github.com/mlreckon/mlreckon/train"
+)
+
+func TestFromC(t *testing.T) {
+	compiler := strings.Fields(cmp.Or(os.Getenv("CC"), "cc"))
+	if _, err := exec.LookPath(compiler[0]); err != nil && os.Getenv("CI") == "" {
+		t.Skip("no C compiler:", err)
+	}
+	dir := t.TempDir()
+	t.Setenv("CGO_ENABLED", "1")
+	run(t, nil, "go", "build", "-buildmode=c-shared", "-trimpath", "-o", filepath.Join(dir, "libmlreckon.so"), ".")
+	// The source goes through this process, so that the test cache sees it change.
+	compile := func(t *testing.T, source string) string {
+		t.Helper()
+		program := filepath.Join(dir, filepath.Base(source)+".out")
+		run(t, read(t, source), append(compiler, "-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Wpadded", "-Werror", "-I.",
+			"-x", "c", "-", "-o", program, "-L"+dir, "-Wl,-rpath,"+dir, "-lmlreckon", "-lm", "-pthread")...)
+		return program
+	}
+
+	trained, err := train.Run(t.Context(), []trace.Source{trace.Loaded(play.Random(1, 4, 400))},
+		train.Options{Models: []string{"lead"}, Threshold: 0.5})
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder := train.Folder(dir)
+	if err := folder.Save(trained.Models); err != nil {
+		t.Fatal(err)
+	}
+
+	t.Run("example", func(t *testing.T) {
+		example := compile(t, "../../examples/c/replicate.c")
+		if out, page := run(t, nil, example), read(t, "../../docs/c-library.md"); !bytes.Contains(page, []byte(out)) || out == "" {
+			t.Errorf("docs/c-library.md does not show the example's output: %q", out)
+		}
+		run(t, nil, example, folder.Path("lead")) // it fails past the threshold
+	})
+	t.Run("contract", func(t *testing.T) {
+		run(t, nil, compile(t, "testdata/contract.c"), folder.Path("lead"))
+	})
+}
+
+// The build compares the types of the functions that are in both.
+func TestHeaderDeclaresExactlyTheExports(t *testing.T) {
+	names := func(glob, pattern string) (found []string) {
+		files, _ := filepath.Glob(glob)
+		for _, file := range files {
+			for _, match := range regexp.MustCompile(pattern).FindAllSubmatch(read(t, file), -1) {
+				found = append(found, string(match[1]))
+			}
+		}
+		return slices.Sorted(slices.Values(found))
+	}
+	declared, exported := names("mlreckon.h", `(?m)^\w.*\b(mlr_\w+)\(`), names("*.go", `(?m)^//export (\w+)`)
+	if len(declared) == 0 || !slices.Equal(declared, exported) {
+		t.Errorf("declared: %v\nexported: %v", declared, exported)
+	}
+}
+
+func read(t *testing.T, path string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+func run(t *testing.T, stdin []byte, command ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
+	cmd.Stdin = bytes.NewReader(stdin)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", cmd, err, out)
+	}
+	return string(out)
+}

@@ -1,0 +1,102 @@
+package main
+
+// #include "exports.h"
+import "C"
+
+import (
+	"bytes"
+	"cmp"
+
+	"github.com/mlreckon/mlreckon/predictor"
+)
+
+// A model never changes, so it needs no turns.
+var models = newTable[*predictor.Model](modelKind)
+
+func loaded(m *predictor.Model, err error) (*predictor.Model, error) {
+	if err != nil {
+		return nil, statusError{err, C.MLR_ERR_MODEL}
+	}
+	return m, nil
+}
+
+//export mlr_model_load
+func mlr_model_load(path *C.const_char, model *C.mlr_model) C.mlr_status {
+	var args arguments
+	name := args.text("path", path)
+	return create(models, model, args, func() (*predictor.Model, error) { return loaded(predictor.Load(name)) })
+}
+
+//export mlr_model_read
+func mlr_model_read(data *C.const_byte, size C.int32_t, model *C.mlr_model) C.mlr_status {
+	var args arguments
+	file := bytes.NewReader(args.bytes("bytes", data, size))
+	return create(models, model, args, func() (*predictor.Model, error) { return loaded(predictor.Read(file)) })
+}
+
+//export mlr_model_baseline
+func mlr_model_baseline(name *C.const_char, model *C.mlr_model) C.mlr_status {
+	var args arguments
+	baseline := args.text("name", name)
+	return create(models, model, args, func() (*predictor.Model, error) { return loaded(predictor.Baseline(baseline)) })
+}
+
+// optionalModel returns nil for the handle 0.
+func optionalModel(h C.mlr_model) (*predictor.Model, error) {
+	if h == 0 {
+		return nil, nil
+	}
+	return models.get(h)
+}
+
+//export mlr_config_defaults
+func mlr_config_defaults(model C.mlr_model, config *C.mlr_config) C.mlr_status {
+	return guard(func() error {
+		var args arguments
+		output(&args, "config", config)
+		m, err := optionalModel(model)
+		if err := cmp.Or(err, args.err); err != nil {
+			return err
+		}
+		var cfg predictor.Config
+		if m != nil {
+			cfg = m.Config()
+		}
+		*config = C.mlr_config{
+			model:           model,
+			threshold:       C.double(cfg.Threshold),
+			tick_us:         C.int64_t(cfg.Tick.Microseconds()),
+			heartbeat_us:    C.int64_t(cmp.Or(cfg.Heartbeat, predictor.DefaultHeartbeat).Microseconds()),
+			lookahead_us:    C.int64_t(cfg.Lookahead.Microseconds()),
+			angle_threshold: C.double(cfg.AngleThreshold),
+			rate:            C.double(cfg.Rate),
+			teleport_speed:  C.double(cfg.TeleportSpeed),
+			max_near:        predictor.DefaultMaxNear,
+			mtu:             predictor.DefaultMTU,
+			planar:          cBool(cfg.Planar),
+		}
+		return nil
+	})
+}
+
+func (a *arguments) config(c *C.const_config) predictor.Config {
+	if required(a, "config", c); c == nil {
+		return predictor.Config{}
+	}
+	model, err := optionalModel(c.model)
+	a.err = cmp.Or(a.err, err)
+	return predictor.Config{
+		Model:          model,
+		Threshold:      float64(c.threshold),
+		Tick:           a.duration("tick_us", c.tick_us),
+		Heartbeat:      a.duration("heartbeat_us", c.heartbeat_us),
+		Lookahead:      a.duration("lookahead_us", c.lookahead_us),
+		AngleThreshold: float64(c.angle_threshold),
+		Rate:           float64(c.rate),
+		TeleportSpeed:  float64(c.teleport_speed),
+		InterestRadius: float64(c.interest_radius),
+		MaxNear:        int(c.max_near),
+		MTU:            int(c.mtu),
+		Planar:         c.planar != 0,
+	}
+}

@@ -1,0 +1,73 @@
+package main
+
+// #include "exports.h"
+import "C"
+
+import "github.com/mlreckon/mlreckon/predictor/wire"
+
+var receivers = newTable[shared[*wire.Receiver]](receiverKind)
+
+//export mlr_receiver_new
+func mlr_receiver_new(smoothing C.int64_t, h *C.mlr_receiver) C.mlr_status {
+	var args arguments
+	opts := wire.ReceiverOptions{Smoothing: args.duration("smoothing_us", smoothing)}
+	if smoothing < 0 {
+		args.refuse("smoothing_us is negative: %d", smoothing)
+	}
+	return create(receivers, h, args, func() (shared[*wire.Receiver], error) { return share(wire.NewReceiver(opts)), nil })
+}
+
+//export mlr_receiver_apply
+func mlr_receiver_apply(h C.mlr_receiver, micros C.int64_t, packet *C.const_byte, size C.int32_t) C.mlr_status {
+	var args arguments
+	now, data := args.duration("now_us", micros), args.bytes("packet", packet, size)
+	return with(receivers, h, args, func(r *wire.Receiver) error { return refused(r.Apply(now, data)) })
+}
+
+//export mlr_receiver_ack
+func mlr_receiver_ack(h C.mlr_receiver, micros C.int64_t, buffer *C.uint8_t, capacity C.int32_t, size *C.int32_t) C.mlr_status {
+	var args arguments
+	now, room := args.duration("now_us", micros), args.bytes("buffer", buffer, capacity)
+	output(&args, "size", size)
+	return with(receivers, h, args, func(r *wire.Receiver) error {
+		// An ack is written once, so the room is checked first.
+		if len(room) < C.MLR_MAX_ACK {
+			return failf(C.MLR_ERR_SHORT_BUFFER, "buffer has room for %d, and needs MLR_MAX_ACK, which is %d", len(room), C.MLR_MAX_ACK)
+		}
+		return needs("buffer", len(r.AppendAck(room[:0], now)), len(room), size)
+	})
+}
+
+//export mlr_receiver_poses
+func mlr_receiver_poses(h C.mlr_receiver, micros C.int64_t, poses *C.mlr_pose, capacity C.int32_t, count *C.int32_t) C.mlr_status {
+	var args arguments
+	now, room := args.duration("now_us", micros), array(&args, "poses", poses, capacity)
+	output(&args, "count", count)
+	return with(receivers, h, args, func(r *wire.Receiver) error {
+		n := 0
+		for id, pose := range r.All(now) {
+			if n < len(room) {
+				room[n] = cPose(id, pose)
+			}
+			n++
+		}
+		return needs("poses", n, len(room), count)
+	})
+}
+
+//export mlr_receiver_pose
+func mlr_receiver_pose(h C.mlr_receiver, micros C.int64_t, id C.uint64_t, pose *C.mlr_pose, known *C.int32_t) C.mlr_status {
+	var args arguments
+	now := args.duration("now_us", micros)
+	output(&args, "pose", pose)
+	output(&args, "known", known)
+	return with(receivers, h, args, func(r *wire.Receiver) error {
+		found, ok := r.At(uint64(id), now)
+		*pose, *known = cPose(uint64(id), found), cBool(ok)
+		return nil
+	})
+}
+
+func cPose(id uint64, pose wire.Pose) C.mlr_pose {
+	return C.mlr_pose{id: C.uint64_t(id), position: cVec(pose.Pos), facing: C.double(pose.Facing)}
+}
