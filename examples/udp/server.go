@@ -1,0 +1,102 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"log"
+	"net"
+	"os"
+	"time"
+
+	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/wire"
+)
+
+const (
+	maxClients = 64
+	tickBudget = 2 * predictor.DefaultMTU // bytes for one client on one tick
+)
+
+type server struct {
+	conn    net.PacketConn
+	start   time.Time
+	sender  *predictor.Sender
+	clients map[string]*client // by address
+	buf     []byte
+}
+
+type client struct {
+	addr  net.Addr
+	peer  *predictor.Peer
+	heard time.Time
+}
+
+// serve replicates the avatars that game returns, until ctx ends. One goroutine
+// does everything, so the sender needs no lock.
+func serve(ctx context.Context, conn net.PacketConn, cfg predictor.Config, game func(now time.Duration) []predictor.Observation) error {
+	sender, err := predictor.NewSender(cfg)
+	if err != nil {
+		return err
+	}
+	s := server{conn, time.Now(), sender, map[string]*client{}, make([]byte, wire.MaxPacket)}
+	for ctx.Err() == nil {
+		now := time.Since(s.start)
+		if err := sender.Tick(now, game(now)); err != nil {
+			log.Println(err) // a bad observation; the others went ahead
+		}
+		for key, c := range s.clients {
+			if time.Since(c.heard) > silence {
+				log.Printf("%v left: %+v", c.addr, c.peer.Stats())
+				c.peer.Leave()
+				delete(s.clients, key)
+			} else {
+				s.send(c)
+			}
+		}
+		if err := s.listenUntil(nextBeat(s.start, cfg.Tick)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *server) send(c *client) {
+	for budget := tickBudget; ; {
+		packet := c.peer.AppendPacket(s.buf[:0], budget)
+		if len(packet) == 0 {
+			return
+		}
+		budget -= len(packet)
+		if _, err := s.conn.WriteTo(packet, c.addr); err != nil {
+			log.Println(err) // the sender repairs it, as any lost packet
+		}
+	}
+}
+
+// listenUntil takes in datagrams as they arrive, so that round trips are measured well.
+func (s *server) listenUntil(deadline time.Time) error {
+	err := s.conn.SetReadDeadline(deadline)
+	for err == nil {
+		var n int
+		var addr net.Addr
+		if n, addr, err = s.conn.ReadFrom(s.buf); n > 0 {
+			s.receive(addr, s.buf[0], s.buf[1:n])
+		}
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return nil
+	}
+	return err
+}
+
+func (s *server) receive(addr net.Addr, kind byte, body []byte) {
+	switch c := s.clients[addr.String()]; {
+	case kind == joinMessage && c == nil && len(s.clients) < maxClients:
+		log.Println(addr, "joined")
+		s.clients[addr.String()] = &client{addr, s.sender.Join(), time.Now()}
+	case kind == ackMessage && c != nil:
+		if c.peer.Ack(time.Since(s.start), body) == nil {
+			c.heard = time.Now()
+		}
+	}
+}
