@@ -14,14 +14,11 @@ type Motion struct {
 	Lookahead float64 `json:"lookahead"` // seconds; spans count back from there
 	Spans     []int   `json:"spans"`     // ticks ago at which the spans end, rising
 
-	Facing      bool      `json:"facing"`
-	Height      bool      `json:"height"`
-	Velocity    bool      `json:"velocity"` // the engine's own
-	Place       bool      `json:"place"`    // position and heading in the world
-	Centre      trace.Vec `json:"centre"`
-	Soft        float64   `json:"soft"`
-	Diff, Turns bool
-	Crowd       float64 `json:"crowd"` // radius in which other avatars count; 0 for none
+	Facing   bool    `json:"facing"`
+	Height   bool    `json:"height"`
+	Velocity bool    `json:"velocity"` // the engine's own
+	Crowd    float64 `json:"crowd"`    // radius in which other avatars count; 0 for none
+	Ground   *Ground `json:"ground,omitempty"`
 }
 
 // turnSpans is the number of spans that have turn and climb rates too.
@@ -114,15 +111,8 @@ func (m *Motion) Fill(a *Avatar, r *Row) Frame {
 	if m.Facing {
 		r.vec(f.Local(trace.Toward(newest.Facing)))
 	}
-	if m.Place {
-		at := now.Pos.Sub(m.Centre)
-		r.vec(at)
-		r.vec(f.Local(at))
-		r.vec(f.Ahead)
-		r.even(math.Abs(at.X))
-		r.even(math.Abs(at.Y))
-		r.even(m.squash(at.Z))
-		r.odd(1) // tells a reflected row, whose place is not, from a true one
+	if m.Ground != nil {
+		m.Ground.fill(now, &f, r)
 	}
 	if m.Crowd > 0 {
 		m.crowd(a, &f, r)
@@ -149,7 +139,8 @@ func (m *Motion) frame(a *Avatar, now, newest trace.Sample) Frame {
 	return f
 }
 
-// history adds the mean velocity over each span, less the frame's.
+// history adds how the mean velocity changed from each span to the next, and
+// how fast the facing turned.
 func (m *Motion) history(a *Avatar, later trace.Sample, f *Frame, r *Row) {
 	after := f.Vel
 	for i, span := range m.Spans {
@@ -159,39 +150,18 @@ func (m *Motion) history(a *Avatar, later trace.Sample, f *Frame, r *Row) {
 			perSecond = 1 / (later.T - earlier.T)
 		}
 		vel := f.Local(later.Pos.Sub(earlier.Pos)).Scale(perSecond)
-		change := vel.Sub(f.Vel)
-		if m.Diff {
-			change = vel.Sub(after)
-		}
 		// With neither look-ahead nor engine, the first span is the frame's own velocity.
 		if i > 0 || m.Lookahead > 0 || m.Velocity {
-			r.even(m.squash(change.X))
-			r.odd(m.squash(change.Y))
+			r.vec(vel.Sub(after))
 			if m.Height && i < turnSpans {
-				r.even(m.squash(change.Z))
-			}
-			if m.Turns && i < 4 {
-				s0, s1 := after.Flat().Norm(), vel.Flat().Norm()
-				r.even(s1 - s0)
-				r.odd((vel.X*after.Y - vel.Y*after.X) / (s0 * s1))
+				r.even(vel.Z - after.Z)
 			}
 		}
 		if m.Facing && i < turnSpans {
-			turn := trace.Wrap(later.Facing-earlier.Facing) * perSecond
-			if m.Soft > 0 {
-				turn /= math.Sqrt(math.Abs(turn) + 0.3)
-			}
-			r.odd(turn)
+			r.odd(trace.Wrap(later.Facing-earlier.Facing) * perSecond)
 		}
 		later, after = earlier, vel
 	}
-}
-
-func (m *Motion) squash(v float64) float64 {
-	if m.Soft == 0 {
-		return v
-	}
-	return v / math.Sqrt(math.Abs(v)+m.Soft)
 }
 
 // crowd adds where the others are and how they move, the nearer counting more.

@@ -44,7 +44,7 @@ func Inspect(m *predictor.Model) (Inspection, []Table) {
 		l := m.Learned
 		in.Features, in.Steps = &l.Features, &l.Steps
 		t.Add("network", fmt.Sprintf("%d inputs, %d shapes", l.Net.Inputs(), len(l.Steps.Shapes)))
-		t.Add("features", fmt.Sprintf("%+v", l.Features))
+		t.Add("reads the ground", strconv.FormatBool(l.Features.Ground != nil))
 	case m.Kinematic != nil:
 		t.Add("rule", fmt.Sprintf("%+v", *m.Kinematic))
 	case m.MAADR != nil:

@@ -122,12 +122,17 @@ func fitTwoPhase(ctx context.Context, t *predictor.Training, p *parts, opts *Opt
 
 func fitLearned(ctx context.Context, t *predictor.Training, p *parts, opts *Options) ([]*predictor.Model, error) {
 	var fitted []*predictor.Model
+	judge := newJudge(t, p.choose, MaxSamples)
 	for _, name := range []string{"lead", "path"} {
 		if !opts.wants(name) {
 			continue
 		}
 		learned, err := traffic.Fit(ctx, p.fit, traffic.Options{
 			Training: t, Bends: name == "path",
+			Cost: func(l *predictor.Learned) (float64, error) {
+				counts, err := judge.counts(ctx, &predictor.Model{Name: name, Training: t, Learned: l})
+				return cost(t, counts[0]), err
+			},
 			Progress: func(share float64) { opts.report("fitting "+name, share) },
 		})
 		if err != nil {

@@ -85,11 +85,11 @@ func newDataset(ctx context.Context, traces []*trace.Trace, layout *features.Mot
 	return d, err
 }
 
-// standardise fits the scaler on some of the given moments and their reflections.
+const standardiseRows = 20_000
+
+// standardise fits the scaler on the given moments and their reflections.
 func (d *dataset) standardise(moments []int32) {
-	const enough = 50_000
-	n := min(len(moments), enough)
-	d.scaler = nn.FitStandardiser(d.width, 2*n, func(k int, x []float32) {
-		d.fill(int(moments[k/2*len(moments)/n]), k%2 == 1, x)
+	d.scaler = nn.FitStandardiser(d.width, 2*len(moments), func(k int, x []float32) {
+		d.fill(int(moments[k/2]), k%2 == 1, x)
 	})
 }

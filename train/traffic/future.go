@@ -23,11 +23,12 @@ type future struct {
 }
 
 type point struct {
-	moment int
-	beats  float64 // since the start
-	leg    int     // of a shape, at that time
-	plane  complex128
-	height float64
+	moment  int
+	samples int     // since the checkpoint before
+	beats   float64 // since the start
+	leg     int     // of a shape, at that time
+	plane   complex128
+	height  float64
 }
 
 func (f *future) reset(t *task, from int, mirrored bool) {
@@ -49,10 +50,19 @@ func (f *future) extend() *point {
 		return nil
 	}
 	p := &f.points[f.known]
-	p.moment = f.from + checkpoints[f.known]
-	if f.ended = p.moment >= int(from.end) || t.data.moments[p.moment].t-from.t >= t.oldest; f.ended {
+	// The last checkpoint is the last sample that counts, wherever that falls.
+	reached := f.from
+	if f.known > 0 {
+		reached = f.points[f.known-1].moment
+	}
+	p.moment = min(f.from+checkpoints[f.known], int(from.end)-1)
+	for p.moment > reached && t.data.moments[p.moment].t-from.t >= t.oldest {
+		p.moment--
+	}
+	if f.ended = p.moment == reached; f.ended {
 		return nil
 	}
+	p.samples = p.moment - reached
 	to := &t.data.moments[p.moment]
 	offset := from.frame.Local(to.pos.Sub(from.pos)).Scale(1 / t.readout.Length)
 	if f.mirrored {

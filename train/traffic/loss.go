@@ -13,7 +13,7 @@ func (t *task) nearness(k *curve, f *future) float64 {
 	before := 0
 	for c := 0; f.at(c) != nil; c++ {
 		p, ticks := f.at(c), checkpoints[c]
-		if c > 0 && p.beats > t.nearLives*t.life() {
+		if c > 0 && p.beats > 6*t.life() {
 			break
 		}
 		if 2*ticks < 3*before {
@@ -36,13 +36,12 @@ func (t *task) errorBetween(from, to float64) loss {
 	tick := t.tick / t.beat
 	return func(k *curve, f *future) float64 {
 		var sum float64
-		before := 0
 		for c := 0; f.at(c) != nil; c++ {
-			p, ticks := f.at(c), checkpoints[c]-before
-			if before = checkpoints[c]; p.beats < from {
+			p := f.at(c)
+			if p.beats < from {
 				continue
 			}
-			m, weight := k.miss(p), float64(ticks)*tick/max(to-from, tick)
+			m, weight := k.miss(p), float64(p.samples)*tick/max(to-from, tick)
 			sum += weight * m.size()
 			if k.push(p, m, weight); p.beats+tick >= to {
 				break
@@ -51,8 +50,6 @@ func (t *task) errorBetween(from, to float64) loss {
 		return sum
 	}
 }
-
-const usualError = 0.3
 
 // survival returns minus the messages that an update saves by lasting. It takes
 // the update to be alive with a chance that falls smoothly, over softness
@@ -74,7 +71,6 @@ func (t *task) survival(plan *schedule, softness float64) loss {
 				k.push(worst.point, worst.miss, pull)
 			}
 		}
-		before := f.from
 		for c := 0; f.at(c) != nil; c++ {
 			p := f.at(c)
 			m := k.miss(p)
@@ -86,22 +82,28 @@ func (t *task) survival(plan *schedule, softness float64) loss {
 				worst.point, worst.miss, worst.squared, worst.worth = p, m, squared, 0
 				worst.alive = logistic((1 - m.size()) / softness)
 			}
-			w := plan.worth(before+1, p.moment)
-			if t.flat > 0 {
-				life := t.life() * t.beat / t.tick
-				w = (1-t.flat)*w + t.flat*float64(p.moment-before)/(float64(checkpoints[c])+t.flatOffset*life)
-			}
-			if t.errorPrice > 0 {
-				price := t.errorPrice * float64(p.moment-before)
-				w -= price * (m.size() - usualError)
+			worst.worth += t.worth(plan, f.from, p)
+			if t.errorPrice > 0 && p.beats <= t.errLives*t.life() {
+				price := t.errorPrice * float64(p.samples)
+				worst.worth -= price * (m.size() - usualError)
 				k.push(p, m, price*worst.alive)
 			}
-			worst.worth += w
-			before = p.moment
 		}
 		settle()
 		return -saved
 	}
+}
+
+// usualError is about dead reckoning's mean error, in thresholds.
+const usualError = 0.3
+
+// worth returns the messages saved by outliving the samples up to a checkpoint.
+// The schedule's count is exact but noisy. Where avatars never rest, one sample
+// is worth much what another is, and a smooth curve is the better guide.
+func (t *task) worth(plan *schedule, from int, p *point) float64 {
+	counted := plan.worth(p.moment-p.samples+1, p.moment)
+	smooth := float64(p.samples) / (float64(p.moment-from) + t.readout.Time/t.tick)
+	return counted + t.restless*(smooth-counted)
 }
 
 // logistic is a quick stand-in for 1/(1+e^-x), near enough for a soft threshold.

@@ -120,7 +120,7 @@ func (s *schedule) worth(first, last int) float64 {
 	return s.needed[first] - s.neededAfter(last, last+1)
 }
 
-// draw returns about n moments at which the network is asked, mostly in
+// draw returns n moments at which the network is asked, mostly in
 // proportion to how often updates are made there, and the rest evenly.
 func (s *schedule) draw(n int, even float64, rng *rand.Rand) []int32 {
 	d := s.data
@@ -142,6 +142,9 @@ func (s *schedule) draw(n int, even float64, rng *rand.Rand) []int32 {
 		for due += float64(n) * ((1-even)*float64(s.sends[i])/sends + even/asked); due >= 1; due-- {
 			drawn = append(drawn, int32(i))
 		}
+	}
+	for len(drawn) < n { // by rounding
+		drawn = append(drawn, drawn[0])
 	}
 	rng.Shuffle(len(drawn), func(a, b int) { drawn[a], drawn[b] = drawn[b], drawn[a] })
 	return drawn

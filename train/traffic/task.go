@@ -1,10 +1,11 @@
 package traffic
 
 import (
+	"context"
 	"math"
 
+	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/predictor"
-	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -17,10 +18,63 @@ type task struct {
 	beat    float64 // likewise
 	oldest  float64 // the greatest age in seconds at which an update matters
 
+	updates float64 // of moving avatars, under dead reckoning
+
 	shapes []shape
 	prices []float64 // by shape: what its bits cost, as a loss
 
-	errorPrice, nearLives, flat, flatOffset float64
+	errorPrice float64 // the loss for a threshold of error at one sample
+	restless   float64 // from 0 if avatars mostly stand, to 1 if they never do
+	errLives   float64
+}
+
+// errorWeight is how much of a relative change in messages the same relative
+// change in mean error is worth. A longer life raises the mean error, and this
+// gives up the last of it, which costs the most.
+var errorWeight = K("ew", 0.1)
+
+// newTask prepares the data, and takes its units from dead reckoning's schedule.
+func newTask(ctx context.Context, traces []*trace.Trace, layout *features.Motion, opts *Options) (*task, *schedule, error) {
+	game := opts.Training
+	d, err := newDataset(ctx, traces, layout, game.Config())
+	if err != nil {
+		return nil, nil, err
+	}
+	upright := game.HasZ && !game.Planar
+	t := &task{
+		data: d, upright: upright, tick: game.Tick, beat: game.Tick, oldest: game.Heartbeat - 1e-6,
+		readout: predictor.Readout{Length: game.Threshold, Climbs: upright, Falls: upright && opts.Bends},
+	}
+	plan := newSchedule(d)
+	if err := plan.replay(ctx, t, nil); err != nil {
+		return nil, nil, err
+	}
+	if t.updates, t.readout.Time = plan.usual(); t.updates < fewestUpdates {
+		return nil, nil, ErrTooLittle
+	}
+	if game.Rate > 0 {
+		shown := game.Latency + 1/game.Rate
+		t.readout.Time, t.oldest = max(shown/2, game.Tick), shown+game.Tick
+	}
+	const beatsInALife = 3
+	t.beat = game.Tick * max(math.Round(t.readout.Time/game.Tick/beatsInALife), 1)
+
+	moving := 0.0
+	for i := range d.moments {
+		if !d.moments[i].still {
+			moving++
+		}
+	}
+	t.restless = K("flat", 0.8) * math.Pow(moving/float64(len(d.moments)), 3)
+	t.errorPrice = errorWeight * t.updates / float64(len(d.moments)) / usualError
+	t.errLives = K("el", 3)
+
+	shapes := 1
+	if opts.Bends {
+		shapes = int(K("heads", 16))
+	}
+	t.shapes, t.prices = firstShapes(shapes, t.life()), make([]float64, shapes)
+	return t, plan, nil
 }
 
 // life returns the usual life of an update, in beats.
@@ -36,62 +90,4 @@ func (t *task) curve(s *shape, vel trace.Vec, fall float64) curve {
 func (t *task) choice(out []float32, k int, m *moment) curve {
 	vel, fall := t.readout.Motion(out, k, m.frame.Vel)
 	return t.curve(&t.shapes[k], vel, fall)
-}
-
-// A lesson is what one step of training aims at.
-type lesson struct {
-	loss loss
-	// temperature is the difference in loss over which choices are still mixed.
-	// Mixing keeps every shape in use until its niche is found.
-	temperature float64
-	// explore is the share of attention that the choices get whatever their scores.
-	explore float64
-}
-
-// teach writes the gradient by a network's outputs of the loss that is expected
-// when each choice is taken with the softmax of its score. It adds the gradient
-// by the shapes to byShape, unless that is nil.
-func (t *task) teach(l *lesson, f *future, out, grad []float32, byShape *[wire.MaxShapes]paces) {
-	const negligible = 5 // a score this far under the best is not worth following
-	var (
-		curves           [wire.MaxShapes]curve
-		chances, regrets [wire.MaxShapes]float64
-		total, expected  float64
-	)
-	top := out[predictor.Choice(predictor.BestChoice(out))+predictor.ChoiceScore]
-	for k := range t.shapes {
-		if behind := float64(top - out[predictor.Choice(k)+predictor.ChoiceScore]); behind < negligible || l.explore > 0 {
-			curves[k] = t.choice(out, k, &t.data.moments[f.from])
-			if byShape != nil {
-				curves[k].byPaces = &byShape[k]
-			}
-			chances[k] = math.Exp(-behind)
-			regrets[k] = l.loss(&curves[k], f) + t.prices[k] - l.temperature*behind
-			total += chances[k]
-			expected += chances[k] * regrets[k]
-		}
-	}
-	lives := 1 / t.life() // in a beat
-	for k := range t.shapes {
-		c, chance := &curves[k], chances[k]/total
-		if c.shape == nil {
-			continue
-		}
-		weight := (1-l.explore)*chance + l.explore/float64(len(t.shapes))
-		own := grad[predictor.Choice(k):]
-		own[predictor.ChoiceScore] = float32(chance * (regrets[k] - expected/total))
-		own[predictor.ChoiceAhead] = float32(weight * real(c.byVel) * lives)
-		own[predictor.ChoiceLeft] = float32(weight * imag(c.byVel) * lives)
-		grad[predictor.OutAhead] += own[predictor.ChoiceAhead]
-		grad[predictor.OutLeft] += own[predictor.ChoiceLeft]
-		grad[predictor.OutClimb] += float32(weight * c.byClimb * lives)
-		if t.readout.Falls {
-			grad[predictor.OutFall] += float32(weight * c.byFall * lives * lives)
-		}
-		if byShape != nil {
-			for leg := range byShape[k] {
-				byShape[k][leg] = scale(byShape[k][leg], weight)
-			}
-		}
-	}
 }

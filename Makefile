@@ -1,0 +1,40 @@
+# "make test" needs only Go. The other targets say what else they need.
+
+MODULES := . cluster bench
+LINT_VERSION := 2.12.2
+LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+FUZZTIME ?= 10s
+
+.PHONY: build test test-modules test-builds vet lint fuzz bench
+
+build: ## the command, as bin/mlreckon
+	CGO_ENABLED=0 go build -o bin/ ./cmd/mlreckon
+
+test:
+	go test ./...
+
+test-modules: ## the modules of their own
+	for m in $(filter-out .,$(MODULES)); do (cd $$m && go test ./...) || exit 1; done
+
+# GOAMD64=v3 fuses multiplications with additions, as arm64 does. The receiver
+# must give the same bits there.
+test-builds:
+	GOAMD64=v3 go test ./predictor/wire
+
+vet:
+	for m in $(MODULES); do (cd $$m && go vet ./...) || exit 1; done
+
+lint:
+	for m in $(MODULES); do (cd $$m && $(LINT) run ./...) || exit 1; done
+
+fuzz: ## every fuzz test, for FUZZTIME each
+	@for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do \
+		for name in $$(sed -n 's/^func \(Fuzz[A-Za-z]*\).*/\1/p' $$file); do \
+			(cd $$(dirname $$file) && go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) .) || exit 1; \
+		done; \
+	done
+
+bench: ## mlreckon beside its peers; see docs/performance.md
+	cd bench && go run . $(BENCHFLAGS)
+
+include dist.mk

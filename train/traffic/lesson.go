@@ -1,0 +1,66 @@
+package traffic
+
+import (
+	"math"
+
+	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/wire"
+)
+
+// A lesson is what one step of training aims at.
+type lesson struct {
+	loss loss
+	// temperature is the difference in loss over which choices are still mixed.
+	// Mixing keeps every shape in use until its niche is found.
+	temperature float64
+	// explore is the share of attention that the choices get whatever their scores.
+	explore float64
+}
+
+// teach writes the gradient by a network's outputs of the loss that is expected
+// when each choice is taken with the softmax of its score. It adds the gradient
+// by the shapes to byShape, unless that is nil.
+func (t *task) teach(l *lesson, f *future, out, grad []float32, byShape *[wire.MaxShapes]paces) {
+	const negligible = 5 // a score this far under the best is not worth following
+	var (
+		curves           [wire.MaxShapes]curve
+		chances, regrets [wire.MaxShapes]float64
+		total, expected  float64
+	)
+	top := out[predictor.Choice(predictor.BestChoice(out))+predictor.ChoiceScore]
+	for k := range t.shapes {
+		if behind := float64(top - out[predictor.Choice(k)+predictor.ChoiceScore]); behind < negligible || l.explore > 0 {
+			curves[k] = t.choice(out, k, &t.data.moments[f.from])
+			if byShape != nil {
+				curves[k].byPaces = &byShape[k]
+			}
+			chances[k] = math.Exp(-behind)
+			regrets[k] = l.loss(&curves[k], f) + t.prices[k] - l.temperature*behind
+			total += chances[k]
+			expected += chances[k] * regrets[k]
+		}
+	}
+	lives := 1 / t.life() // in a beat
+	for k := range t.shapes {
+		c, chance := &curves[k], chances[k]/total
+		if c.shape == nil {
+			continue
+		}
+		weight := (1-l.explore)*chance + l.explore/float64(len(t.shapes))
+		own := grad[predictor.Choice(k):]
+		own[predictor.ChoiceScore] = float32(chance * (regrets[k] - expected/total))
+		own[predictor.ChoiceAhead] = float32(weight * real(c.byVel) * lives)
+		own[predictor.ChoiceLeft] = float32(weight * imag(c.byVel) * lives)
+		grad[predictor.OutAhead] += own[predictor.ChoiceAhead]
+		grad[predictor.OutLeft] += own[predictor.ChoiceLeft]
+		grad[predictor.OutClimb] += float32(weight * c.byClimb * lives)
+		if t.readout.Falls {
+			grad[predictor.OutFall] += float32(weight * c.byFall * lives * lives)
+		}
+		if byShape != nil {
+			for leg := range byShape[k] {
+				byShape[k][leg] = scale(byShape[k][leg], weight)
+			}
+		}
+	}
+}
