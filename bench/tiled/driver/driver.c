@@ -1,0 +1,136 @@
+/* Plays the ticks of run.go through libmlreckon: driver MODEL < SCENE
+ * driver.go writes the scene, and reads the JSON that this prints. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "mlreckon.h"
+
+enum { BATCH = 256 }; /* packets in one call */
+
+static struct {
+    int64_t avatars, clips, clip_ticks, spawn_ticks, settle_ticks, timed_ticks, learned;
+    double interest_radius;
+} scene;
+static struct place { double x, y; int64_t clip; } *places;
+static struct pose { mlr_vec position; double facing; } *poses;
+
+static mlr_config config;
+static mlr_sender sender;
+static mlr_observation *observations;
+static mlr_budget *budgets;
+static mlr_delivery *sent; /* on the last tick, to be acknowledged on this one */
+static int32_t peer_count, sent_count, sent_capacity;
+
+static void require(int holds, const char *otherwise) {
+    if (!holds) {
+        fprintf(stderr, "%s\n", otherwise);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void check(mlr_status status) {
+    if (status != MLR_OK)
+        require(0, mlr_last_error());
+}
+
+static void *allocate(size_t count, size_t size) {
+    void *items = calloc(count, size);
+    require(items != NULL, "out of memory");
+    return items;
+}
+
+static void *take(void *items, size_t count, size_t size) {
+    require(fread(items, size, count, stdin) == count, "the scene is truncated");
+    return items;
+}
+
+static int64_t nanoseconds(void) {
+    struct timespec t;
+    clock_gettime(CLOCK_MONOTONIC, &t);
+    return t.tv_sec * INT64_C(1000000000) + t.tv_nsec;
+}
+
+static int32_t observe(int64_t tick) {
+    int32_t alive = tick < scene.spawn_ticks ? scene.avatars * (tick + 1) / scene.spawn_ticks : scene.avatars;
+    for (int32_t id = 0; id < alive; id++) {
+        struct pose p = poses[tick * scene.clips + places[id].clip];
+        p.position.x += places[id].x;
+        p.position.y += places[id].y;
+        observations[id] = (mlr_observation){.id = id, .position = p.position, .facing = p.facing, .flags = MLR_HAS_FACING};
+    }
+    return alive;
+}
+
+/* Returns the nanoseconds of the sender's work on one tick. */
+static int64_t play(int64_t tick) {
+    static uint8_t buffer[BATCH * MLR_DEFAULT_MTU];
+    static mlr_packet packets[BATCH];
+    int32_t alive = observe(tick);
+    int64_t now = tick * config.tick_us, start = nanoseconds();
+
+    check(mlr_sender_delivered(sender, sent, sent_count));
+    sent_count = 0;
+    check(mlr_sender_tick(sender, now, observations, alive));
+    for (int32_t i = 0; i < peer_count; i++)
+        budgets[i].bytes = INT32_MAX;
+    for (int32_t next = 0, count; next < peer_count;) {
+        check(mlr_sender_packets(sender, budgets, peer_count, &next, buffer, sizeof buffer, packets, BATCH, &count));
+        require(sent_count + count <= sent_capacity, "too many packets on one tick");
+        for (int32_t i = 0; i < count; i++)
+            sent[sent_count++] = (mlr_delivery){packets[i].peer, now + config.tick_us, packets[i].sequence, {0}};
+    }
+    return nanoseconds() - start;
+}
+
+static void join(void) {
+    peer_count = scene.interest_radius > 0 ? scene.avatars : 1;
+    for (int32_t id = 0; id < peer_count; id++) {
+        check(mlr_sender_join(sender, &budgets[id].peer));
+        if (scene.interest_radius > 0)
+            check(mlr_peer_follow(budgets[id].peer, id));
+    }
+}
+
+static int64_t updates(void) {
+    int64_t sum = 0;
+    for (int32_t i = 0; i < peer_count; i++) {
+        mlr_stats stats;
+        check(mlr_peer_stats(budgets[i].peer, &stats));
+        sum += stats.updates;
+    }
+    return sum;
+}
+
+int main(int argc, char **argv) {
+    require(argc == 2, "usage: driver MODEL < SCENE");
+    take(&scene, 1, sizeof scene);
+    size_t pose_count = scene.clips * scene.clip_ticks;
+    places = take(allocate(scene.avatars, sizeof *places), scene.avatars, sizeof *places);
+    poses = take(allocate(pose_count, sizeof *poses), pose_count, sizeof *poses);
+    observations = allocate(scene.avatars, sizeof *observations);
+    budgets = allocate(scene.avatars, sizeof *budgets);
+    sent_capacity = 16 * scene.avatars;
+    sent = allocate(sent_capacity, sizeof *sent);
+
+    mlr_model model;
+    check(mlr_model_load(argv[1], &model));
+    check(mlr_config_defaults(model, &config));
+    config.model = scene.learned ? model : 0;
+    config.interest_radius = scene.interest_radius;
+    check(mlr_sender_new(&config, &sender));
+
+    int64_t tick = 0;
+    while (tick < scene.spawn_ticks)
+        play(tick++);
+    join();
+    printf("{\"join\": %" PRId64 ", \"ticks\": [", play(tick++));
+    while (tick < scene.spawn_ticks + scene.settle_ticks)
+        play(tick++);
+    int64_t before = updates();
+    for (int64_t i = 0; i < scene.timed_ticks; i++)
+        printf("%s%" PRId64, i ? ", " : "", play(tick++));
+    printf("], \"updates\": %" PRId64 "}\n", updates() - before);
+    return EXIT_SUCCESS;
+}
