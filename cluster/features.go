@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/mlreckon/mlreckon/features"
@@ -46,14 +47,14 @@ func Features(ctx context.Context, opts Options, t TableOptions) (*Table, error)
 	}
 	defer out.close(ctx)
 
-	table := &Table{}
+	table, sawNPC := &Table{}, false
 	if table.Settings, err = t.settings(ctx, opts.sources(files)); err != nil {
 		return nil, err
 	}
 	table.Outcome, err = run(ctx, opts, out.stage, files, tableTask{table.Settings, opts.window()}, func(p partition) {
 		table.Samples, table.Rows = table.Samples+p.Samples, table.Rows+p.Rows
 		table.Settings.Synthetic = table.Settings.Synthetic || p.Synthetic
-		if p.Rows > 0 {
+		if sawNPC = sawNPC || p.SawNPC; p.Rows > 0 {
 			table.Partitions = append(table.Partitions, p.Name)
 		}
 	})
@@ -62,6 +63,9 @@ func Features(ctx context.Context, opts Options, t TableOptions) (*Table, error)
 	}
 	if table.Rows == 0 {
 		return nil, fmt.Errorf("no avatar moves for a whole step of %g s, so the table has no rows: try a shorter --step", table.Settings.Step)
+	}
+	if t.NPCFile != "" && !sawNPC {
+		return nil, fmt.Errorf("%s: no NPC is ever in view: check --map, and that the NPCs are for these traces", t.NPCFile)
 	}
 	return table, publish(ctx, out, table.Partitions, table)
 }
@@ -91,15 +95,16 @@ type tableTask struct {
 
 // A partition is a file that a task wrote.
 type partition struct {
-	Name          string
-	Samples, Rows int
-	Synthetic     bool
+	Name              string
+	Samples, Rows     int
+	Synthetic, SawNPC bool
 }
 
 func (t tableTask) do(ctx context.Context, stage folder, number int, tr *trace.Trace) (partition, error) {
 	tr = tr.Cut(t.Window)
 	t.Settings.Synthetic = t.Settings.Synthetic || tr.Synthetic
 	p := partition{Name: featureTables.partition(number, string(export.Parquet)), Samples: tr.Samples(), Synthetic: tr.Synthetic}
+	p.SawNPC = slices.ContainsFunc(t.Settings.NPCs, func(npc trace.NPC) bool { return comesNear(tr, npc, t.Settings.ViewRadius) })
 	err := stage.write(ctx, p.Name, func(w io.Writer) error {
 		table, err := export.NewWriter(w, export.Parquet, t.Settings)
 		if err != nil {
@@ -112,4 +117,10 @@ func (t tableTask) do(ctx context.Context, stage folder, number int, tr *trace.T
 		return table.Close()
 	})
 	return p, err
+}
+
+func comesNear(tr *trace.Trace, npc trace.NPC, radius float64) bool {
+	at := trace.Vec{X: npc.X, Y: npc.Y}
+	near := func(s trace.Sample) bool { return s.Pos.Sub(at).Flat().Norm2() <= radius*radius }
+	return slices.ContainsFunc(tr.Tracks, func(track trace.Track) bool { return slices.ContainsFunc(track.Samples, near) })
 }

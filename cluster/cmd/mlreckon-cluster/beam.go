@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -42,9 +43,21 @@ func chooseRunner() (string, error) {
 	case *jobopts.Async:
 		return "", errors.New("--async cannot work, since the launcher merges the results when the job ends")
 	}
-	if strings.EqualFold(*jobopts.EnvironmentType, "external") {
-		// Such workers are running already, so there is no binary to send them.
-		*jobopts.WorkerBinary = cmp.Or(*jobopts.WorkerBinary, os.DevNull)
+	return name, chooseWorkerBinary(name)
+}
+
+// chooseWorkerBinary saves Beam from compiling one, which needs the source.
+func chooseWorkerBinary(runner string) (err error) {
+	switch {
+	case *jobopts.WorkerBinary != "":
+	case strings.EqualFold(*jobopts.EnvironmentType, "external"):
+		*jobopts.WorkerBinary = os.DevNull // such workers are running already
+	case jobopts.IsLoopback(), runner != "dataflow" && *jobopts.Endpoint == "" && *jobopts.EnvironmentType == "":
+		// The launcher is the worker.
+	case runtime.GOOS == "linux":
+		*jobopts.WorkerBinary, err = os.Executable()
+	default:
+		err = errors.New("workers run Linux: give --worker_binary, this command built with GOOS=linux and CGO_ENABLED=0")
 	}
-	return name, nil
+	return err
 }

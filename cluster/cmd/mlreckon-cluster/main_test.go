@@ -95,9 +95,10 @@ func simulated(t *testing.T, dir string, trial train.Trial, w trace.Window) stri
 
 func TestFeaturesEqualOneMachine(t *testing.T) {
 	dir, out := matches(t, 3), t.TempDir()
-	stdout, _ := succeed(t, "features", dir, "--out", out, "--hour", "1", "--step", "500ms")
+	npcs := writeNPC(t, -5)
+	stdout, _ := succeed(t, "features", dir, "--out", out, "--hour", "1", "--step", "500ms", "--npcs", npcs)
 	contains(t, stdout, "synthetic")
-	want := ingested(t, inventory.Options{Paths: []string{dir}, Window: trace.Hour(1), Step: time.Second / 2})
+	want := ingested(t, inventory.Options{Paths: []string{dir}, Window: trace.Hour(1), Step: time.Second / 2, NPCFile: npcs})
 	equal(t, want, rows(t, filepath.Join(out, "*.parquet")))
 }
 
@@ -146,10 +147,10 @@ func TestSampleTrainAndSweep(t *testing.T) {
 }
 
 func TestSampleIsWhatTrainingKeeps(t *testing.T) {
-	const limit, seed = 50_000, 7
+	const limit, seed = 100_000, 7
 	dir, out := matches(t, 2), t.TempDir()
 	long := filepath.Join(dir, "synthetic-long.csv")
-	writeMatch(t, long, 9, 17_000)
+	writeMatch(t, long, 9, 25_000)
 	writeMatch(t, filepath.Join(dir, "synthetic-same-as-0.csv"), 0, 60)
 	stdout, _ := succeed(t, "sample", dir, "--out", out, "--json", "--samples", fmt.Sprint(limit), "--seed", fmt.Sprint(seed))
 	var draw cluster.Draw
@@ -244,6 +245,7 @@ func TestRefusals(t *testing.T) {
 		"name at least one trace":         {"sim"},
 		"with --out":                      {"features", dir},
 		"phase":                           {"features", dir, "--out", out, "--phase", "3"},
+		"no NPC is ever in view":          {"features", dir, "--out", out, "--npcs", writeNPC(t, 9000)},
 		"--samples is 0":                  {"sample", dir, "--out", out, "--samples", "0"},
 		"the output would replace it":     {"sample", out, "--out", out},
 		"no trace has a sample in hour 5": {"sample", dir, "--out", out, "--hour", "5"},

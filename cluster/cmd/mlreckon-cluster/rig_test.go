@@ -184,6 +184,14 @@ func matches(t *testing.T, n int) string {
 	return dir
 }
 
+// writeNPC returns a file with one NPC, at x on the x axis.
+func writeNPC(t *testing.T, x int) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "npcs.csv")
+	check(t, os.WriteFile(path, fmt.Appendf(nil, "name,x,y,function\nBram,%d,0,banker\n", x), 0o666))
+	return path
+}
+
 // contents returns the files in a folder by name.
 func contents(t *testing.T, dir string) map[string]string {
 	t.Helper()
