@@ -42,6 +42,14 @@ func (c *Confusion) count(hit, saysHit bool) {
 	}
 }
 
+func (c *Confusion) merge(d Confusion) {
+	c.HitAsHit += d.HitAsHit
+	c.HitAsMiss += d.HitAsMiss
+	c.MissAsHit += d.MissAsHit
+	c.MissAsMiss += d.MissAsMiss
+}
+
+func (c Confusion) agreed() int   { return c.HitAsHit + c.MissAsMiss }
 func (c Confusion) hits() int     { return c.HitAsHit + c.HitAsMiss }
 func (c Confusion) misses() int   { return c.MissAsHit + c.MissAsMiss }
 func (c Confusion) rows() int     { return c.hits() + c.misses() }

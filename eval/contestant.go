@@ -47,7 +47,7 @@ func followFacing(_ context.Context, rows *features.Table) (predictor.Answers, e
 // check reports answers that cannot be scored.
 func (c Contestant) check(answers predictor.Answers, rows *features.Table) error {
 	switch {
-	case len(answers.Hit) != rows.Len():
+	case len(answers.Hit) != rows.Len(), answers.Likely != nil && len(answers.Likely) != rows.Len():
 		return fmt.Errorf("phase 1 gave %d answers for %d rows", len(answers.Hit), rows.Len())
 	case c.Phase1Only:
 		return nil

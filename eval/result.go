@@ -36,9 +36,12 @@ type Phase1Score struct {
 	Model          string         `json:"model"`
 	Phase1Accuracy float64        `json:"phase1_accuracy"`
 	Phase1Interval stats.Interval `json:"phase1_accuracy_interval,omitzero"`
-	Confusion      Confusion      `json:"confusion"`
-	MissPrecision  float64        `json:"miss_precision"`
-	MissRecall     float64        `json:"miss_recall"`
+	// AtCutOff is the accuracy at the cut-off chosen for the final hit rate. The
+	// rest are at even odds, as a classifier is usually scored.
+	AtCutOff      float64   `json:"phase1_accuracy_at_cut_off"`
+	Confusion     Confusion `json:"confusion"`
+	MissPrecision float64   `json:"miss_precision"`
+	MissRecall    float64   `json:"miss_recall"`
 }
 
 // A Score is a contestant's record in both phases.
@@ -99,7 +102,6 @@ func (t *Tally) Result(seed uint64) Result {
 // A measure picks a number of rows out of a record.
 type measure func(counts) int
 
-func (c counts) agreed() int    { return c.HitAsHit + c.MissAsMiss }
 func (c counts) finalHits() int { return c.HitAsHit + c.rightPassedOn }
 func (c counts) gained() int    { return c.finalHits() - c.hits() }
 
@@ -124,10 +126,10 @@ func (e *entry) score(seed uint64) Score {
 		return h
 	}
 
-	matrix := all.Matrix()
+	matrix := all.evenOdds.Matrix()
 	s := Score{
 		Phase1Score: Phase1Score{
-			Model: e.Name, Confusion: all.Confusion,
+			Model: e.Name, Confusion: all.evenOdds,
 			MissPrecision: orZero(evaluation.GetPrecision(missClass, matrix)),
 			MissRecall:    orZero(evaluation.GetRecall(missClass, matrix)),
 		},
@@ -136,7 +138,8 @@ func (e *entry) score(seed uint64) Score {
 			PassedRight: all.rightPassedOn, PassedWrong: all.passedOn() - all.rightPassedOn,
 		},
 	}
-	s.Phase1Accuracy, s.Phase1Interval = rate(counts.agreed, counts.rows)
+	s.Phase1Accuracy, s.Phase1Interval = rate(func(c counts) int { return c.evenOdds.agreed() }, counts.rows)
+	s.AtCutOff = orZero(float64(all.agreed()) / float64(all.rows()))
 	s.FinalHitRate, s.FinalInterval = rate(counts.finalHits, counts.rows)
 	s.Gain, s.GainInterval = rate(counts.gained, counts.rows)
 	if !e.Phase1Only {

@@ -25,16 +25,15 @@ type entry struct {
 
 // counts is one contestant's record on some rows.
 type counts struct {
-	Confusion
+	Confusion     // at the cut-off, which decides what phase 2 is asked
+	evenOdds      Confusion
 	rightOnMisses int // phase 2 is right where dead reckoning misses
 	rightPassedOn int // phase 2 is right where phase 1 asks for it
 }
 
 func (c *counts) add(d counts) {
-	c.HitAsHit += d.HitAsHit
-	c.HitAsMiss += d.HitAsMiss
-	c.MissAsHit += d.MissAsHit
-	c.MissAsMiss += d.MissAsMiss
+	c.merge(d.Confusion)
+	c.evenOdds.merge(d.evenOdds)
 	c.rightOnMisses += d.rightOnMisses
 	c.rightPassedOn += d.rightPassedOn
 }
@@ -94,9 +93,14 @@ func (e *entry) add(ctx context.Context, rows *features.Table) error {
 		return err
 	}
 	saysHit, headings := answers.Hit, answers.Heading
+	likely := answers.Likely
+	if likely == nil {
+		likely = saysHit
+	}
 	for i, hit := range rows.Hit {
 		c := e.track(int(rows.Track[i]))
 		c.count(hit, saysHit[i])
+		c.evenOdds.count(hit, likely[i])
 		if e.Phase1Only {
 			continue
 		}

@@ -80,7 +80,7 @@ func TestTallyCountsEveryCase(t *testing.T) {
 	got := tallyOf(t, steps).Result(1)
 	want := eval.Score{
 		Phase1Score: eval.Phase1Score{
-			Model: "scripted", Phase1Accuracy: 5.0 / 8, Phase1Interval: stats.Interval{Low: 0.5, High: 0.75},
+			Model: "scripted", Phase1Accuracy: 5.0 / 8, AtCutOff: 5.0 / 8, Phase1Interval: stats.Interval{Low: 0.5, High: 0.75},
 			Confusion:     eval.Confusion{HitAsHit: 2, HitAsMiss: 2, MissAsHit: 1, MissAsMiss: 3},
 			MissPrecision: 3.0 / 5, MissRecall: 3.0 / 4,
 		},

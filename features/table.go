@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/trace"
 )
@@ -26,6 +27,11 @@ type Table struct {
 
 // Len returns the number of rows.
 func (t *Table) Len() int { return len(t.Time) }
+
+// SeesNPCs reports whether any row has an NPC in view.
+func (t *Table) SeesNPCs() bool {
+	return slices.ContainsFunc(t.Values[colNPCs], func(x float32) bool { return !math.IsNaN(float64(x)) })
+}
 
 // Append adds the rows of u, which has the same columns.
 func (t *Table) Append(u *Table) {

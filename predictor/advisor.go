@@ -42,10 +42,14 @@ func (v *Advisor) Motion(id uint64) (Motion, bool) {
 	return v.predict(a), true
 }
 
-// Velocity returns the velocity of [Advisor.Motion]. Should the predictor's be
-// no number, it returns the avatar's own.
+// Velocity returns the velocity of [Advisor.Motion], or for a path model the
+// mean over the start of its shape; lead is trained for this use, and does
+// better. Should the predictor's be no number, it returns the avatar's own.
 func (v *Advisor) Velocity(id uint64) (Vec, bool) {
 	m, ok := v.Motion(id)
+	if span := 3 * float64(m.Shape.Beat); span > 0 {
+		m.Vel = Vec(m.Offset(span)).Scale(1 / span)
+	}
 	if ok && !bounded(m.Vel, 1e300) {
 		return v.world.Avatar(id).Velocity(), true
 	}

@@ -9,9 +9,11 @@ import (
 // A Peer is the sender's side of one receiver: what it should see, what waits
 // to be sent to it, and what it has acknowledged.
 type Peer struct {
-	sender  *Sender
-	encoder wire.Encoder
-	stats   Stats
+	sender     *Sender
+	encoder    wire.Encoder
+	stats      Stats
+	place      int // among the sender's peers; -1 once it has left
+	connection uint16
 
 	view   view
 	links  []link  // by slot
@@ -51,7 +53,10 @@ type Stats struct {
 // Join adds a peer that sees every avatar, from the next tick on. It may join
 // at any time. Pair it with a new [wire.Receiver].
 func (s *Sender) Join() *Peer {
-	p := &Peer{sender: s, encoder: wire.NewEncoder(&s.format), view: view{stale: true, phase: s.joins}}
+	p := &Peer{
+		sender: s, encoder: wire.NewEncoder(&s.format), view: view{stale: true, phase: s.joins},
+		place: len(s.peers), connection: uint16(s.joins),
+	}
 	s.joins++
 	s.peers = append(s.peers, p)
 	return p
@@ -59,14 +64,19 @@ func (s *Sender) Join() *Peer {
 
 // Leave ends the peer and frees what it holds. It writes no more packets.
 func (p *Peer) Leave() {
+	if p.place < 0 {
+		return
+	}
 	for slot := range p.links {
 		if p.links[slot].avatar >= 0 {
 			p.unwatch(int32(slot))
 		}
 	}
 	s := p.sender
-	s.peers = slices.DeleteFunc(s.peers, func(q *Peer) bool { return q == p })
-	*p = Peer{sender: s, stats: p.stats}
+	last := s.peers[len(s.peers)-1]
+	s.peers[p.place], last.place = last, p.place
+	s.peers = slices.Delete(s.peers, len(s.peers)-1, len(s.peers))
+	*p = Peer{sender: s, stats: p.stats, place: -1}
 }
 
 // Stats returns the totals since the peer joined.
@@ -85,7 +95,9 @@ func (p *Peer) AppendPacket(buf []byte, budget int) []byte {
 	s, f := p.sender, &p.flight
 	seq, delay := f.lastSeq+1, f.delayToReport()
 	p.encoder.Begin(buf, min(budget, s.cfg.MTU), wire.Preamble{
-		Seq: uint16(seq), Time: s.present, Slots: len(p.links), Hello: !f.greeted, Delay: delay,
+		Seq: uint16(seq), Time: s.present, Slots: len(p.links), Delay: delay,
+		// The epoch tells apart the peers of a sender that was started again.
+		Hello: !f.greeted, Connection: p.connection + uint16(uint64(s.epoch)*0x9e3779b97f4a7c15>>48),
 	})
 	records := 0
 	for ; queue != nil && p.write(queue.all()[0].slot, seq); queue = p.mostUrgent() {

@@ -54,6 +54,7 @@ func attributes(columns []features.Column) []models.Attribute {
 // Answers holds both phases' answers for every row of a table.
 type Answers struct {
 	Hit     []bool    // phase 1 keeps dead reckoning's heading
+	Likely  []bool    // it finds a hit likelier than a miss; nil if that is the same
 	Heading []float64 // what phase 2 says, or would if it were asked
 }
 
@@ -68,9 +69,9 @@ func (p *TwoPhase) Answer(ctx context.Context, t *features.Table) (Answers, erro
 	if err != nil {
 		return Answers{}, err
 	}
-	answers := Answers{Hit: make([]bool, t.Len()), Heading: turns}
+	answers := Answers{Hit: make([]bool, t.Len()), Likely: make([]bool, t.Len()), Heading: turns}
 	for i, bearing := range t.Bearing {
-		answers.Hit[i] = p.Holds(chances[i], bearing)
+		answers.Hit[i], answers.Likely[i] = p.Holds(chances[i], bearing), chances[i] >= 0.5
 		answers.Heading[i] = trace.Wrap(bearing.Reference + turns[i])
 	}
 	return answers, nil
@@ -93,8 +94,8 @@ func (p *TwoPhase) validate() error {
 	same := func(a, b models.Attribute) bool {
 		return a.Name == b.Name && a.Kind == b.Kind && slices.Equal(a.Levels, b.Levels)
 	}
-	for _, phase := range [...]*models.Model{p.Hit, p.Turn} {
-		if phase == nil || !slices.EqualFunc(phase.Attrs(), want, same) {
+	for i, phase := range [...]*models.Model{p.Hit, p.Turn} {
+		if phase == nil || phase.PredictsAngle() != (i == 1) || !slices.EqualFunc(phase.Attrs(), want, same) {
 			return errors.New("its learners do not fit its feature layout")
 		}
 	}

@@ -131,7 +131,7 @@ func (v simView) settings() []string {
 		notes = append(notes, "The models were trained at threshold "+Number(v.Results[i].TrainedAt)+", and not retrained for any other.")
 	}
 	if slices.ContainsFunc(v.Results, func(r sim.Result) bool { return r.Unseen > 0 }) {
-		notes = append(notes, "Samples before an avatar's first update arrives have no error.")
+		notes = append(notes, "Error is scored at the recorded samples, once an avatar's first update has arrived. So a delay counts as whole ticks.")
 	}
 	return notes
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -78,6 +79,9 @@ func Recommendation(o *train.Outcome) string {
 }
 
 func change(ratio float64) string {
+	if math.Abs(ratio-1) < 0.0005 {
+		return "as many"
+	}
 	if ratio > 1 {
 		return fmt.Sprintf("%.1f%% more", 100*(ratio-1))
 	}

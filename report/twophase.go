@@ -44,13 +44,16 @@ func twoPhaseData(r eval.Result) Table {
 func phase1Table(r eval.Result) Table {
 	t := Table{
 		Title:  "Phase 1: will dead reckoning hit?",
-		Header: []string{"model", "hit as hit", "hit as miss", "miss as hit", "miss as miss", "accuracy"},
-		Notes:  []string{"Of the baselines, dr always says hit, and facing always says miss and goes the way that the avatar faces."},
+		Header: []string{"model", "hit as hit", "hit as miss", "miss as hit", "miss as miss", "accuracy", "at its cut-off"},
+		Notes: []string{
+			"The counts and the accuracy are at even odds. The tables below use each model's cut-off, chosen for the final hit rate.",
+			"Of the baselines, dr always says hit, and facing always says miss and goes the way that the avatar faces.",
+		},
 	}
 	add := func(s eval.Phase1Score) {
 		c := s.Confusion
 		t.Add(s.Model, strconv.Itoa(c.HitAsHit), strconv.Itoa(c.HitAsMiss), strconv.Itoa(c.MissAsHit), strconv.Itoa(c.MissAsMiss),
-			rateWithin(s.Phase1Accuracy, s.Phase1Interval))
+			rateWithin(s.Phase1Accuracy, s.Phase1Interval), rateWithin(s.AtCutOff, stats.Interval{}))
 	}
 	for _, s := range r.Models {
 		add(s.Phase1Score)

@@ -147,8 +147,8 @@ func TestCountsOfAStillAvatar(t *testing.T) {
 	tr := play.Path(101, func(float64) (trace.Vec, float64) { return trace.Vec{}, 0 })
 	got := replay(t, tr, sim.Options{Config: predictor.Config{Planar: true}}).Counts
 	// A full record of 36 bits, then two short ones of 12. Each packet has 8
-	// bytes of header, the first 32 more, and each ack is 6 bytes.
-	want := sim.Counts{Samples: 101, Messages: 3, Packets: 3, Payload: 5 + 2 + 2, Wire: 9 + 3*(8+28) + 32, Ack: 3 * (6 + 28), Seconds: 10}
+	// bytes of header, the first 34 more, and each ack is 6 bytes.
+	want := sim.Counts{Samples: 101, Messages: 3, Packets: 3, Payload: 5 + 2 + 2, Wire: 9 + 3*(8+28) + 34, Ack: 3 * (6 + 28), Seconds: 10}
 	if got.Seconds = math.Round(got.Seconds); got != want {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}

@@ -10,13 +10,6 @@ import (
 // tuneSamples is how many samples each trial of a baseline is replayed on.
 const tuneSamples = 60_000
 
-func scaled(unit float64, values ...float64) []float64 {
-	for i := range values {
-		values[i] *= unit
-	}
-	return values
-}
-
 func tuneKinematic(ctx context.Context, j *judge, _ []trace.NPC) (*predictor.Model, error) {
 	type k = predictor.Kinematic
 	t := j.training
@@ -35,7 +28,7 @@ func tuneKinematic(ctx context.Context, j *judge, _ []trace.NPC) (*predictor.Mod
 	if !t.Planar {
 		dials = append(dials, dial[k]{func(k *k) *float64 { return &k.Fall }, []float64{0, 0.25, 0.5, 1}})
 	}
-	return tune(ctx, j, k{}, func(k k) *predictor.Model {
+	return tune(ctx, j, j.byMessages, k{}, func(k k) *predictor.Model {
 		return &predictor.Model{Name: "kinematic", Training: t, Kinematic: &k}
 	}, dials)
 }
@@ -47,7 +40,7 @@ func tuneMAADR(ctx context.Context, j *judge, _ []trace.NPC) (*predictor.Model, 
 	if err != nil {
 		return nil, err
 	}
-	return tune(ctx, j, *start.MAADR, func(m m) *predictor.Model {
+	return tune(ctx, j, j.byMessages, *start.MAADR, func(m m) *predictor.Model {
 		return &predictor.Model{Name: "maadr", Training: j.training, MAADR: &m}
 	}, []dial[m]{
 		{func(m *m) *float64 { return &m.Twist }, []float64{0.1, 3, 30, never}},
@@ -63,7 +56,7 @@ func tuneAnt(ctx context.Context, j *judge, npcs []trace.NPC) (*predictor.Model,
 		return nil, err
 	}
 	start.Ant.NPCs = npcs
-	return tune(ctx, j, *start.Ant, func(a a) *predictor.Model {
+	return tune(ctx, j, j.byMessages, *start.Ant, func(a a) *predictor.Model {
 		return &predictor.Model{Name: "ant", Training: j.training, Ant: &a}
 	}, []dial[a]{
 		{func(a *a) *float64 { return &a.Inertia }, []float64{0, 0.25, 0.5, 0.8}},

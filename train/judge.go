@@ -62,52 +62,30 @@ func (j *judge) counts(ctx context.Context, models ...*predictor.Model) ([]sim.C
 	return totals, err
 }
 
-// cost is what training makes small. It is messages, with a little weight on
-// bytes to settle near ties. Where the aim is least error it is error times
-// messages, so that no predictor buys accuracy by sending more.
-func cost(t *predictor.Training, c sim.Counts) float64 {
-	const bytesPerMessage = 80 // so that a message of four bytes costs 5% more for them
-	traffic := float64(c.Messages) + float64(c.Payload)/bytesPerMessage
-	if t.Rate > 0 || t.Latency > 0 {
+// A tariff says what training makes small.
+type tariff func(sim.Counts) float64
+
+// byMessages is messages, with a little weight on bytes to settle near ties.
+// Where the aim is least error it is that times the mean error, so that no
+// predictor buys accuracy by sending more.
+func (j *judge) byMessages(c sim.Counts) float64 {
+	const bytesPerMessage = 160 // so that a message's four bytes add a fortieth to it
+	return j.withError(c, float64(c.Messages)+float64(c.Payload)/bytesPerMessage)
+}
+
+func (j *judge) withError(c sim.Counts, traffic float64) float64 {
+	if j.training.Rate > 0 || j.training.Latency > 0 {
 		return traffic * c.MeanError()
 	}
 	return traffic
 }
 
-// A dial is one setting of a model, and the values to try for it.
-type dial[Settings any] struct {
-	field  func(*Settings) *float64
-	values []float64
-}
-
-// tune turns one dial at a time to its best value, until none helps or the
-// passes run out. model wraps a copy of the settings for the simulator.
-func tune[Settings any](ctx context.Context, j *judge, best Settings, model func(Settings) *predictor.Model, dials []dial[Settings]) (*predictor.Model, error) {
-	const passes, worthIt = 2, 0.999
-	counts, err := j.counts(ctx, model(best))
-	if err != nil {
-		return nil, err
-	}
-	least, idle := cost(j.training, counts[0]), 0
-	for turn := 0; turn < passes*len(dials) && idle < len(dials); turn++ {
-		d := dials[turn%len(dials)]
-		var trials []Settings
-		var models []*predictor.Model
-		for _, value := range d.values {
-			if trial := best; *d.field(&trial) != value {
-				*d.field(&trial) = value
-				trials, models = append(trials, trial), append(models, model(trial))
-			}
-		}
-		if counts, err = j.counts(ctx, models...); err != nil {
-			return nil, err
-		}
-		idle++
-		for i, c := range counts {
-			if cost := cost(j.training, c); cost < worthIt*least {
-				best, least, idle = trials[i], cost, 1
-			}
-		}
-	}
-	return model(best), nil
+// withinPayload returns byMessages with a steep price on payload past a share of
+// dead reckoning's, since a saving that costs bytes is a doubtful one.
+func (j *judge) withinPayload(ctx context.Context, share float64) (tariff, error) {
+	const bytesPerMessage = 16
+	dr, err := j.counts(ctx, &predictor.Model{Name: "dr"})
+	return func(c sim.Counts) float64 {
+		return j.byMessages(c) + j.withError(c, max(float64(c.Payload)-share*float64(dr[0].Payload), 0)/bytesPerMessage)
+	}, err
 }

@@ -1,18 +1,15 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
-	"github.com/mlreckon/mlreckon/train/traffic"
 )
 
 // An Outcome is what training made, and how good it is.
@@ -95,55 +92,6 @@ func run(ctx context.Context, p *parts, opts *Options) (*Outcome, error) {
 	return out, out.validate(ctx, p, opts)
 }
 
-func fitTwoPhase(ctx context.Context, t *predictor.Training, p *parts, opts *Options) ([]*predictor.Model, error) {
-	var fitted []*predictor.Model
-	var rows *tables
-	for _, name := range Models() {
-		learner := learnerOf(name)
-		if learner == nil || !opts.wants(name) {
-			continue
-		}
-		opts.report("fitting "+name, 0)
-		var err error
-		if rows == nil {
-			if rows, err = newTables(ctx, p, t.Table(cmp.Or(opts.Step, time.Second).Seconds(), opts.NPCs)); err != nil {
-				return nil, err
-			}
-		}
-		m := &predictor.Model{Name: name, Training: t}
-		if m.TwoPhase, err = rows.fitTwoPhase(ctx, learner, t.Seed); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		fitted = append(fitted, m)
-		opts.report("fitting "+name, 1)
-	}
-	return fitted, nil
-}
-
-func fitLearned(ctx context.Context, t *predictor.Training, p *parts, opts *Options) ([]*predictor.Model, error) {
-	var fitted []*predictor.Model
-	judge := newJudge(t, p.choose, MaxSamples)
-	for _, name := range []string{"lead", "path"} {
-		if !opts.wants(name) {
-			continue
-		}
-		learned, err := traffic.Fit(ctx, p.fit, traffic.Options{
-			Training: t, Bends: name == "path",
-			Cost: func(l *predictor.Learned) (float64, error) {
-				counts, err := judge.counts(ctx, &predictor.Model{Name: name, Training: t, Learned: l})
-				return cost(t, counts[0]), err
-			},
-			Progress: func(share float64) { opts.report("fitting "+name, share) },
-		})
-		if err != nil {
-			return nil, err
-		}
-		fitted = append(fitted, &predictor.Model{Name: name, Training: t, Learned: learned})
-		opts.report("fitting "+name, 1)
-	}
-	return fitted, nil
-}
-
 // Predictors returns the fixed baselines that are worth comparing, and then the outcome's models.
 func (o *Outcome) Predictors() []*predictor.Model {
 	return InOrder(append([]*predictor.Model{{Name: "hold"}, {Name: "dr"}, {Name: "dr2"}}, o.Models...))
@@ -157,13 +105,18 @@ func (o *Outcome) validate(ctx context.Context, p *parts, opts *Options) error {
 	const clearly = 0.99 // of the best baseline's cost
 	opts.report("validating", 0)
 	all := o.Predictors()
-	counts, err := newJudge(o.Training, p.choose, MaxSamples).counts(ctx, all...)
+	j := newJudge(o.Training, p.choose, MaxSamples)
+	cost, err := j.withinPayload(ctx, 1)
+	if err != nil {
+		return err
+	}
+	counts, err := j.counts(ctx, all...)
 	if err != nil {
 		return err
 	}
 	least := 0.0
 	for i, m := range all {
-		c := cost(o.Training, counts[i])
+		c := cost(counts[i])
 		if !slices.Contains(predictor.Baselines(), m.Name) {
 			c /= clearly
 		}

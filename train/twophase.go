@@ -3,10 +3,11 @@ package train
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"math"
-	"slices"
+	"time"
 
+	"github.com/mlreckon/mlreckon/eval/stats"
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/models"
 	"github.com/mlreckon/mlreckon/predictor"
@@ -26,6 +27,32 @@ func learnerOf(name string) models.Learner {
 		return models.LWL{}
 	}
 	return nil
+}
+
+// fitTwoPhase trains the two-phase models that opts names.
+func fitTwoPhase(ctx context.Context, t *predictor.Training, p *parts, opts *Options) ([]*predictor.Model, error) {
+	var fitted []*predictor.Model
+	var rows *tables
+	for _, name := range Models() {
+		learner := learnerOf(name)
+		if learner == nil || !opts.wants(name) {
+			continue
+		}
+		opts.report("fitting "+name, 0)
+		var err error
+		if rows == nil {
+			if rows, err = newTables(ctx, p, t.Table(cmp.Or(opts.Step, time.Second).Seconds(), opts.NPCs)); err != nil {
+				return nil, err
+			}
+		}
+		m := &predictor.Model{Name: name, Training: t}
+		if m.TwoPhase, err = rows.model(ctx, learner, t.Seed); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		fitted = append(fitted, m)
+		opts.report("fitting "+name, 1)
+	}
+	return fitted, nil
 }
 
 const (
@@ -52,6 +79,9 @@ func newTables(ctx context.Context, p *parts, view features.TableOptions) (*tabl
 		return nil, fmt.Errorf("too little data to train: %d moving steps of %g s to fit on and %d to choose on, where the least is %d and 1",
 			fit.Len(), view.Step, choose.Len(), minRows)
 	}
+	if len(view.NPCs) > 0 && !fit.SeesNPCs() {
+		return nil, errors.New("no NPC is ever in an avatar's view: check --map, and that the NPCs are for these traces")
+	}
 	return &tables{view, fit, choose}, nil
 }
 
@@ -74,7 +104,7 @@ func rowsOf(ctx context.Context, traces []*trace.Trace, view features.TableOptio
 	return all, err
 }
 
-func (t *tables) fitTwoPhase(ctx context.Context, learner models.Learner, seed uint64) (*predictor.TwoPhase, error) {
+func (t *tables) model(ctx context.Context, learner models.Learner, seed uint64) (*predictor.TwoPhase, error) {
 	inputs := predictor.Inputs(t.fit)
 	hit, err := learner.FitClassifier(ctx, inputs, t.fit.Hit, seed)
 	if err != nil {
@@ -108,9 +138,8 @@ func count(flags []bool) int {
 	return n
 }
 
-// cutOff chooses below what chance of a hit a row goes on to phase 2. Among the
-// cut-offs whose final hit rate is within a tenth of a point of the best, it
-// takes the one that classes most rows correctly.
+// cutOff chooses below what chance of a hit a row goes on to phase 2, for the
+// best final hit rate. A cut-off of 0 is always dead reckoning, and wins a tie.
 func (t *tables) cutOff(ctx context.Context, model *predictor.TwoPhase) (float64, error) {
 	inputs := predictor.Inputs(t.choose)
 	chances, err := model.Hit.PredictAll(ctx, inputs)
@@ -121,27 +150,21 @@ func (t *tables) cutOff(ctx context.Context, model *predictor.TwoPhase) (float64
 	if err != nil {
 		return 0, err
 	}
-	type outcome struct {
-		cutOff         float64
-		final, classed int
-	}
 	const grid = 50
-	outcomes := make([]outcome, grid+1)
-	for i := range outcomes {
-		o := &outcomes[i]
-		o.cutOff = float64(i) / grid
-		trial := predictor.TwoPhase{CutOff: o.cutOff}
+	best, most := 0.0, -1
+	for i := range grid + 1 {
+		trial, right := predictor.TwoPhase{CutOff: float64(i) / grid}, 0
 		for row, hit := range t.choose.Hit {
-			holds := trial.Holds(chances[row], t.choose.Bearing[row])
-			if holds == hit {
-				o.classed++
+			if !trial.Holds(chances[row], t.choose.Bearing[row]) {
+				hit = stats.AngleError(turns[row], float64(t.choose.Turn[row])) < features.Tolerance
 			}
-			if holds && hit || !holds && math.Abs(trace.Wrap(turns[row]-float64(t.choose.Turn[row]))) < features.Tolerance {
-				o.final++
+			if hit {
+				right++
 			}
 		}
+		if right > most {
+			best, most = trial.CutOff, right
+		}
 	}
-	best := slices.MaxFunc(outcomes, func(a, b outcome) int { return cmp.Compare(a.final, b.final) })
-	outcomes = slices.DeleteFunc(outcomes, func(o outcome) bool { return o.final < best.final-t.choose.Len()/1000 })
-	return slices.MaxFunc(outcomes, func(a, b outcome) int { return cmp.Compare(a.classed, b.classed) }).cutOff, nil
+	return best, nil
 }

@@ -7,6 +7,9 @@ import (
 )
 
 const (
+	// MaxAck is the size of the largest ack.
+	MaxAck = ackHeader + ackWindow/8
+
 	ackHeader = 4
 	// ackWindow is how far behind the newest packet another may be and still count.
 	ackWindow = 1024
@@ -21,7 +24,7 @@ type Ack struct {
 
 // ParseAck reads what [Receiver.AppendAck] wrote. The result refers to b.
 func ParseAck(b []byte) (Ack, error) {
-	if len(b) < ackHeader || len(b) > ackHeader+ackWindow/8 || b[2] != Version {
+	if len(b) < ackHeader || len(b) > MaxAck || b[2] != Version {
 		return Ack{}, ErrMalformed
 	}
 	return Ack{Newest: Sequence(b), Held: time.Duration(b[3]) * time.Millisecond, before: b[ackHeader:]}, nil

@@ -26,7 +26,9 @@ type Preamble struct {
 	Time  int64 // microseconds on the sender's clock; no update in the packet is later
 	Slots int   // every slot in the packet is below this, which is at most MaxSlots
 	Hello bool  // carry the format, as each packet must until one is acknowledged
-	Delay int64 // microseconds that packets take to arrive; negative to leave it out
+	// Connection goes with the format. It lets a receiver refuse the packets of another connection.
+	Connection uint16
+	Delay      int64 // microseconds that packets take to arrive; negative to leave it out
 }
 
 // An Encoder writes the packets of one connection. It adapts its codes to the
@@ -60,7 +62,7 @@ func (e *Encoder) Begin(buf []byte, size int, p Preamble) {
 	}
 	h := header{
 		seq: p.Seq, time: p.Time, slotBits: e.slotBits, orders: e.orders,
-		hello: p.Hello, format: e.format, hasDelay: p.Delay >= 0, delay: p.Delay,
+		hello: p.Hello, connection: p.Connection, format: e.format, hasDelay: p.Delay >= 0, delay: p.Delay,
 	}
 	h.write(&e.w)
 	e.payloadAt = e.w.size()

@@ -43,8 +43,9 @@ type header struct {
 	slotBits uint
 	orders   [numberKinds]uint
 
-	hello  bool
-	format *Format // where to read it to, or what to write
+	hello      bool
+	connection uint16
+	format     *Format // where to read it to, or what to write
 
 	hasDelay bool
 	delay    int64 // microseconds from sender to receiver
@@ -74,6 +75,7 @@ func (h *header) write(w *bitWriter) {
 	}
 	if h.hello {
 		w.putWide(uint64(h.time), 64)
+		w.put(uint64(h.connection), 16)
 		h.format.write(w)
 	}
 }
@@ -94,7 +96,7 @@ func (h *header) read(r *bitReader) error {
 	}
 	if h.hello {
 		h.time = int64(r.take(64))
-		*h.format = Format{}
+		h.connection, *h.format = uint16(r.take(16)), Format{}
 		h.format.read(r)
 	}
 	switch {

@@ -9,8 +9,8 @@ import (
 
 // Errors of [Receiver.Apply], beside [ErrMalformed].
 var (
-	ErrNoFormat    = errors.New("wire: the packets that carry the format never reached this receiver")
-	ErrOtherSender = errors.New("wire: packet is from another sender; each connection needs a new Receiver")
+	ErrNoFormat        = errors.New("wire: the packets that carry the format never reached this receiver")
+	ErrOtherConnection = errors.New("wire: packet is from another connection; each needs a new Receiver")
 )
 
 // ReceiverOptions configures a [Receiver]. The zero value is a good default.
@@ -36,13 +36,14 @@ type Pose struct {
 // rest only read, and may run together. Nothing allocates once the most
 // avatars ever held has stopped growing.
 type Receiver struct {
-	smoothing int64
-	format    Format
-	offered   Format // by the packet in hand
-	started   bool
-	newest    int64 // the newest packet's time
-	clock     clock
-	arrivals  arrivals
+	smoothing  int64
+	format     Format
+	offered    Format // by the packet in hand
+	connection uint16
+	started    bool
+	newest     int64 // the newest packet's time
+	clock      clock
+	arrivals   arrivals
 
 	slots   []*replica
 	byID    map[uint64]*replica
@@ -68,8 +69,8 @@ func (r *Receiver) Apply(now time.Duration, packet []byte) error {
 		return err
 	case !r.started && !h.hello:
 		return ErrNoFormat
-	case r.started && h.hello && r.offered != r.format:
-		return ErrOtherSender
+	case r.started && h.hello && (r.offered != r.format || h.connection != r.connection):
+		return ErrOtherConnection
 	case !h.hello:
 		h.format, h.time = &r.format, unwrap(h.time, r.clock.senderTime(local), timeBits)
 	}
@@ -90,7 +91,7 @@ func (r *Receiver) Apply(now time.Duration, packet []byte) error {
 func (r *Receiver) admit(h *header, local int64) (seq int64, fresh bool) {
 	if !r.started {
 		before := int64(h.seq) - 1
-		r.started, r.format, r.newest = true, r.offered, h.time
+		r.started, r.format, r.connection, r.newest = true, r.offered, h.connection, h.time
 		r.arrivals = arrivals{newest: before, acked: [2]int64{before, before}}
 	}
 	newest := r.arrivals.newest

@@ -32,8 +32,9 @@ func TestBadPacketsChangeNothing(t *testing.T) {
 		"cut after a whole first record": {removal[:len(removal)-2], "malformed"},
 		"too long":                       {make([]byte, wire.MaxPacket+1), "malformed"},
 		"newer version":                  {changed(removal, 2, 3), "version 2"},
-		"another format":                 {changed(hello, 17, 1), "another sender"},
-		"negative step":                  {changed(hello, 23, 0x80), "step"},
+		"another format":                 {changed(hello, 19, 1), "another connection"},
+		"another connection":             {changed(hello, 16, 1), "another connection"},
+		"negative step":                  {changed(hello, 25, 0x80), "step"},
 	} {
 		r := wire.NewReceiver(wire.ReceiverOptions{})
 		if err := r.Apply(0, hello); err != nil {

@@ -12,7 +12,8 @@ import (
 // A dataset holds every sample of the training traces, with the row that a
 // sender would give the network if an update fell due there.
 type dataset struct {
-	moments []moment // track after track
+	moments []moment         // track after track
+	frames  []features.Frame // by moment
 	rows    []float32
 	even    int // values of a row that a mirror leaves alone; the rest change sign
 	width   int
@@ -22,7 +23,6 @@ type dataset struct {
 type moment struct {
 	t     float64
 	pos   trace.Vec
-	frame features.Frame
 	still bool  // sent at rest, without asking the network; has no row
 	first bool  // an update is forced: a spawn or a teleport
 	end   int32 // the next moment that is first
@@ -56,7 +56,7 @@ func newDataset(ctx context.Context, traces []*trace.Trace, layout *features.Mot
 		}
 		jobs = append(jobs, j)
 	}
-	d.moments, d.rows = make([]moment, total), make([]float32, total*d.width)
+	d.moments, d.frames, d.rows = make([]moment, total), make([]features.Frame, total), make([]float32, total*d.width)
 
 	err := trace.Map(ctx, jobs, func(ctx context.Context, j job) (struct{}, error) {
 		var row features.Row
@@ -67,8 +67,8 @@ func newDataset(ctx context.Context, traces []*trace.Trace, layout *features.Mot
 		return struct{}{}, features.Replay(ctx, j.tr, world, func(a *features.Avatar, ref trace.Ref) error {
 			i, now := j.starts[ref.Track]+int(ref.Index), a.Now()
 			m := moment{t: now.T, pos: now.Pos, still: a.Still(), first: len(a.Past()) == 1}
-			if m.frame.Ahead.X = 1; !m.still {
-				m.frame = layout.Fill(a, &row)
+			if d.frames[i].Ahead.X = 1; !m.still {
+				d.frames[i] = layout.Fill(a, &row)
 				copy(d.row(i), row.Values())
 			}
 			d.moments[i] = m

@@ -11,8 +11,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"os"
-	"strconv"
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/predictor"
@@ -34,18 +32,10 @@ type Options struct {
 	Progress func(share float64)
 }
 
-// K is a temporary knob.
-func K(name string, def float64) float64 {
-	if v, err := strconv.ParseFloat(os.Getenv("K_"+name), 64); err == nil {
-		return v
-	}
-	return def
-}
-
-// Budgets of gradient steps.
-var (
-	trialSteps = int(K("trial", 2400))
-	fullSteps  = int(K("steps", 40_000))
+// Budgets of gradient steps. The full one takes most of a minute on two cores.
+const (
+	trialSteps = 2000
+	fullSteps  = 20_000
 )
 
 // Fit trains a predictor on traces. Two short trials decide whether it is told
@@ -62,10 +52,6 @@ func Fit(ctx context.Context, traces []*trace.Trace, opts Options) (*predictor.L
 	var best *predictor.Learned
 	least, finished := math.Inf(1), false
 	for i, layout := range []features.Motion{anywhere, grounded} {
-		if g := K("ground", -1); g >= 0 {
-			best = &predictor.Learned{Features: []features.Motion{anywhere, grounded}[int(g)]}
-			break
-		}
 		model, enough, err := fit(ctx, traces, layout, trialSteps, opts.within(float64(i)*trialShare, trialShare))
 		if err != nil {
 			return nil, err
@@ -93,10 +79,9 @@ func (o Options) within(start, size float64) *Options {
 }
 
 func layoutFor(t *predictor.Training) features.Motion {
-	crowdTime := K("crowd", 5) // seconds of travel within which other avatars count
-	spans := []int{1, 2, 3, 4, 6, 8, 12, 16, 24, 32}[:int(K("spans", 10))]
+	const crowdTime = 5 // seconds of travel within which other avatars count
 	return features.Motion{
-		Tick: t.Tick, Lookahead: t.Lookahead, Spans: spans,
+		Tick: t.Tick, Lookahead: t.Lookahead, Spans: []int{1, 2, 3, 4, 6, 8, 12, 16, 24, 32},
 		Facing: t.HasFacing, Height: t.HasZ, Velocity: t.HasVel, Crowd: crowdTime * t.Speed,
 	}
 }

@@ -15,23 +15,23 @@ import (
 )
 
 // The recipe. One set of values serves every game.
-var (
-	hidden      = int(K("hidden", 64))
-	peakRate    = float32(K("lr", 0.01))
-	weightDecay = float32(K("wd", 0.04))
-	epochs      = K("epochs", 60) // at most, over dead reckoning's updates
-	evenShare   = K("even", 0.3)  // of the rows, drawn from any moving moment and not from those that send
-	bitPrice    = K("price", 0.002)
-	balance     = K("bal", 0.02)
-	soft1       = K("soft1", 0.1)
-	t0, t1      = K("t0", 0.03), K("t1", 0.003)
-)
-
 const (
+	hidden      = 64 // units in each of two layers
 	batch       = 512
+	peakRate    = 0.01
+	weightDecay = 0.1
 	rounds      = 8 // the first gets started, and the last keeps the shapes as the wire has them
-	fewestSteps = 400
-	shapeRows   = 64 // of each batch, from which the shapes learn
+
+	epochs      = 100 // over dead reckoning's updates; more overfit
+	fewestSteps = 800
+
+	evenShare = 0.3 // of the rows, drawn from any moving moment and not from those that send
+	shapeRows = 64  // of each batch, from which the shapes learn
+
+	// Each of these moves from its first value to its last as training goes on.
+	firstSoftness, lastSoftness       = 0.3, 0.1     // of the threshold
+	firstTemperature, lastTemperature = 0.03, 0.003  // see lesson
+	firstBitPrice, lastBitPrice       = -0.02, 0.002 // see reprice
 )
 
 // A fitter is the state of one network's training.
@@ -60,10 +60,10 @@ func fit(ctx context.Context, traces []*trace.Trace, layout features.Motion, bud
 	f := &fitter{task: t, opts: opts, plan: plan, rng: rand.New(rand.NewPCG(opts.Training.Seed, 0))}
 	f.usage = slices.Repeat([]float64{1 / float64(len(t.shapes))}, len(t.shapes))
 	t.data.standardise(plan.draw(standardiseRows, evenShare, f.rng))
-	f.net = nn.New([]int{t.data.width, hidden, int(K("hidden2", float64(hidden))), predictor.Choice(len(t.shapes))}, f.rng)
+	f.net = nn.New([]int{t.data.width, hidden, hidden, predictor.Choice(len(t.shapes))}, f.rng)
 	f.trainer = nn.NewTrainer(f.net, nn.TrainConfig{Batch: batch, WeightDecay: weightDecay})
 
-	wanted := max(int(epochs*t.updates/batch*max(t.updates/40000, 1)), fewestSteps)
+	wanted := max(int(epochs*t.updates/batch), fewestSteps)
 	for round := range rounds {
 		if err := f.round(ctx, round, min(wanted, budget)/rounds); err != nil {
 			return nil, false, err
@@ -104,7 +104,7 @@ func (f *fitter) round(ctx context.Context, round, steps int) error {
 }
 
 func (f *fitter) lesson(round int, progress float64) *lesson {
-	l := &lesson{temperature: t0 * math.Pow(t1/t0, progress)}
+	l := &lesson{temperature: firstTemperature * math.Pow(lastTemperature/firstTemperature, progress)}
 	if round == 0 {
 		l.explore = 0.3
 	}
@@ -116,7 +116,7 @@ func (f *fitter) lesson(round int, progress float64) *lesson {
 	case round == 0:
 		l.loss = f.nearness
 	default:
-		l.loss = f.survival(f.plan, 0.3+(soft1-0.3)*progress)
+		l.loss = f.survival(firstSoftness + (lastSoftness-firstSoftness)*progress)
 	}
 	return l
 }
@@ -128,7 +128,7 @@ func (f *fitter) step(moments []int32, l *lesson, rate float32, moveShapes bool)
 		f.data.scaler.Apply(x)
 	}, func(row int, out, grad []float32) {
 		future := &f.futures[row]
-		future.reset(f.task, int(moments[row]), row%2 == 1)
+		future.reset(f.task, f.plan, int(moments[row]), row%2 == 1)
 		var byShape *[wire.MaxShapes]paces
 		if every := batch / (shapeRows / 2); moveShapes && row%every < 2 {
 			byShape = &f.byShape[row/every*2+row%2]
@@ -152,7 +152,7 @@ func (f *fitter) reprice(progress float64) {
 	for _, k := range f.chosen {
 		f.usage[k] += 1.0 / memory / batch
 	}
-	price := bitPrice*progress - balance*max(1-1.5*progress, 0)
+	price := lastBitPrice*progress + firstBitPrice*max(1-1.5*progress, 0)
 	for k, usage := range f.usage {
 		f.prices[k] = -price * math.Log2(usage+0.005)
 	}
@@ -164,10 +164,10 @@ func (f *fitter) model(layout features.Motion) *predictor.Learned {
 	l := &predictor.Learned{
 		Features: layout, Scaler: f.data.scaler, Net: f.net, Readout: f.readout,
 		// Both steps move the position by about a quarter of a threshold in a life.
-		Steps: predictor.Steps{Vel: K("qv", 0.2) / life, Beat: float32(f.beat)},
+		Steps: predictor.Steps{Vel: 0.2 / life, Beat: float32(f.beat)},
 	}
 	if f.readout.Falls {
-		l.Steps.Terms[wire.AccelZ] = K("qa", 0.6) / (life * life)
+		l.Steps.Terms[wire.AccelZ] = 0.6 / (life * life)
 	}
 	if !f.opts.Bends {
 		return l

@@ -15,6 +15,7 @@ var checkpoints = [...]int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 16, 18, 20
 // in thresholds. Its points are worked out as they are needed.
 type future struct {
 	task     *task
+	plan     *schedule // nil if the points need no worth
 	from     int
 	mirrored bool
 	known    int
@@ -29,10 +30,11 @@ type point struct {
 	leg     int     // of a shape, at that time
 	plane   complex128
 	height  float64
+	worth   float64 // the messages saved by outliving those samples
 }
 
-func (f *future) reset(t *task, from int, mirrored bool) {
-	f.task, f.from, f.mirrored, f.known, f.ended = t, from, mirrored, 0, false
+func (f *future) reset(t *task, plan *schedule, from int, mirrored bool) {
+	f.task, f.plan, f.from, f.mirrored, f.known, f.ended = t, plan, from, mirrored, 0, false
 }
 
 // at returns checkpoint c, or nil if the track or the update's greatest age ends before it.
@@ -64,13 +66,16 @@ func (f *future) extend() *point {
 	}
 	p.samples = p.moment - reached
 	to := &t.data.moments[p.moment]
-	offset := from.frame.Local(to.pos.Sub(from.pos)).Scale(1 / t.readout.Length)
+	offset := t.data.frames[f.from].Local(to.pos.Sub(from.pos)).Scale(1 / t.readout.Length)
 	if f.mirrored {
 		offset.Y = -offset.Y
 	}
 	p.plane, p.height, p.beats, p.leg = complex(offset.X, offset.Y), offset.Z, (to.t-from.t)/t.beat, 0
 	for p.leg+1 < wire.ShapeLegs && p.beats > wire.LegStarts[p.leg+1] {
 		p.leg++
+	}
+	if f.plan != nil {
+		p.worth = t.worth(f.plan, f.from, p)
 	}
 	f.known++
 	return p
@@ -117,9 +122,9 @@ func (k *curve) miss(p *point) miss {
 	return m
 }
 
-// push adds the gradient of weight times the size of miss m at point p.
+// push adds the gradient of weight times half the square of miss m at point p.
+// So for that of the miss's size, divide the weight by the size.
 func (k *curve) push(p *point, m miss, weight float64) {
-	weight /= m.size()
 	force := scale(m.plane, weight)
 	course, length := k.along(p)
 	k.byVel += force * cmplx.Conj(course)

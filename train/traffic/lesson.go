@@ -21,7 +21,7 @@ type lesson struct {
 // when each choice is taken with the softmax of its score. It adds the gradient
 // by the shapes to byShape, unless that is nil.
 func (t *task) teach(l *lesson, f *future, out, grad []float32, byShape *[wire.MaxShapes]paces) {
-	const negligible = 5 // a score this far under the best is not worth following
+	const negligible = 4 // a score this far under the best is not worth following
 	var (
 		curves           [wire.MaxShapes]curve
 		chances, regrets [wire.MaxShapes]float64
@@ -30,7 +30,7 @@ func (t *task) teach(l *lesson, f *future, out, grad []float32, byShape *[wire.M
 	top := out[predictor.Choice(predictor.BestChoice(out))+predictor.ChoiceScore]
 	for k := range t.shapes {
 		if behind := float64(top - out[predictor.Choice(k)+predictor.ChoiceScore]); behind < negligible || l.explore > 0 {
-			curves[k] = t.choice(out, k, &t.data.moments[f.from])
+			curves[k] = t.choice(out, k, f.from)
 			if byShape != nil {
 				curves[k].byPaces = &byShape[k]
 			}

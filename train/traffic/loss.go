@@ -22,7 +22,7 @@ func (t *task) nearness(k *curve, f *future) float64 {
 		m := k.miss(p)
 		e, weight := m.size(), float64(ticks-before)/(float64(ticks)*math.Sqrt(float64(ticks)))
 		sum += weight * math.Log(1+e)
-		k.push(p, m, weight/(1+e))
+		k.push(p, m, weight/(1+e)/e)
 		before = ticks
 	}
 	return sum
@@ -42,8 +42,9 @@ func (t *task) errorBetween(from, to float64) loss {
 				continue
 			}
 			m, weight := k.miss(p), float64(p.samples)*tick/max(to-from, tick)
-			sum += weight * m.size()
-			if k.push(p, m, weight); p.beats+tick >= to {
+			e := m.size()
+			sum += weight * e
+			if k.push(p, m, weight/e); p.beats+tick >= to {
 				break
 			}
 		}
@@ -53,44 +54,41 @@ func (t *task) errorBetween(from, to float64) loss {
 
 // survival returns minus the messages that an update saves by lasting. It takes
 // the update to be alive with a chance that falls smoothly, over softness
-// thresholds, as its worst error so far passes the threshold.
-func (t *task) survival(plan *schedule, softness float64) loss {
-	hopeless := 1 + 5*softness
+// thresholds, as its worst error so far passes the threshold. Error has a
+// small price too, while the update is young.
+func (t *task) survival(softness float64) loss {
+	sharpness, hopeless, young := 1/softness, 1+4*softness, 3*t.life()
 	return func(k *curve, f *future) float64 {
 		// Each new worst error sets the chance until the next, so it carries the
 		// worth of all the checkpoints in between.
-		var worst struct {
-			point                 *point
-			miss                  miss
-			squared, alive, worth float64
-		}
-		var saved float64
-		settle := func() {
-			saved += worst.alive * worst.worth
-			if pull := worst.worth * worst.alive * (1 - worst.alive) / softness; math.Abs(pull) > 1e-3 {
-				k.push(worst.point, worst.miss, pull)
+		var (
+			worst                          *point
+			worstMiss                      miss
+			worstSize, alive, worth, saved float64
+		)
+		for c := 0; ; c++ {
+			p, m, size := f.at(c), miss{}, math.Inf(1)
+			if p != nil {
+				m = k.miss(p)
+				size = m.size()
 			}
-		}
-		for c := 0; f.at(c) != nil; c++ {
-			p := f.at(c)
-			m := k.miss(p)
-			if squared := m.squared(); squared > worst.squared || c == 0 {
-				if squared > hopeless*hopeless {
-					break
+			if size > worstSize {
+				saved += alive * worth
+				if pull := worth * alive * (1 - alive) * sharpness; math.Abs(pull) > 1e-3 {
+					k.push(worst, worstMiss, pull/worstSize)
 				}
-				settle()
-				worst.point, worst.miss, worst.squared, worst.worth = p, m, squared, 0
-				worst.alive = logistic((1 - m.size()) / softness)
+				if size > hopeless {
+					return -saved
+				}
+				worst, worstMiss, worstSize, worth = p, m, size, 0
+				alive = logistic((1 - size) * sharpness)
 			}
-			worst.worth += t.worth(plan, f.from, p)
-			if t.errorPrice > 0 && p.beats <= t.errLives*t.life() {
+			if worth += p.worth; p.beats <= young {
 				price := t.errorPrice * float64(p.samples)
-				worst.worth -= price * (m.size() - usualError)
-				k.push(p, m, price*worst.alive)
+				worth -= price * (size - usualError)
+				k.push(p, m, price*alive/size)
 			}
 		}
-		settle()
-		return -saved
 	}
 }
 
@@ -106,12 +104,9 @@ func (t *task) worth(plan *schedule, from int, p *point) float64 {
 	return counted + t.restless*(smooth-counted)
 }
 
-// logistic is a quick stand-in for 1/(1+e^-x), near enough for a soft threshold.
+// logistic is a quick stand-in for 1/(1+e^-x), near enough for x from -8 to 16.
 func logistic(x float64) float64 {
-	if x < -8 {
-		return 0
-	}
-	e := 1 - min(x, 16)/32
+	e := 1 - x/32
 	e *= e
 	e *= e
 	e *= e

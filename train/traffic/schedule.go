@@ -44,15 +44,14 @@ func (s *schedule) replay(ctx context.Context, t *task, net *nn.Net) error {
 		x, straight := make([]float32, d.width), &firstShapes(1, 1)[0]
 		var f future
 		for i := start; i < min(start+chunk, len(d.moments)); i++ {
-			m := &d.moments[i]
-			k := t.curve(straight, m.frame.Vel, 0)
-			if net != nil && !m.still {
+			k := t.curve(straight, d.frames[i].Vel, 0)
+			if net != nil && !d.moments[i].still {
 				d.fill(i, false, x)
 				d.scaler.Apply(x)
 				out := net.Forward(x, scratch)
-				k = t.choice(out, predictor.BestChoice(out), m)
+				k = t.choice(out, predictor.BestChoice(out), i)
 			}
-			f.reset(t, i, false)
+			f.reset(t, nil, i, false)
 			s.next[i] = lives(&k, &f)
 		}
 		return struct{}{}, nil

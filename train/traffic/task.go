@@ -6,6 +6,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -25,13 +26,12 @@ type task struct {
 
 	errorPrice float64 // the loss for a threshold of error at one sample
 	restless   float64 // from 0 if avatars mostly stand, to 1 if they never do
-	errLives   float64
 }
 
 // errorWeight is how much of a relative change in messages the same relative
 // change in mean error is worth. A longer life raises the mean error, and this
 // gives up the last of it, which costs the most.
-var errorWeight = K("ew", 0.1)
+const errorWeight = 0.07
 
 // newTask prepares the data, and takes its units from dead reckoning's schedule.
 func newTask(ctx context.Context, traces []*trace.Trace, layout *features.Motion, opts *Options) (*task, *schedule, error) {
@@ -65,13 +65,12 @@ func newTask(ctx context.Context, traces []*trace.Trace, layout *features.Motion
 			moving++
 		}
 	}
-	t.restless = K("flat", 0.8) * math.Pow(moving/float64(len(d.moments)), 3)
+	t.restless = 0.8 * math.Pow(moving/float64(len(d.moments)), 3)
 	t.errorPrice = errorWeight * t.updates / float64(len(d.moments)) / usualError
-	t.errLives = K("el", 3)
 
 	shapes := 1
 	if opts.Bends {
-		shapes = int(K("heads", 16))
+		shapes = wire.MaxShapes
 	}
 	t.shapes, t.prices = firstShapes(shapes, t.life()), make([]float64, shapes)
 	return t, plan, nil
@@ -87,7 +86,7 @@ func (t *task) curve(s *shape, vel trace.Vec, fall float64) curve {
 }
 
 // choice returns the network's kth curve for a moment.
-func (t *task) choice(out []float32, k int, m *moment) curve {
-	vel, fall := t.readout.Motion(out, k, m.frame.Vel)
+func (t *task) choice(out []float32, k, moment int) curve {
+	vel, fall := t.readout.Motion(out, k, t.data.frames[moment].Vel)
 	return t.curve(&t.shapes[k], vel, fall)
 }

@@ -1,0 +1,33 @@
+package features_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+func TestSurveyGroundFindsAGridOnlyWhereThereIsOne(t *testing.T) {
+	for _, tile := range []float64{0, 2.5, 4} {
+		rng, ticks := rand.New(rand.NewPCG(1, 1)), 0
+		var pos trace.Vec
+		place := func() float64 {
+			if tile == 0 {
+				return 100 * rng.Float64()
+			}
+			return tile*math.Floor(100*rng.Float64()/tile) + 0.3*rng.NormFloat64()
+		}
+		tr := play.Path(6000, func(float64) (trace.Vec, float64) {
+			if ticks++; ticks%2 == 0 {
+				pos = trace.Vec{X: place(), Y: place()}
+			}
+			return pos, 0
+		})
+		if got := features.SurveyGround([]*trace.Trace{tr}, 0.5); got.Tile != tile || math.Abs(got.Centre[0]-50) > 5 {
+			t.Errorf("with a tile of %g, got %+v", tile, got)
+		}
+	}
+}

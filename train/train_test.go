@@ -1,0 +1,116 @@
+package train_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/trace"
+	"github.com/mlreckon/mlreckon/train"
+)
+
+func run(t *testing.T, tr *trace.Trace, opts train.Options) *train.Outcome {
+	t.Helper()
+	opts.Holdout, opts.Threshold = 0.2, 0.5
+	outcome, err := train.Run(t.Context(), []trace.Source{trace.Loaded(tr)}, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return outcome
+}
+
+// patrol runs for a second and rests for two, turning as it rests: a habit that
+// no simple rule knows.
+func patrol() *trace.Trace {
+	var pos trace.Vec
+	return play.Path(6000, func(t float64) (trace.Vec, float64) {
+		leg, into := math.Modf((t + 0.01) / 3)
+		heading := trace.Wrap(2.4 * leg)
+		if into < 1.0/3 {
+			pos = pos.Add(trace.Toward(heading).Scale(play.Speed * play.Tick))
+		}
+		return pos, heading
+	})
+}
+
+func TestPathLearnsWhereAnAvatarStops(t *testing.T) {
+	t.Parallel()
+	outcome := run(t, patrol(), train.Options{Models: []string{"path"}})
+	if best := outcome.Best(); best.Predictor != "path" || best.OverDR.Messages.Value > 0.6 || best.MaxError > 0.5 {
+		t.Errorf("want path to send one update a leg where dr sends two, got %+v", best)
+	}
+}
+
+func TestLearningBeatsDeadReckoningAtWhatItIsTrainedFor(t *testing.T) {
+	for name, opts := range map[string]train.Options{
+		"messages":   {},
+		"look-ahead": {Lookahead: 190 * time.Millisecond},
+		"latency":    {Latency: 200 * time.Millisecond},
+		"fixed rate": {Rate: 2, Latency: 100 * time.Millisecond},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			opts.Models = []string{"lead"}
+			outcome := run(t, play.Random(1, 10, 800), opts)
+			lead, dr := outcome.Result("lead"), outcome.Result("dr")
+			ratio := lead.OverDR.Messages.Value
+			if opts.Latency > 0 {
+				ratio = lead.MeanError / dr.MeanError
+			}
+			if ratio > 0.92 {
+				t.Errorf("lead has %.3f of dr's", ratio)
+			}
+			if opts.Lookahead > 0 && outcome.Training.Lookahead != 0.2 {
+				t.Errorf("the look-ahead is %g s, not two whole ticks", outcome.Training.Lookahead)
+			}
+		})
+	}
+}
+
+func TestABaselineIsRecommendedWhereThereIsNothingToLearn(t *testing.T) {
+	t.Parallel()
+	// Straight runs, of a length and in a direction that nothing foretells.
+	rng := rand.New(rand.NewPCG(1, 1))
+	var pos, step trace.Vec
+	tr := play.Path(8000, func(t float64) (trace.Vec, float64) {
+		if t == 0 || rng.IntN(30) == 0 {
+			step = trace.Toward(2 * math.Pi * rng.Float64()).Scale(2)
+		}
+		pos = pos.Add(step)
+		return pos, 0
+	})
+	if got := run(t, tr, train.Options{Models: []string{"lead"}}).Recommended; !slices.Contains(predictor.Baselines(), got) {
+		t.Errorf("%s is recommended", got)
+	}
+}
+
+func TestTuningFindsTheTurn(t *testing.T) {
+	t.Parallel()
+	outcome := run(t, play.Random(2, 10, 600), train.Options{Models: []string{"reptree"}})
+	if tuned := outcome.Result("kinematic"); tuned.Untuned || tuned.OverDR.Messages.Value > 0.75 {
+		t.Errorf("on steady curves, got %+v", tuned)
+	}
+}
+
+func TestCancelling(t *testing.T) {
+	t.Parallel()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	_, err := train.Run(ctx, []trace.Source{trace.Loaded(patrol())}, train.Options{
+		Models: []string{"path"},
+		Progress: func(stage string, _ float64) {
+			if stage == "fitting path" {
+				cancel()
+			}
+		},
+	})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got error %v", err)
+	}
+}
