@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
@@ -16,6 +17,11 @@ import (
 )
 
 func main() {
+	// With small traces, the collector would rescan Beam's own heap for every few
+	// megabytes allocated. These pages are never touched, and unlike a higher GOGC
+	// they do not multiply the memory of a large trace.
+	ballast := make([]byte, 64<<20)
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	root := &cobra.Command{
@@ -31,7 +37,9 @@ func main() {
 	addBeamFlags(root.Flags())
 	root.AddCommand(newFeaturesCommand(), newSampleCommand(), newSimCommand(), newPrismCommand(), newWorkerCommand())
 
-	switch err := root.ExecuteContext(ctx); {
+	err := root.ExecuteContext(ctx)
+	runtime.KeepAlive(ballast)
+	switch {
 	case err == nil:
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "mlreckon-cluster: interrupted")
