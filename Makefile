@@ -1,6 +1,6 @@
 # "make test" needs only Go. The other targets say what else they need.
 
-MODULES := . cluster bench
+MODULES := . cluster bench models/internal/matmul/gen
 LINT_VERSION := 2.12.2
 LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 FUZZTIME ?= 10s
@@ -14,7 +14,7 @@ test:
 	go test ./...
 
 test-modules: ## the modules of their own
-	for m in $(filter-out .,$(MODULES)); do (cd $$m && go test ./...) || exit 1; done
+	for m in cluster bench; do (cd $$m && go test ./...) || exit 1; done
 
 # GOAMD64=v3 fuses multiplications with additions, as arm64 does. The receiver
 # must give the same bits there.

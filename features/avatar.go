@@ -14,8 +14,10 @@ type Avatar struct {
 	ID    uint64
 	Index int32 // small, unique among living avatars, and reused
 
+	listed                           bool // the world finds it by its ID
 	teleported, gone, hasVel, moving bool
 
+	next     *Avatar // the one observed after it, last time
 	world    *World
 	samples  []trace.Sample // samples[first:now] is the past, samples[now+1:] the look-ahead
 	first    int
@@ -87,12 +89,21 @@ func (a *Avatar) Still() bool {
 // negative offsets read the past. It interpolates between samples. Outside
 // what is known it returns the nearest sample, whose T shows that.
 func (a *Avatar) At(offset float64) trace.Sample {
-	known, tick := a.known(), a.world.opts.Tick
+	known := a.known()
+	return a.settle(known, a.guess(known, offset), offset)
+}
+
+// guess returns the sample at an offset if the tick is steady.
+func (a *Avatar) guess(known []trace.Sample, offset float64) trace.Sample {
+	i := a.now - a.first + int(offset*a.world.perTick+math.Copysign(0.5, offset))
+	return known[min(max(i, 0), len(known)-1)]
+}
+
+// settle returns the sample at an offset, given a guess.
+func (a *Avatar) settle(known []trace.Sample, guess trace.Sample, offset float64) trace.Sample {
 	t := a.samples[a.now].T + offset
-	// On a steady tick the sample is where arithmetic says.
-	if i := a.now - a.first + int(math.Floor(offset/tick+0.5)); uint(i) < uint(len(known)) &&
-		math.Abs(known[i].T-t) < 0.05*tick {
-		return known[i]
+	if math.Abs(guess.T-t) < 0.05*a.world.opts.Tick {
+		return guess
 	}
 	if t <= known[0].T {
 		return known[0]

@@ -3,14 +3,16 @@ package features
 import (
 	"math"
 	"math/cmplx"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// A Ground is what training learned of the place that a game is played in. It
-// helps only as long as play stays there.
+// A Ground is what training learned of the place that a game is played in. An
+// avatar that is off it gets unknown values, which training teaches the network to do without.
 type Ground struct {
 	Centre [2]float64 `json:"centre"`
+	Reach  [2]float64 `json:"reach"` // from the centre to the edge
 	// Tile is the spacing of things that stand on a regular grid, such as the
 	// blocks of a voxel world, or 0. Obstacle is where one of them stands.
 	Tile     float64    `json:"tile"`
@@ -20,17 +22,22 @@ type Ground struct {
 // fill adds where the avatar is, and how the grid lies along its way.
 func (g *Ground) fill(now trace.Sample, f *Frame, r *Row) {
 	at := now.Pos.Sub(trace.Vec{X: g.Centre[0], Y: g.Centre[1]})
-	r.odd(1) // tells a true row from a reflected one, as the ground need not be symmetric
+	known := 1.0
+	if math.Abs(at.X) > g.Reach[0] || math.Abs(at.Y) > g.Reach[1] {
+		known = math.NaN()
+	}
+	at = at.Scale(known)
+	r.odd(known) // tells a true row from a reflected one, as the ground need not be symmetric
 	r.vec(at)
 	r.vec(f.Local(at))
-	r.vec(f.Ahead)
+	r.vec(f.Ahead.Scale(known))
 	r.even(math.Abs(at.X))
 	r.even(math.Abs(at.Y))
 	r.even(at.Z)
 	if g.Tile == 0 {
 		return
 	}
-	tiles := now.Pos.Sub(trace.Vec{X: g.Obstacle[0], Y: g.Obstacle[1]}).Scale(1 / g.Tile)
+	tiles := now.Pos.Sub(trace.Vec{X: g.Obstacle[0], Y: g.Obstacle[1]}).Scale(known / g.Tile)
 	for _, ahead := range [...]float64{0, 0.25, 0.5, 0.75, 1, 1.5, 2} {
 		probe := tiles.Add(f.Ahead.Scale(ahead))
 		off := trace.Vec{X: probe.X - math.RoundToEven(probe.X), Y: probe.Y - math.RoundToEven(probe.Y)}
@@ -65,6 +72,7 @@ func SurveyGround(traces []*trace.Trace, grain float64) *Ground {
 				crowded += cmplx.Rect(1, 2*math.Pi*v/g.Tile)
 			}
 		}
+		g.Reach[axis] = 1.05 * max(slices.Max(values)-g.Centre[axis], g.Centre[axis]-slices.Min(values))
 		g.Obstacle[axis] = g.Tile * cmplx.Phase(-crowded) / (2 * math.Pi)
 	}
 	return g

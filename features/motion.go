@@ -21,12 +21,15 @@ type Motion struct {
 	Ground   *Ground `json:"ground,omitempty"`
 }
 
-// turnSpans is the number of spans that have turn and climb rates too.
-const turnSpans = 7
+const (
+	maxSpans  = 12
+	turnSpans = 7  // the number of spans that have turn and climb rates too
+	maxCrowd  = 16 // more neighbours than this tell nothing more, and take time
+)
 
 // Validate reports whether the layout is within limits.
 func (m *Motion) Validate() error {
-	const maxSpans, maxTicks = 32, 1024
+	const maxTicks = 1024
 	ok := m.Tick >= 1e-5 && m.Tick <= 3600 && m.Lookahead >= 0 && m.Lookahead <= 3600 &&
 		(m.Crowd == 0 || m.Crowd >= 1e-12 && m.Crowd <= 1e18) && len(m.Spans) > 0 && len(m.Spans) <= maxSpans
 	last := 0
@@ -94,12 +97,13 @@ func (m *Motion) Widths() (even, odd int) {
 }
 
 // Fill replaces the contents of r with the row of an avatar at its present.
+// The ground's values come last among the even, and among the odd.
 func (m *Motion) Fill(a *Avatar, r *Row) Frame {
 	r.Even, r.Odd = r.Even[:0], r.Odd[:0]
 	now, newest := a.Now(), a.At(m.Lookahead)
 	f := m.frame(a, now, newest)
 	r.even(f.Vel.X)
-	r.even(math.Log1p((now.T - a.changed.T) / m.Tick))
+	r.even(math.Sqrt(min((now.T-a.changed.T)/m.Tick, 64)))
 	r.even(min(float64(len(a.Past())-1)*a.world.opts.Tick/m.Tick, 4))
 	if m.Height {
 		r.even(f.Vel.Z)
@@ -111,11 +115,11 @@ func (m *Motion) Fill(a *Avatar, r *Row) Frame {
 	if m.Facing {
 		r.vec(f.Local(trace.Toward(newest.Facing)))
 	}
-	if m.Ground != nil {
-		m.Ground.fill(now, &f, r)
-	}
 	if m.Crowd > 0 {
 		m.crowd(a, &f, r)
+	}
+	if m.Ground != nil {
+		m.Ground.fill(now, &f, r)
 	}
 	return f
 }
@@ -142,9 +146,15 @@ func (m *Motion) frame(a *Avatar, now, newest trace.Sample) Frame {
 // history adds how the mean velocity changed from each span to the next, and
 // how fast the facing turned.
 func (m *Motion) history(a *Avatar, later trace.Sample, f *Frame, r *Row) {
+	// The samples are fetched together first, so that their cache misses overlap.
+	var guesses [maxSpans]trace.Sample
+	known := a.known()
+	for i, span := range m.Spans {
+		guesses[i] = a.guess(known, m.Lookahead-float64(span)*m.Tick)
+	}
 	after := f.Vel
 	for i, span := range m.Spans {
-		earlier := a.At(m.Lookahead - float64(span)*m.Tick)
+		earlier := a.settle(known, guesses[i], m.Lookahead-float64(span)*m.Tick)
 		perSecond := math.NaN()
 		if later.T > earlier.T {
 			perSecond = 1 / (later.T - earlier.T)
@@ -169,11 +179,13 @@ func (m *Motion) crowd(a *Avatar, f *Frame, r *Row) {
 	var all, near company
 	soften := m.Crowd * m.Crowd / 400
 	for n := range a.Neighbours() {
-		all.add(&n, 1)
 		near.add(&n, soften/(soften+n.Distance2))
+		if all.add(&n, 1); all.weight == maxCrowd {
+			break
+		}
 	}
 	for _, c := range [...]*company{&all, &near} {
-		r.even(math.Log1p(c.weight))
+		r.even(c.weight / (c.weight + 1))
 		r.vec(f.Local(c.offset).Scale(1 / c.weight))
 		r.vec(f.Local(c.vel).Scale(1 / c.weight))
 	}

@@ -11,7 +11,7 @@ import (
 type Observation struct {
 	ID         uint64
 	Pos        trace.Vec
-	Facing     float64   // radians from +x towards +y; NaN if unknown
+	Facing     float64   // radians from +x towards +y; NaN if unknown, as 0 is +x
 	Vel        trace.Vec // the engine's velocity, if HasVel
 	HasVel     bool
 	Teleported bool // the avatar did not travel here
@@ -40,10 +40,12 @@ type WorldOptions struct {
 type World struct {
 	opts     WorldOptions
 	now      float64
+	perTick  float64
 	pause    float64 // an avatar unseen for longer starts its history afresh
 	teleport teleportRule
 
 	byID    map[uint64]*Avatar
+	last    *Avatar   // observed
 	avatars []*Avatar // by Index
 	free    []*Avatar
 	grid    *spatial.Grid
@@ -67,8 +69,10 @@ type event struct {
 func NewWorld(opts WorldOptions) *World {
 	w := &World{
 		opts:     opts,
+		perTick:  1 / opts.Tick,
 		pause:    max(1, 4*opts.Tick),
 		teleport: newTeleportRule(opts.TeleportSpeed),
+		last:     &Avatar{},
 		byID:     make(map[uint64]*Avatar),
 	}
 	if opts.Radius > 0 {
@@ -86,10 +90,16 @@ func (w *World) Avatar(id uint64) *Avatar { return w.byID[id] }
 // Observe records o at time t, adding the avatar if it is new. Times must not
 // decrease; a second observation of an avatar at one time replaces the first.
 func (w *World) Observe(t float64, o *Observation) {
-	a := w.byID[o.ID]
-	if a == nil {
-		a = w.spawn(o.ID)
+	// Games list their avatars in much the same order each tick, and following
+	// that order is far quicker than a large map.
+	a := w.last.next
+	if a == nil || a.ID != o.ID || !a.listed {
+		if a = w.byID[o.ID]; a == nil {
+			a = w.spawn(o.ID)
+		}
+		w.last.next = a
 	}
+	w.last = a
 	a.record(trace.Sample{T: t, Pos: o.Pos, Facing: o.Facing}, o.Teleported)
 	w.queue = append(w.queue, event{avatar: a, t: t, vel: o.Vel, hasVel: o.HasVel})
 }
@@ -98,6 +108,7 @@ func (w *World) Observe(t float64, o *Observation) {
 func (w *World) Remove(t float64, id uint64) {
 	if a := w.byID[id]; a != nil {
 		delete(w.byID, id)
+		a.listed = false
 		w.queue = append(w.queue, event{avatar: a, t: t, remove: true})
 	}
 }
@@ -161,7 +172,7 @@ func (w *World) spawn(id uint64) *Avatar {
 		a = &Avatar{Index: int32(len(w.avatars)), samples: make([]trace.Sample, 0, int(room))}
 		w.avatars, w.bodies = append(w.avatars, a), append(w.bodies, body{})
 	}
-	*a = Avatar{ID: id, Index: a.Index, world: w, samples: a.samples[:0], cuts: a.cuts[:0], now: -1}
+	*a = Avatar{ID: id, Index: a.Index, world: w, samples: a.samples[:0], cuts: a.cuts[:0], now: -1, listed: true}
 	w.byID[id] = a
 	return a
 }

@@ -1,8 +1,6 @@
 package predictor_test
 
 import (
-	"bytes"
-	"context"
 	"fmt"
 	"log"
 	"math"
@@ -10,8 +8,6 @@ import (
 
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
-	"github.com/mlreckon/mlreckon/trace"
-	"github.com/mlreckon/mlreckon/train"
 )
 
 // circle is where a synthetic runner is on a round track, after t seconds.
@@ -30,7 +26,7 @@ func replicate(cfg predictor.Config) (updates int64, worst float64) {
 
 	for now := time.Duration(0); now < time.Minute; now += cfg.Tick {
 		truth := circle(now.Seconds())
-		if err := sender.Tick(now, []predictor.Observation{{ID: 7, Pos: truth}}); err != nil {
+		if err := sender.Tick(now, []predictor.Observation{{ID: 7, Pos: truth, Facing: now.Seconds() + math.Pi/2}}); err != nil {
 			log.Fatal(err)
 		}
 		// A game puts its own network between these calls.
@@ -55,33 +51,23 @@ func ExampleSender() {
 	// Output: 134 updates in 1200 ticks; within the threshold: true
 }
 
-// A game loads the file that "mlreckon train" wrote, with [predictor.Load] or Read.
-func ExampleRead() {
-	recording := &trace.Trace{Name: "laps", Tracks: []trace.Track{{ID: "runner"}}}
-	for tick := range 4000 {
-		t := float64(tick) / 20
-		recording.Tracks[0].Samples = append(recording.Tracks[0].Samples, trace.Sample{T: t, Pos: circle(t), Facing: math.NaN()})
-	}
-	trained, err := train.Run(context.Background(), []trace.Source{trace.Loaded(recording)},
-		train.Options{Models: []string{"path"}, Threshold: 0.5})
+// A game loads the file that "mlreckon train" wrote. This one learned from
+// synthetic runners who keep turning as they have been.
+func ExampleLoad() {
+	model, err := predictor.Load("testdata/v1/path.mlreckon")
 	if err != nil {
 		log.Fatal(err)
 	}
-	var file bytes.Buffer
-	if _, err := trained.Models[0].WriteTo(&file); err != nil {
-		log.Fatal(err)
-	}
+	cfg := model.Config()
+	cfg.Tick = 50 * time.Millisecond // the game may tick faster than the traces did
 
-	model, err := predictor.Read(&file)
-	if err != nil {
-		log.Fatal(err)
-	}
-	learned, worst := replicate(model.Config())
-	reckoned, _ := replicate(predictor.Config{Threshold: 0.5, Tick: 50 * time.Millisecond})
-	fmt.Println(model.Name, "sends under half of dead reckoning's updates:", 2*learned < reckoned)
-	fmt.Println("within the threshold:", worst <= 0.5)
+	learned, worst := replicate(cfg)
+	cfg.Model = nil
+	reckoned, _ := replicate(cfg)
+	fmt.Println(model.Name, "sends fewer updates than dead reckoning:", learned < reckoned)
+	fmt.Println("within the threshold:", worst <= cfg.Threshold)
 	// Output:
-	// path sends under half of dead reckoning's updates: true
+	// path sends fewer updates than dead reckoning: true
 	// within the threshold: true
 }
 

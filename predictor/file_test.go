@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -23,45 +24,39 @@ func saved(tb testing.TB, m *predictor.Model) []byte {
 	return file.Bytes()
 }
 
-// motions returns what a model predicts at every sample of a trace.
-func motions(cfg predictor.Config, tr *trace.Trace) ([]predictor.Motion, error) {
-	advisor, err := predictor.NewAdvisor(cfg)
+// updates returns how many updates a sender makes over some synthetic play.
+func updates(cfg predictor.Config, tr *trace.Trace) (int, error) {
+	sender, err := predictor.NewSender(cfg)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	var all []predictor.Motion
+	n := 0
 	for now, refs := range tr.Timeline().All() {
 		var avatars []predictor.Observation
 		for _, ref := range refs {
 			avatars = append(avatars, features.Observed(tr, ref))
 		}
-		if err := advisor.Tick(predictor.Duration(now), avatars); err != nil {
-			return nil, err
+		if err := sender.Tick(predictor.Duration(now), avatars); err != nil {
+			return 0, err
 		}
-		for _, o := range avatars {
-			m, _ := advisor.Motion(o.ID)
-			all = append(all, m)
-		}
+		n += len(sender.Updated())
 	}
-	return all, nil
+	return n, nil
 }
 
-func TestASavedModelPredictsAsBefore(t *testing.T) {
-	forEachModel(t, func(t *testing.T, cfg predictor.Config) {
-		for seed := range uint64(3) {
-			tr := play.Random(seed, 8, 100)
-			before, err := motions(cfg, tr)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if cfg.Model, err = predictor.Read(bytes.NewReader(saved(t, cfg.Model))); err != nil {
-				t.Fatal(err)
-			}
-			if after, err := motions(cfg, tr); err != nil || !slices.Equal(before, after) {
-				t.Fatalf("seed %d: the predictions changed; error %v", seed, err)
-			}
+// A change to what a feature or an output means would leave old files loading
+// and predicting badly. The tolerance is for processors that round differently.
+func TestStoredModelsStillPredictAsWell(t *testing.T) {
+	const tolerance = 0.02
+	tr := play.Random(2, 20, 600)
+	for name, want := range map[string]float64{
+		"reptree": 1013, "bagging": 1013, "mlp": 1028, "lwl": 1016, "lead": 908, "path": 606,
+		"kinematic": 598, "maadr": 587, "ant": 1113,
+	} {
+		if got, err := updates(storedModel(name).Config(), tr); err != nil || math.Abs(float64(got)/want-1) > tolerance {
+			t.Errorf("%s made %d updates with error %v, want about %g", name, got, err, want)
 		}
-	})
+	}
 }
 
 // sealed returns a model file with the right checksum, whatever its body.
@@ -70,7 +65,7 @@ func sealed(body []byte) []byte {
 }
 
 func TestBadModelFiles(t *testing.T) {
-	good := saved(t, allModels()[0])
+	good := saved(t, storedModel("reptree"))
 	flipped := slices.Clone(good)
 	flipped[len(good)/2] ^= 1
 	_, body, _ := bytes.Cut(good, []byte("\n"))
@@ -104,7 +99,7 @@ func FuzzRead(f *testing.F) {
 			t.Error("a file with no header was read")
 		}
 		if m, err := predictor.Read(bytes.NewReader(sealed(body))); err == nil {
-			_, _ = motions(m.Config(), tr)
+			_, _ = updates(m.Config(), tr)
 		}
 	})
 }

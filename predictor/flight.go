@@ -148,7 +148,7 @@ func (p *Peer) repair() {
 		}
 		for _, r := range f.recordsOf(packet) {
 			if p.links[r.slot].lastSeq == f.checked+1 {
-				p.enqueue(r.slot, farOff)
+				p.enqueue(r.slot, now, farOff)
 			}
 		}
 	}

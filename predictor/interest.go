@@ -54,8 +54,8 @@ func (p *Peer) SetRelevant(ids []uint64) {
 // Relevant yields the ids of the avatars that the peer is being sent.
 func (p *Peer) Relevant() iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
-		for i := range p.links {
-			if avatar := p.links[i].avatar; avatar >= 0 && !yield(p.sender.logs[avatar].id) {
+		for _, avatar := range p.avatars {
+			if avatar >= 0 && !yield(p.sender.latest[avatar].id) {
 				return
 			}
 		}
@@ -65,6 +65,7 @@ func (p *Peer) Relevant() iter.Seq[uint64] {
 // refresh brings the peer's links in line with its view, after a tick.
 func (p *Peer) refresh() {
 	s, v := p.sender, &p.view
+	p.hear()
 	switch {
 	case v.stale, v.waiting && len(s.spawned) > 0, v.kind == nearby && s.now >= v.next:
 		v.stale, v.waiting = false, false
@@ -99,8 +100,8 @@ func (p *Peer) choose() {
 	c := &s.choice
 	c.round += kept
 	c.marks = append(c.marks, make([]uint64, len(s.logs)-len(c.marks))...)
-	for i := range p.links {
-		if avatar := p.links[i].avatar; avatar >= 0 {
+	for _, avatar := range p.avatars {
+		if avatar >= 0 {
 			c.marks[avatar] = c.round + linked
 		}
 	}
@@ -125,8 +126,8 @@ func (p *Peer) choose() {
 		}
 		c.marks[pick.avatar] = c.round + kept
 	}
-	for slot := range p.links {
-		if avatar := p.links[slot].avatar; avatar >= 0 && c.marks[avatar] != c.round+kept {
+	for slot, avatar := range p.avatars {
+		if avatar >= 0 && c.marks[avatar] != c.round+kept {
 			p.drop(int32(slot))
 		}
 	}

@@ -15,28 +15,29 @@ type Peer struct {
 	place      int // among the sender's peers; -1 once it has left
 	connection uint16
 
-	view   view
-	links  []link  // by slot
-	free   []int32 // slots
-	queues [settled]fifo[ticket]
-	flight flight
+	view    view
+	avatars []int32 // by slot: its avatar's Index, or leaving, or vacant
+	links   []link  // by slot
+	free    []int32 // slots
+	slots   []int32 // by Index, while the peer sees everyone: one more than its slot
+
+	notices []notice
+	noticed int64 // when
+	queues  [settled]fifo[ticket]
+	flight  flight
 }
 
-// A link is one avatar as one peer knows it.
+// A link is what one peer has been sent in one slot.
 type link struct {
-	avatar  int32 // its Index, or leaving, or vacant
-	watcher int32 // its place among the avatar's watchers
-
-	queued   bool
 	deadline int64
-
 	// Packets are numbered from 1, so 0 is none.
 	firstSeq, lastSeq, ackedSeq int64
 	sends, ackedSends           uint32
 	ackedVersion                uint32
+	queued                      bool
 }
 
-// States of a link without an avatar.
+// States of a slot without an avatar.
 const (
 	leaving = -1 // its removal is not yet acknowledged
 	vacant  = -2
@@ -67,11 +68,6 @@ func (p *Peer) Leave() {
 	if p.place < 0 {
 		return
 	}
-	for slot := range p.links {
-		if p.links[slot].avatar >= 0 {
-			p.unwatch(int32(slot))
-		}
-	}
 	s := p.sender
 	last := s.peers[len(s.peers)-1]
 	s.peers[p.place], last.place = last, p.place
@@ -87,6 +83,7 @@ func (p *Peer) Stats() Stats { return p.stats }
 // fits, so after each tick call it until it does, or until the budget is spent.
 // What is left waits for the next call. [wire.MinPacket] bytes always suffice.
 func (p *Peer) AppendPacket(buf []byte, budget int) []byte {
+	p.queueNotices()
 	p.repair()
 	queue := p.mostUrgent()
 	if queue == nil {
@@ -119,16 +116,15 @@ func (p *Peer) AppendPacket(buf []byte, budget int) []byte {
 func (p *Peer) write(slot int32, seq int64) bool {
 	l := &p.links[slot]
 	var version uint32 // 0 for a removal
-	if l.avatar == leaving {
+	if avatar := p.avatars[slot]; avatar == leaving {
 		if !p.encoder.Removal(int(slot)) {
 			return false
 		}
 	} else {
-		log := p.sender.logs[l.avatar]
-		if !p.writeUpdate(int(slot), seq, l, log) {
+		if !p.writeUpdate(int(slot), seq, l, avatar) {
 			return false
 		}
-		version = log.version
+		version = p.sender.latest[avatar].version
 		p.stats.Updates++
 	}
 	if l.firstSeq == 0 {
@@ -140,21 +136,23 @@ func (p *Peer) write(slot int32, seq int64) bool {
 	return true
 }
 
-func (p *Peer) writeUpdate(slot int, seq int64, l *link, log *log) bool {
-	format, latest := &p.sender.format, log.update(log.version)
-	behind := log.version - l.ackedVersion
+func (p *Peer) writeUpdate(slot int, seq int64, l *link, avatar int32) bool {
+	s := p.sender
+	newest := &s.latest[avatar]
+	behind := newest.version - l.ackedVersion
 	if l.ackedSeq == 0 || behind >= wire.MaxBaselineAge || l.sends-l.ackedSends >= wire.MaxBaselineAge {
-		whole := format.Delta(nil, latest)
-		return p.encoder.Full(slot, log.id, &whole)
+		whole := s.format.Delta(nil, s.logs[avatar].update(newest.version))
+		return p.encoder.Full(slot, newest.id, &whole)
 	}
 	back := seq - l.ackedSeq
 	if l.ackedSeq == l.lastSeq {
 		back = 0
 	}
 	if behind == 1 {
-		return p.encoder.Relative(slot, back, &log.delta)
+		return p.encoder.Relative(slot, back, &newest.delta)
 	}
-	delta := format.Delta(log.update(l.ackedVersion), latest)
+	log := s.logs[avatar]
+	delta := s.format.Delta(log.update(l.ackedVersion), log.update(newest.version))
 	return p.encoder.Relative(slot, back, &delta)
 }
 
@@ -165,38 +163,33 @@ func (p *Peer) add(avatar int32) {
 	case n > 0:
 		slot, p.free = p.free[n-1], p.free[:n-1]
 	case len(p.links) < wire.MaxSlots:
-		slot, p.links = int32(len(p.links)), append(p.links, link{})
+		slot, p.links, p.avatars = int32(len(p.links)), append(p.links, link{}), append(p.avatars, vacant)
 	default:
 		p.view.stale = true // try again when removals have been acknowledged
 		return
 	}
-	log := p.sender.logs[avatar]
-	p.links[slot] = link{avatar: avatar, watcher: int32(len(log.watchers))}
-	log.watchers = append(log.watchers, watcher{p, slot})
-	p.enqueue(slot, urgent)
+	p.avatars[slot] = avatar
+	if p.view.kind == everyone {
+		p.slots = append(p.slots, make([]int32, len(p.sender.logs)-len(p.slots))...)
+		p.slots[avatar] = slot + 1
+	}
+	p.enqueue(slot, p.sender.now, urgent)
 }
 
 // drop stops sending a slot's avatar, and has the receiver remove it.
 func (p *Peer) drop(slot int32) {
-	p.unwatch(slot)
+	if p.view.kind == everyone {
+		p.slots[p.avatars[slot]] = 0
+	}
 	if p.links[slot].lastSeq == 0 {
 		p.vacate(slot)
 		return
 	}
-	p.links[slot].avatar = leaving
-	p.enqueue(slot, urgent)
+	p.avatars[slot] = leaving
+	p.enqueue(slot, p.sender.now, urgent)
 }
 
 func (p *Peer) vacate(slot int32) {
-	p.links[slot] = link{avatar: vacant}
+	p.avatars[slot], p.links[slot] = vacant, link{}
 	p.free = append(p.free, slot)
-}
-
-func (p *Peer) unwatch(slot int32) {
-	l := &p.links[slot]
-	log := p.sender.logs[l.avatar]
-	last := log.watchers[len(log.watchers)-1]
-	log.watchers[l.watcher] = last
-	last.peer.links[last.slot].watcher = l.watcher
-	log.watchers = log.watchers[:len(log.watchers)-1]
 }

@@ -30,6 +30,7 @@ const (
 	pastThreshold
 	heartbeat
 	settled // no reason
+	gone    // the avatar was removed
 )
 
 // patience is how many microseconds each urgency lets the others go first.
@@ -41,9 +42,52 @@ type ticket struct {
 	slot     int32
 }
 
+// A notice is an update that a peer has heard of and not yet queued. Queueing
+// waits until the peer writes, so that its links are fetched from memory once.
+type notice struct {
+	slot  int32
+	level urgency
+}
+
+// hear takes in what happened to the peer's avatars in a tick.
+func (p *Peer) hear() {
+	s := p.sender
+	p.queueNotices()
+	p.noticed = s.now
+	note := func(slot int32, level urgency) {
+		if level == gone {
+			p.drop(slot)
+		} else {
+			p.notices = append(p.notices, notice{slot, level})
+		}
+	}
+	if p.view.kind == everyone {
+		for _, avatar := range s.changed {
+			if int(avatar) < len(p.slots) && p.slots[avatar] > 0 {
+				note(p.slots[avatar]-1, s.levels[avatar])
+			}
+		}
+		return
+	}
+	for slot, avatar := range p.avatars {
+		if avatar >= 0 && s.levels[avatar] != settled {
+			note(int32(slot), s.levels[avatar])
+		}
+	}
+}
+
+func (p *Peer) queueNotices() {
+	for _, n := range p.notices {
+		if p.avatars[n.slot] >= 0 {
+			p.enqueue(n.slot, p.noticed, n.level)
+		}
+	}
+	p.notices = p.notices[:0]
+}
+
 // enqueue asks for a slot to be sent. If it already waits, the earlier deadline holds.
-func (p *Peer) enqueue(slot int32, level urgency) {
-	l, deadline := &p.links[slot], p.sender.now+patience[level]
+func (p *Peer) enqueue(slot int32, since int64, level urgency) {
+	l, deadline := &p.links[slot], since+patience[level]
 	if !l.queued || deadline < l.deadline {
 		l.queued, l.deadline = true, deadline
 		p.queues[level].push(ticket{deadline, slot})

@@ -1,8 +1,8 @@
 package predictor_test
 
 import (
-	"context"
 	"math"
+	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
@@ -12,7 +12,6 @@ import (
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace"
-	"github.com/mlreckon/mlreckon/train"
 )
 
 const (
@@ -20,15 +19,30 @@ const (
 	tick      = 100 * time.Millisecond
 )
 
-// allModels returns every baseline, and every model trained on a little synthetic play.
-var allModels = sync.OnceValue(func() []*predictor.Model {
-	outcome, err := train.Run(context.Background(), []trace.Source{trace.Loaded(play.Random(1, 12, 400))}, train.Options{
-		Threshold: threshold, Step: 3 * tick, NPCs: []trace.NPC{{Function: "Banker", X: 30, Y: 30}},
-	})
+// stored returns the model files of format version 1, trained on a little
+// synthetic play. They stay as they are, to show that later releases open them.
+var stored = sync.OnceValue(func() (models []*predictor.Model) {
+	paths, err := filepath.Glob("testdata/v1/*" + predictor.FileExt)
 	if err != nil {
 		panic(err)
 	}
-	models := slices.DeleteFunc(outcome.Models, func(m *predictor.Model) bool { return slices.Contains(predictor.Baselines(), m.Name) })
+	for _, path := range paths {
+		m, err := predictor.Load(path)
+		if err != nil {
+			panic(err)
+		}
+		models = append(models, m)
+	}
+	return models
+})
+
+func storedModel(name string) *predictor.Model {
+	return stored()[slices.IndexFunc(stored(), func(m *predictor.Model) bool { return m.Name == name })]
+}
+
+// allModels returns every trained model, and every baseline untuned.
+var allModels = sync.OnceValue(func() []*predictor.Model {
+	models := slices.DeleteFunc(slices.Clone(stored()), func(m *predictor.Model) bool { return slices.Contains(predictor.Baselines(), m.Name) })
 	for _, name := range predictor.Baselines() {
 		m, err := predictor.Baseline(name)
 		if err != nil {

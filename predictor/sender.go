@@ -22,8 +22,14 @@ type Sender struct {
 	limit2  float64 // the threshold, squared
 	present int64   // microseconds: now, less the look-ahead
 
-	mirrors []mirror // by the avatar's Index
-	logs    []*log   // likewise
+	// By the avatar's Index. Peers read levels and latest for many avatars, so
+	// those are packed apart from the rest.
+	mirrors []mirror
+	levels  []urgency // of this tick's update
+	latest  []latest
+	logs    []*log
+
+	changed []int32 // the avatars whose level is not settled
 	updated []uint64
 	spawned []int32
 
@@ -39,21 +45,17 @@ type mirror struct {
 	due  int64 // when the timer sends the next update
 }
 
-// A log holds an avatar's latest updates, for peers to send and to code against.
-type log struct {
-	id       uint64
-	version  uint32 // of the latest update, counting from 1
-	watchers []watcher
-	delta    wire.Delta // the latest update less the one before, which most peers have
-	updates  [wire.MaxBaselineAge]wire.Update
+// latest is an avatar's newest update, as most peers need it.
+type latest struct {
+	id      uint64
+	version uint32     // counting from 1
+	delta   wire.Delta // less the update before
 }
 
-func (l *log) update(version uint32) *wire.Update { return &l.updates[version%wire.MaxBaselineAge] }
+// A log holds an avatar's last few updates, by version, for peers to code against.
+type log [wire.MaxBaselineAge]wire.Update
 
-type watcher struct {
-	peer *Peer
-	slot int32
-}
+func (l *log) update(version uint32) *wire.Update { return &l[version%wire.MaxBaselineAge] }
 
 // NewSender returns a sender with no avatars and no peers.
 func NewSender(cfg Config) (*Sender, error) {
@@ -97,6 +99,10 @@ func (s *Sender) Tick(now time.Duration, observations []Observation) error {
 	for _, p := range s.peers {
 		p.refresh()
 	}
+	for _, avatar := range s.changed {
+		s.levels[avatar] = settled
+	}
+	s.changed = s.changed[:0]
 	return err
 }
 
@@ -161,23 +167,21 @@ func (s *Sender) drift(m *mirror, truth *trace.Sample, t int64) urgency {
 }
 
 func (s *Sender) update(a *Avatar, t int64, level urgency) {
-	now, l := a.Now(), s.logs[a.Index]
+	now, newest, log := a.Now(), &s.latest[a.Index], s.logs[a.Index]
+	last := *log.update(newest.version) // read early, so that the wait for memory overlaps the prediction
 	u := s.format.Quantise(&wire.Trajectory{Time: t, Pos: now.Pos, Facing: now.Facing, Motion: s.predict(a)})
-	if l.version > 0 {
-		last := l.update(l.version)
-		s.steady(&u, last, now.Pos)
+	if newest.version > 0 {
+		s.steady(&u, &last, now.Pos)
 		if u.Warps = last.Warps; a.Teleported() {
 			u.Warps = (u.Warps + 1) & 3
 		}
-		l.delta = s.format.Delta(last, &u)
+		newest.delta = s.format.Delta(&last, &u)
 	}
-	l.version++
-	*l.update(l.version) = u
+	newest.version++
+	*log.update(newest.version) = u
 	s.mirrors[a.Index].path = s.format.Trajectory(&u)
 	s.updated = append(s.updated, a.ID)
-	for _, w := range l.watchers {
-		w.peer.enqueue(w.slot, level)
-	}
+	s.levels[a.Index], s.changed = level, append(s.changed, a.Index)
 }
 
 // stickiness is how many steps from its last sent position an avatar may be
@@ -194,10 +198,10 @@ func (s *Sender) steady(u, last *wire.Update, pos Vec) {
 
 func (s *Sender) spawn(a *Avatar) {
 	for int(a.Index) >= len(s.logs) {
-		s.mirrors, s.logs = append(s.mirrors, mirror{}), append(s.logs, &log{})
+		s.mirrors, s.levels = append(s.mirrors, mirror{}), append(s.levels, settled)
+		s.latest, s.logs = append(s.latest, latest{}), append(s.logs, &log{})
 	}
-	l := s.logs[a.Index]
-	l.id, l.version = a.ID, 0
+	s.latest[a.Index] = latest{id: a.ID}
 	s.spawned = append(s.spawned, a.Index)
 }
 
@@ -205,10 +209,7 @@ func (s *Sender) despawn(index int32) {
 	if int(index) >= len(s.logs) {
 		return
 	}
-	for l := s.logs[index]; len(l.watchers) > 0; {
-		w := l.watchers[len(l.watchers)-1]
-		w.peer.drop(w.slot)
-	}
+	s.levels[index], s.changed = gone, append(s.changed, index)
 	if s.interest != nil {
 		s.interest.Delete(index)
 	}

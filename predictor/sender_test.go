@@ -25,7 +25,6 @@ func row(n int, y float64) []predictor.Observation {
 }
 
 func TestBadConfigs(t *testing.T) {
-	path := allModels()[slices.IndexFunc(allModels(), func(m *predictor.Model) bool { return m.Name == "path" })]
 	for want, change := range map[string]func(*predictor.Config){
 		"threshold":  func(c *predictor.Config) { c.Threshold = math.NaN() },
 		"tick":       func(c *predictor.Config) { c.Tick = 0 },
@@ -35,7 +34,7 @@ func TestBadConfigs(t *testing.T) {
 		"MTU":        func(c *predictor.Config) { c.MTU = 20 },
 		"holds no":   func(c *predictor.Config) { c.Model = &predictor.Model{Name: "path"} },
 
-		"tick of 100ms and cannot run at the slower tick of 200ms": func(c *predictor.Config) { c.Model, c.Tick = path, 2*tick },
+		"tick of 100ms and cannot run at the slower tick of 200ms": func(c *predictor.Config) { c.Model, c.Tick = storedModel("path"), 2*tick },
 	} {
 		cfg := plain()
 		change(&cfg)

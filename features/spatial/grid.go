@@ -6,62 +6,71 @@ import (
 	"math"
 )
 
-const none = -1
+const (
+	none      = -1
+	chunkSize = 8
+)
 
 // A Grid is a spatial hash of numbered points in the plane. Moving a point
 // takes constant time, so the grid is never rebuilt. Numbers should be small
 // and dense: memory follows the largest.
 type Grid struct {
 	perCell float64 // cells per unit of length
-	heads   []int32 // the first point of each bucket; a power of two long
-	points  []point
+	heads   []int32 // each bucket's first chunk; a power of two long
+	chunks  []chunk
+	spare   int32   // the first unused chunk
+	places  []int32 // by number: its chunk times chunkSize plus its place there, or none
 }
 
 type cell struct{ x, y int32 }
 
 type point struct {
-	x, y       float64
-	cell       cell
-	next, prev int32
-	present    bool
+	x, y   float64
+	cell   cell
+	number int32
+}
+
+// A chunk holds points of one bucket side by side, as a query that followed a
+// pointer to each would mostly wait for memory. All but a bucket's first are full.
+type chunk struct {
+	count, next int32
+	points      [chunkSize]point
 }
 
 // NewGrid returns an empty grid that is quickest for queries of the given
 // radius, which must be positive.
 func NewGrid(radius float64) *Grid {
-	// With cells as wide as a query, a query touches at most four.
-	return &Grid{perCell: 1 / (2 * radius), heads: []int32{none}}
+	return &Grid{perCell: 1 / (1.5 * radius), heads: []int32{none}, spare: none}
 }
 
 // Put adds point i, or moves it.
 func (g *Grid) Put(i int32, x, y float64) {
-	if int(i) >= len(g.points) {
+	if int(i) >= len(g.places) {
 		g.grow(int(i) + 1)
 	}
-	p, c := &g.points[i], g.cellAt(x, y)
-	p.x, p.y = x, y
-	if p.present && p.cell == c {
+	p := point{x, y, g.cellAt(x, y), i}
+	if place := g.places[i]; place != none && g.at(place).cell == p.cell {
+		*g.at(place) = p
 		return
 	}
 	g.Delete(i)
-	p.cell = c
-	g.link(i)
+	g.insert(p)
 }
 
 // Delete removes point i, if it is there.
 func (g *Grid) Delete(i int32) {
-	if int(i) >= len(g.points) || !g.points[i].present {
+	if int(i) >= len(g.places) || g.places[i] == none {
 		return
 	}
-	p := &g.points[i]
-	p.present = false
-	if p.prev == none {
-		*g.bucket(p.cell) = p.next
-	} else {
-		g.points[p.prev].next = p.next
-	}
-	if p.next != none {
-		g.points[p.next].prev = p.prev
+	place := g.places[i]
+	head := g.bucket(g.at(place).cell)
+	first := &g.chunks[*head]
+	first.count--
+	filler := first.points[first.count]
+	*g.at(place), g.places[filler.number] = filler, place
+	g.places[i] = none
+	if first.count == 0 {
+		*head, first.next, g.spare = first.next, g.spare, *head
 	}
 }
 
@@ -76,17 +85,39 @@ func (g *Grid) Within(x, y, radius float64) iter.Seq2[int32, Offset] {
 		low, high := g.cellAt(x-radius, y-radius), g.cellAt(x+radius, y+radius)
 		for c := low; c.y <= high.y; c.y++ {
 			for c.x = low.x; c.x <= high.x; c.x++ {
-				for i := *g.bucket(c); i != none; i = g.points[i].next {
-					p := &g.points[i]
-					dx, dy := p.x-x, p.y-y
-					d2 := dx*dx + dy*dy
-					if d2 <= radius*radius && p.cell == c && !yield(i, Offset{dx, dy, d2}) {
+				for k := *g.bucket(c); k != none; k = g.chunks[k].next {
+					if !g.chunks[k].within(c, x, y, radius*radius, yield) {
 						return
 					}
 				}
 			}
 		}
 	}
+}
+
+func (k *chunk) within(c cell, x, y, radius2 float64, yield func(int32, Offset) bool) bool {
+	// Which points are near is a coin toss, so find them without branching on it.
+	var near [chunkSize]uint8
+	n := 0
+	for i := range k.points[:k.count] {
+		dx, dy := k.points[i].x-x, k.points[i].y-y
+		near[n%chunkSize] = uint8(i)
+		if dx*dx+dy*dy <= radius2 {
+			n++
+		}
+	}
+	for _, i := range near[:n] {
+		p := &k.points[i]
+		dx, dy := p.x-x, p.y-y
+		if p.cell == c && !yield(p.number, Offset{dx, dy, dx*dx + dy*dy}) {
+			return false
+		}
+	}
+	return true
+}
+
+func (g *Grid) at(place int32) *point {
+	return &g.chunks[uint32(place)/chunkSize].points[uint32(place)%chunkSize]
 }
 
 func (g *Grid) cellAt(x, y float64) cell {
@@ -111,19 +142,25 @@ func (g *Grid) bucket(c cell) *int32 {
 	return &g.heads[int(hash>>33)&(len(g.heads)-1)]
 }
 
-func (g *Grid) link(i int32) {
-	p := &g.points[i]
+func (g *Grid) insert(p point) {
 	head := g.bucket(p.cell)
-	p.present, p.prev, p.next = true, none, *head
-	if *head != none {
-		g.points[*head].prev = i
+	if *head == none || g.chunks[*head].count == chunkSize {
+		if g.spare == none {
+			g.spare, g.chunks = int32(len(g.chunks)), append(g.chunks, chunk{next: none})
+		}
+		fresh := &g.chunks[g.spare]
+		*head, fresh.next, g.spare = g.spare, *head, fresh.next
 	}
-	*head = i
+	first := &g.chunks[*head]
+	first.points[first.count], g.places[p.number] = p, *head*chunkSize+first.count
+	first.count++
 }
 
 // grow makes room for n points, with at least two buckets for each.
 func (g *Grid) grow(n int) {
-	g.points = append(g.points, make([]point, n-len(g.points))...)
+	for len(g.places) < n {
+		g.places = append(g.places, none)
+	}
 	buckets := len(g.heads)
 	for buckets < 2*n {
 		buckets *= 2
@@ -131,13 +168,14 @@ func (g *Grid) grow(n int) {
 	if buckets == len(g.heads) {
 		return
 	}
-	g.heads = make([]int32, buckets)
+	old := g.chunks
+	g.heads, g.chunks, g.spare = make([]int32, buckets), make([]chunk, 0, min(buckets, 64)), none
 	for b := range g.heads {
 		g.heads[b] = none
 	}
-	for i := range g.points {
-		if g.points[i].present {
-			g.link(int32(i))
+	for k := range old {
+		for _, p := range old[k].points[:old[k].count] {
+			g.insert(p)
 		}
 	}
 }

@@ -16,8 +16,10 @@ type dataset struct {
 	frames  []features.Frame // by moment
 	rows    []float32
 	even    int // values of a row that a mirror leaves alone; the rest change sign
-	width   int
-	scaler  *nn.Standardiser
+	// The ground's values start at these, and end at even and at width.
+	evenGround, oddGround int
+	width                 int
+	scaler                *nn.Standardiser
 }
 
 type moment struct {
@@ -40,9 +42,19 @@ func (d *dataset) fill(i int, mirrored bool, x []float32) {
 	}
 }
 
+// hideGround makes standardised inputs those of an avatar that is off the ground.
+func (d *dataset) hideGround(x []float32) {
+	clear(x[d.evenGround:d.even])
+	clear(x[d.oddGround:])
+}
+
 func newDataset(ctx context.Context, traces []*trace.Trace, layout *features.Motion, cfg predictor.Config) (*dataset, error) {
 	even, odd := layout.Widths()
 	d := &dataset{even: even, width: even + odd}
+	groundless := *layout
+	groundless.Ground = nil
+	d.evenGround, d.oddGround = groundless.Widths()
+	d.oddGround += even
 	type job struct {
 		tr     *trace.Trace
 		starts []int // each track's first moment

@@ -10,7 +10,6 @@ package traffic
 import (
 	"context"
 	"errors"
-	"math"
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/predictor"
@@ -38,20 +37,35 @@ const (
 	fullSteps  = 20_000
 )
 
-// Fit trains a predictor on traces. Two short trials decide whether it is told
-// where on the ground an avatar is, which helps only if other play is on the same ground.
+// An extra is a group of features that helps in some games only.
+type extra struct {
+	add     func(*features.Motion)
+	worthIt float64 // the most that the cost may be with it, as a share of that without
+}
+
+// Fit trains a predictor on traces. Short trials decide whether it is told
+// where on the ground an avatar is, and how the others nearby move.
 func Fit(ctx context.Context, traces []*trace.Trace, opts Options) (*predictor.Learned, error) {
 	const (
-		worthIt    = 0.998
+		crowdTime  = 5    // seconds of travel within which other avatars count
 		trialShare = 0.08 // of the work
 	)
-	anywhere := layoutFor(opts.Training)
-	grounded := anywhere
-	grounded.Ground = features.SurveyGround(traces, opts.Training.Threshold)
-
-	var best *predictor.Learned
-	least, finished := math.Inf(1), false
-	for i, layout := range []features.Motion{anywhere, grounded} {
+	t := opts.Training
+	extras := []extra{
+		{func(*features.Motion) {}, 1},
+		{func(m *features.Motion) { m.Ground = features.SurveyGround(traces, t.Threshold) }, 0.998},
+		// Looking round adds a third to a sender's work, so it must earn more.
+		{func(m *features.Motion) { m.Crowd = crowdTime * t.Speed }, 0.995},
+	}
+	best := &predictor.Learned{Features: features.Motion{
+		Tick: t.Tick, Lookahead: t.Lookahead, Spans: []int{1, 2, 3, 4, 6, 8, 12, 16, 24, 32},
+		Facing: t.HasFacing, Height: t.HasZ, Velocity: t.HasVel,
+	}}
+	var least float64
+	var finished bool
+	for i, extra := range extras {
+		layout := best.Features
+		extra.add(&layout)
 		model, enough, err := fit(ctx, traces, layout, trialSteps, opts.within(float64(i)*trialShare, trialShare))
 		if err != nil {
 			return nil, err
@@ -60,14 +74,14 @@ func Fit(ctx context.Context, traces []*trace.Trace, opts Options) (*predictor.L
 		if err != nil {
 			return nil, err
 		}
-		if best == nil || cost < worthIt*least {
+		if i == 0 || cost < extra.worthIt*least {
 			best, least, finished = model, cost, enough
 		}
 	}
 	if finished {
 		return best, nil
 	}
-	model, _, err := fit(ctx, traces, best.Features, fullSteps, opts.within(2*trialShare, 1-2*trialShare))
+	model, _, err := fit(ctx, traces, best.Features, fullSteps, opts.within(3*trialShare, 1-3*trialShare))
 	return model, err
 }
 
@@ -76,12 +90,4 @@ func (o Options) within(start, size float64) *Options {
 	report := o.Progress
 	o.Progress = func(share float64) { report(start + size*share) }
 	return &o
-}
-
-func layoutFor(t *predictor.Training) features.Motion {
-	const crowdTime = 5 // seconds of travel within which other avatars count
-	return features.Motion{
-		Tick: t.Tick, Lookahead: t.Lookahead, Spans: []int{1, 2, 3, 4, 6, 8, 12, 16, 24, 32},
-		Facing: t.HasFacing, Height: t.HasZ, Velocity: t.HasVel, Crowd: crowdTime * t.Speed,
-	}
 }

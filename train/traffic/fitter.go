@@ -125,7 +125,9 @@ func (f *fitter) lesson(round int, progress float64) *lesson {
 func (f *fitter) step(moments []int32, l *lesson, rate float32, moveShapes bool) {
 	f.trainer.Step(rate, func(row int, x []float32) {
 		f.data.fill(int(moments[row]), row%2 == 1, x)
-		f.data.scaler.Apply(x)
+		if f.data.scaler.Apply(x); row%16 >= 14 { // so that the model is still of use on another map
+			f.data.hideGround(x)
+		}
 	}, func(row int, out, grad []float32) {
 		future := &f.futures[row]
 		future.reset(f.task, f.plan, int(moments[row]), row%2 == 1)
