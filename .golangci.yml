@@ -17,7 +17,6 @@ linters:
     - nolintlint
     - predeclared
     - revive
-    - thelper
     - unconvert
     - unparam
     - usestdlibvars

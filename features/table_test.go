@@ -113,7 +113,7 @@ func rewriteAfter(tr *trace.Trace, cut float64, rng *rand.Rand) *trace.Trace {
 	return other
 }
 
-func sameBits(a, b float32) bool { return a == b || a != a && b != b } //nolint:gocritic // NaN is unequal to itself
+func same(a, b float32) bool { return cmp.Compare(a, b) == 0 } // NaN equals NaN
 
 func TestLaterSamplesChangeNoEarlierFeature(t *testing.T) {
 	layout := features.Motion{Tick: play.Tick, Spans: []int{1, 2, 4, 8}, Facing: true, Height: true, Crowd: 30}
@@ -138,7 +138,7 @@ func TestLaterSamplesChangeNoEarlierFeature(t *testing.T) {
 			}
 			return values
 		}
-		if !slices.EqualFunc(upToCut(tr), upToCut(rewriteAfter(tr, cut, rand.New(rand.NewPCG(seed, 2)))), sameBits) {
+		if !slices.EqualFunc(upToCut(tr), upToCut(rewriteAfter(tr, cut, rand.New(rand.NewPCG(seed, 2)))), same) {
 			t.Errorf("seed %d: samples after %g s changed a feature before it", seed, cut)
 		}
 	}

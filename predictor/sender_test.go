@@ -145,6 +145,21 @@ func TestFollowSeesTheNearest(t *testing.T) {
 	}
 }
 
+// churn moves the avatars, respawns a few, and returns those that it makes relevant.
+func churn(r *rig, avatars []predictor.Observation, rng *rand.Rand) (relevant []uint64) {
+	for i := range avatars {
+		avatars[i].Pos.Y += rng.NormFloat64()
+		if rng.IntN(30) == 0 {
+			r.sender.Remove(avatars[i].ID)
+		}
+		if rng.IntN(10) > 0 {
+			relevant = append(relevant, avatars[i].ID)
+		}
+	}
+	r.peer.SetRelevant(relevant)
+	return relevant
+}
+
 // TestChurnOverABadLink changes what is alive and relevant at random while
 // packets are lost and reordered, and acknowledges as a game would.
 func TestChurnOverABadLink(t *testing.T) {
@@ -157,17 +172,7 @@ func TestChurnOverABadLink(t *testing.T) {
 		for step := range 260 {
 			stormy := step < 200
 			if stormy {
-				relevant = relevant[:0]
-				for i := range avatars {
-					avatars[i].Pos.Y += rng.NormFloat64()
-					if rng.IntN(30) == 0 {
-						r.sender.Remove(avatars[i].ID)
-					}
-					if rng.IntN(10) > 0 {
-						relevant = append(relevant, avatars[i].ID)
-					}
-				}
-				r.peer.SetRelevant(relevant)
+				relevant = churn(r, avatars, rng)
 			}
 			r.sent = nil
 			r.step(avatars...)

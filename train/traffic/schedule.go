@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/models/nn"
 	"github.com/mlreckon/mlreckon/predictor"
@@ -98,7 +99,7 @@ func (s *schedule) spread() {
 
 // count works out backwards the messages that each track still needs.
 func (s *schedule) count() {
-	for i := len(s.needed) - 1; i >= 0; i-- {
+	for i := range slices.Backward(s.needed) {
 		s.needed[i] = 1
 		for _, next := range s.next[i] {
 			s.needed[i] += s.neededAfter(i, int(next)) / float64(len(blur))

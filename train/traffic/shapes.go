@@ -57,10 +57,22 @@ func firstShapes(n int, life float64) []shape {
 		turn, gain float64 // in a life
 		legs       int     // until it stops
 	}{
-		{0, 0, never}, {0, -0.5, never}, {0.4, 0, never}, {-0.4, 0, never},
-		{0, 0, 1}, {0, 0, 3}, {0, 0, 5}, {0, 0.25, never},
-		{0.9, -0.2, never}, {-0.9, -0.2, never}, {0, 0, 2}, {0, 0, 4},
-		{0.15, 0, never}, {-0.15, 0, never}, {0, 0, 6}, {0, -0.2, never},
+		{0, 0, never},
+		{0, -0.5, never},
+		{0.4, 0, never},
+		{-0.4, 0, never},
+		{0, 0, 1},
+		{0, 0, 3},
+		{0, 0, 5},
+		{0, 0.25, never},
+		{0.9, -0.2, never},
+		{-0.9, -0.2, never},
+		{0, 0, 2},
+		{0, 0, 4},
+		{0.15, 0, never},
+		{-0.15, 0, never},
+		{0, 0, 6},
+		{0, -0.2, never},
 	}
 	shapes := make([]shape, n)
 	for k, seed := range seeds[:n] {
