@@ -21,6 +21,8 @@ type Kinematic struct {
 	// Recent says how to use a look-ahead: 0 aims at its last position, and 1
 	// takes the velocity there.
 	Recent float64 `json:"recent"`
+	// Coarser widens the steps in which the motion is sent, by this share of them.
+	Coarser float64 `json:"coarser"`
 }
 
 func (k *Kinematic) validate() error {
@@ -28,7 +30,7 @@ func (k *Kinematic) validate() error {
 		ranged{"window", k.Window, 0, 3600}, ranged{"baseline", k.Baseline, 0, 3600},
 		ranged{"shrink", k.Shrink, -10, 10}, ranged{"anticipate", k.Anticipate, -3600, 3600},
 		ranged{"turn", k.Turn, -10, 10}, ranged{"thrust", k.Thrust, -10, 10}, ranged{"fall", k.Fall, -10, 10},
-		ranged{"damping", k.Damping, -1e4, 1e4}, ranged{"recent", k.Recent, -10, 10},
+		ranged{"damping", k.Damping, -1e4, 1e4}, ranged{"recent", k.Recent, -10, 10}, ranged{"coarseness", k.Coarser, 0, 100},
 	)
 }
 
@@ -52,6 +54,10 @@ func (k *kinematic) Traits() Traits {
 	}
 	steps := FineSteps(terms...)
 	steps.Shrink = k.Shrink
+	steps.Vel *= 1 + k.Coarser
+	for term := range steps.Terms {
+		steps.Terms[term] *= (1 + k.Coarser) * (1 + k.Coarser)
+	}
 	return Traits{features.Needs{Memory: k.Window + k.Baseline + 2*k.tick}, steps}
 }
 

@@ -21,6 +21,7 @@ func tuneKinematic(ctx context.Context, j *judge, _ []trace.NPC) (*predictor.Mod
 		{func(k *k) *float64 { return &k.Baseline }, scaled(t.Tick, 0, 2, 4)},
 		{func(k *k) *float64 { return &k.Damping }, scaled(1/t.Tick, 0, 0.01, 0.04, 0.15)},
 		{func(k *k) *float64 { return &k.Window }, scaled(t.Tick, 0, 2, 3)},
+		{func(k *k) *float64 { return &k.Coarser }, []float64{0, 1, 2}},
 	}
 	if t.Lookahead > 0 {
 		dials = append([]dial[k]{{func(k *k) *float64 { return &k.Recent }, []float64{0, 0.25, 0.5, 0.75, 1}}}, dials...)
