@@ -86,7 +86,7 @@ func (s *surveyor) enough() bool { return len(s.speeds) >= surveyFiles || s.samp
 
 func (s *surveyor) result() (Game, error) {
 	s.game.Tick = trace.Median(s.ticks)
-	s.game.Scale = trace.ScaleOf(trace.Median(s.speeds), s.yards)
+	s.game.Scale = trace.ScaleOf(trace.Median(s.speeds), s.game.Tick, s.yards)
 	if len(s.speeds) == 0 {
 		return s.game, ErrNoMovement
 	}

@@ -181,7 +181,7 @@ func TestRowsAndLabels(t *testing.T) {
 
 func TestStepsDoNotOverlap(t *testing.T) {
 	tr := play.Path(31, func(t float64) (trace.Vec, float64) { return trace.Vec{X: t}, 0 })
-	table := rows(t, tr, features.Game{Tick: play.Tick, Scale: trace.ScaleOf(1, false)}.Table(0.98, nil))
+	table := rows(t, tr, features.Game{Tick: play.Tick, Scale: trace.ScaleOf(1, play.Tick, false)}.Table(0.98, nil))
 	if want := []float64{0, 1, 2}; !slices.Equal(table.Time, want) {
 		t.Errorf("rows at %v, want %v", table.Time, want)
 	}

@@ -21,7 +21,10 @@ type snapshot struct {
 	sent   []Vec // by Index
 }
 
-func newSnapshot(cfg Config) *snapshot {
+func newSnapshot(cfg Config) Predictor {
+	if cfg.Rate > 0 {
+		return hold{}
+	}
 	return &snapshot{least: cfg.Threshold / posSteps / 2, planar: cfg.Planar}
 }
 

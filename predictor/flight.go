@@ -8,8 +8,9 @@ import (
 
 // Times in microseconds.
 const (
-	firstTimeout = 1_000_000  // until a packet counts as lost, before any round trip is known
-	ackPatience  = 10_000_000 // after which an ack comes too late to be of use
+	firstTimeout   = 1_000_000  // until a packet counts as lost, before any round trip is known
+	longestBackoff = 2_000_000  // between repairs to a peer that has been silent for longer than this
+	ackPatience    = 10_000_000 // after which an ack comes too late to be of use
 )
 
 // flight tracks the packets that a peer has not acknowledged.
@@ -19,7 +20,11 @@ type flight struct {
 	lastSeq int64
 	checked int64 // packets up to this one are acknowledged or repaired
 	written int64 // records ever, so that a packet can find its own
-	greeted bool  // the receiver has the format
+
+	greeted   bool  // some packet was acknowledged, so the receiver has the format
+	heard     int64 // when the newest such packet was sent
+	waiting   bool  // a packet was sent since the last ack
+	waitsFrom int64 // when the first was
 
 	measured       bool
 	rtt, deviation int64
@@ -41,6 +46,9 @@ func (f *flight) sent(now int64, records int, delay int64) {
 	f.packets.push(packet{sent: now, firstRecord: f.written, records: int32(records)})
 	f.written += int64(records)
 	f.lastSeq++
+	if !f.waiting {
+		f.waiting, f.waitsFrom = true, now
+	}
 	if delay >= 0 {
 		f.reported = delay
 	}
@@ -72,6 +80,24 @@ func (f *flight) measure(rtt int64) {
 	miss := rtt - f.rtt
 	f.deviation += (max(miss, -miss) - f.deviation) / 4
 	f.rtt += miss / 8
+}
+
+// timeout returns how long a packet may go unacknowledged before it counts as lost.
+func (f *flight) timeout(now int64, tick time.Duration) int64 {
+	timeout := int64(firstTimeout)
+	if f.measured {
+		// A client may hold an ack until its next frame.
+		timeout = f.rtt + max(4*f.deviation, f.rtt/8) + min(tick.Microseconds(), 50_000) + 20_000
+	}
+	if silence := now - f.waitsFrom; f.waiting && silence > longestBackoff {
+		return max(timeout, min(silence/4, longestBackoff))
+	}
+	return timeout
+}
+
+// needsHello reports whether a packet sent now must carry the format and the whole time.
+func (f *flight) needsHello(now int64) bool {
+	return !f.greeted || now-f.heard > wire.MaxUnacknowledged
 }
 
 // delayToReport returns the one-way delay if the receiver needs telling, else -1.
@@ -116,7 +142,10 @@ func (p *Peer) acknowledge(seq int64) *packet {
 	if packet == nil || packet.acked {
 		return nil
 	}
-	packet.acked, f.greeted = true, true
+	if !f.greeted || packet.sent > f.heard {
+		f.heard = packet.sent
+	}
+	packet.acked, f.greeted, f.waiting = true, true, false
 	for _, r := range f.recordsOf(packet) {
 		switch l := &p.links[r.slot]; {
 		case l.firstSeq == 0 || seq < l.firstSeq: // about the slot's last avatar
@@ -133,11 +162,7 @@ func (p *Peer) acknowledge(seq int64) *packet {
 // overdue, and forgets the packets that are done with.
 func (p *Peer) repair() {
 	f, now := &p.flight, p.sender.now
-	timeout := int64(firstTimeout)
-	if f.measured {
-		// A client may hold an ack until its next frame.
-		timeout = f.rtt + max(4*f.deviation, f.rtt/8) + min(p.sender.cfg.Tick.Microseconds(), 50_000) + 20_000
-	}
+	timeout := f.timeout(now, p.sender.cfg.Tick)
 	for ; f.checked < f.lastSeq; f.checked++ {
 		packet := f.packet(f.checked + 1)
 		if packet.acked {
@@ -147,7 +172,11 @@ func (p *Peer) repair() {
 			break
 		}
 		for _, r := range f.recordsOf(packet) {
-			if p.links[r.slot].lastSeq == f.checked+1 {
+			switch l := &p.links[r.slot]; {
+			case l.lastSeq != f.checked+1:
+			case p.avatars[r.slot] == leaving && now-l.left > p.sender.cfg.timeout().Microseconds():
+				p.vacate(r.slot) // the receiver has dropped it by itself
+			default:
 				p.enqueue(r.slot, now, farOff)
 			}
 		}

@@ -58,7 +58,7 @@ func (k *kinematic) Traits() Traits {
 	for term := range steps.Terms {
 		steps.Terms[term] *= (1 + k.Coarser) * (1 + k.Coarser)
 	}
-	return Traits{features.Needs{Memory: k.Window + k.Baseline + 2*k.tick}, steps}
+	return Traits{Needs: features.Needs{Memory: k.Window + k.Baseline + 2*k.tick}, Steps: steps, Eager: true}
 }
 
 func (k *kinematic) Predict(a *Avatar) Motion {

@@ -109,7 +109,9 @@ func (l *Learned) start(cfg Config) Predictor {
 	return &learned{Learned: l, scratch: l.Net.NewScratch(), fallStep: float64(l.Steps.Format(cfg).TermSteps[wire.AccelZ])}
 }
 
-func (l *learned) Traits() Traits { return Traits{l.Features.Needs(), l.Steps} }
+func (l *learned) Traits() Traits {
+	return Traits{Needs: l.Features.Needs(), Steps: l.Steps, Eager: true}
+}
 
 func (l *learned) Predict(a *Avatar) Motion {
 	frame := l.Features.Fill(a, &l.row)

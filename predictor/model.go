@@ -86,7 +86,7 @@ func (m *Model) part() (part, error) {
 	}
 	switch m.Name {
 	case "snapshot":
-		return fixed(func(cfg Config) Predictor { return newSnapshot(cfg) }), nil
+		return fixed(newSnapshot), nil
 	case "hold":
 		return fixed(func(Config) Predictor { return hold{} }), nil
 	case "dr":
@@ -120,7 +120,7 @@ func (m *Model) learns() bool { return m.TwoPhase != nil || m.Learned != nil }
 // sender reads its history at the model's tick; a slower one has too little.
 func (m *Model) CheckTick(tick time.Duration) error {
 	const jitter = 1.05
-	if m.learns() && tick.Seconds() > jitter*m.Training.Tick {
+	if m.learns() && m.Training != nil && tick.Seconds() > jitter*m.Training.Tick {
 		return fmt.Errorf("model %s was trained at a tick of %v and cannot run at the slower tick of %v: train it on traces of that tick",
 			m.Name, Duration(m.Training.Tick), tick)
 	}

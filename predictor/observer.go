@@ -65,7 +65,7 @@ func (o *observer) observe(observations []Observation) (moved, removed []*Avatar
 		switch {
 		case !bounded(obs.Pos, limit) || obs.HasVel && !bounded(obs.Vel, limit) || math.IsInf(obs.Facing, 0):
 			if err == nil {
-				err = fmt.Errorf("avatar %d: position %v, velocity %v or facing %v is not a number within ±%.3g",
+				err = fmt.Errorf("avatar %d: position %v, velocity %v or facing %v is not a number within ±%.3g, the limit at this threshold",
 					obs.ID, obs.Pos, obs.Vel, obs.Facing, limit)
 			}
 		case o.world.Len() >= MaxAvatars && o.world.Avatar(obs.ID) == nil:

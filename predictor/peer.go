@@ -30,6 +30,7 @@ type Peer struct {
 // A link is what one peer has been sent in one slot.
 type link struct {
 	deadline int64
+	left     int64 // when its avatar was dropped
 	// Packets are numbered from 1, so 0 is none.
 	firstSeq, lastSeq, ackedSeq int64
 	sends, ackedSends           uint32
@@ -94,7 +95,7 @@ func (p *Peer) AppendPacket(buf []byte, budget int) []byte {
 	p.encoder.Begin(buf, min(budget, s.cfg.MTU), wire.Preamble{
 		Seq: uint16(seq), Time: s.present, Slots: len(p.links), Delay: delay,
 		// The epoch tells apart the peers of a sender that was started again.
-		Hello: !f.greeted, Connection: p.connection + uint16(uint64(s.epoch)*0x9e3779b97f4a7c15>>48),
+		Hello: f.needsHello(s.now), Connection: p.connection + uint16(uint64(s.epoch)*0x9e3779b97f4a7c15>>48),
 	})
 	records := 0
 	for ; queue != nil && p.write(queue.all()[0].slot, seq); queue = p.mostUrgent() {
@@ -185,7 +186,7 @@ func (p *Peer) drop(slot int32) {
 		p.vacate(slot)
 		return
 	}
-	p.avatars[slot] = leaving
+	p.avatars[slot], p.links[slot].left = leaving, p.sender.now
 	p.enqueue(slot, p.sender.now, urgent)
 }
 

@@ -44,6 +44,9 @@ type Watcher interface {
 type Traits struct {
 	features.Needs
 	Steps
+	// Eager sends ahead of a fixed rate's timer when an avatar has set off or
+	// stopped, and its replica is a quarter of the threshold off for that.
+	Eager bool
 }
 
 // Steps says how finely a motion is sent. A step of 0 leaves that part out.
@@ -105,7 +108,7 @@ func traitsOf(p Predictor) Traits {
 		return d.Traits()
 	}
 	return Traits{
-		features.Needs{Memory: 2},
-		FineSteps(wire.AccelX, wire.AccelY, wire.AccelZ, wire.Thrust, wire.Turn, wire.Twist),
+		Needs: features.Needs{Memory: 2},
+		Steps: FineSteps(wire.AccelX, wire.AccelY, wire.AccelZ, wire.Thrust, wire.Turn, wire.Twist),
 	}
 }

@@ -67,6 +67,7 @@ func forEachModel(t *testing.T, test func(*testing.T, predictor.Config)) {
 type rig struct {
 	t        *testing.T
 	now      time.Duration
+	skew     time.Duration // how far the receiver's clock is ahead
 	sender   *predictor.Sender
 	peer     *predictor.Peer
 	receiver *wire.Receiver
@@ -116,10 +117,10 @@ func (r *rig) again(observations ...predictor.Observation) {
 
 func (r *rig) deliver(packet []byte) {
 	r.t.Helper()
-	if err := r.receiver.Apply(r.now, packet); err != nil {
+	if err := r.receiver.Apply(r.now+r.skew, packet); err != nil {
 		r.t.Fatal(err)
 	}
-	if ack := r.receiver.AppendAck(nil, r.now); len(ack) > 0 {
+	if ack := r.receiver.AppendAck(nil, r.now+r.skew); len(ack) > 0 {
 		if err := r.peer.Ack(r.now, ack); err != nil {
 			r.t.Fatal(err)
 		}
@@ -145,7 +146,7 @@ func (r *rig) run(ticks int) (last predictor.Observation) {
 
 func (r *rig) shown(id uint64) predictor.Vec {
 	r.t.Helper()
-	pose, ok := r.receiver.At(id, r.now)
+	pose, ok := r.receiver.At(id, r.now+r.skew)
 	if !ok {
 		r.t.Fatalf("at %v the receiver does not show avatar %d", r.now, id)
 	}
@@ -161,7 +162,7 @@ func (r *rig) wantNear(truth predictor.Observation, within float64) {
 
 func (r *rig) ids() []uint64 {
 	var ids []uint64
-	for id := range r.receiver.All(r.now) {
+	for id := range r.receiver.All(r.now + r.skew) {
 		ids = append(ids, id)
 	}
 	slices.Sort(ids)

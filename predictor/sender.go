@@ -6,7 +6,6 @@ import (
 
 	"github.com/mlreckon/mlreckon/features/spatial"
 	"github.com/mlreckon/mlreckon/predictor/wire"
-	"github.com/mlreckon/mlreckon/trace"
 )
 
 // A Sender decides when each avatar needs an update, and hands the updates to
@@ -41,8 +40,10 @@ type Sender struct {
 
 // A mirror is what a receiver with a perfect link shows of one avatar.
 type mirror struct {
-	path wire.Trajectory
-	due  int64 // when the timer sends the next update
+	path  wire.Trajectory
+	due   int64 // when the timer sends the next update
+	owed  int32 // at a fixed rate: updates sent ahead of the timer, and not yet made up for
+	still bool  // likewise: the avatar was at rest at its last update
 }
 
 // latest is an avatar's newest update, as most peers need it.
@@ -109,62 +110,6 @@ func (s *Sender) Tick(now time.Duration, observations []Observation) error {
 // Updated returns the ids of the avatars that got an update in the last tick.
 // The slice is valid until the next.
 func (s *Sender) Updated() []uint64 { return s.updated }
-
-// follow sends an update of an avatar with a new sample, if one is due.
-func (s *Sender) follow(a *Avatar) {
-	spawned := s.enrol(a)
-	if spawned {
-		s.spawn(a)
-	}
-	now, m := a.Now(), &s.mirrors[a.Index]
-	t := s.micros(now.T)
-	s.present = max(s.present, t)
-	if s.interest != nil {
-		s.interest.Put(a.Index, now.Pos.X, now.Pos.Y)
-	}
-	asked := s.watcher != nil && s.watcher.Watch(a)
-
-	const slack = 2 // microseconds of rounding
-	timer := t >= m.due-slack
-	switch level := s.drift(m, &now, t); {
-	case spawned || a.Teleported():
-		s.update(a, t, urgent)
-	case level != settled:
-		s.update(a, t, level)
-	case asked || timer && s.cfg.Rate > 0:
-		s.update(a, t, pastThreshold)
-	case timer:
-		s.update(a, t, heartbeat)
-	default:
-		return
-	}
-	// A fixed rate keeps its beat, so that it is met on average whatever the tick.
-	switch {
-	case s.cfg.Rate == 0 || spawned || m.due+s.period <= t:
-		m.due = t + s.period
-	case timer:
-		m.due += s.period
-	}
-}
-
-// drift says how badly the mirror needs an update.
-func (s *Sender) drift(m *mirror, truth *trace.Sample, t int64) urgency {
-	if s.cfg.Rate > 0 {
-		return settled
-	}
-	miss := truth.Pos.Sub(m.path.At(t))
-	if s.cfg.Planar {
-		miss.Z = 0
-	}
-	switch miss2 := miss.Norm2(); {
-	case !(miss2 <= 4*s.limit2):
-		return farOff
-	case miss2 > s.limit2,
-		s.cfg.AngleThreshold > 0 && math.Abs(trace.Wrap(truth.Facing-m.path.Facing)) > s.cfg.AngleThreshold:
-		return pastThreshold
-	}
-	return settled
-}
 
 func (s *Sender) update(a *Avatar, t int64, level urgency) {
 	now, newest, log := a.Now(), &s.latest[a.Index], s.logs[a.Index]

@@ -78,6 +78,42 @@ func TestHeartbeatAndTimeout(t *testing.T) {
 	}
 }
 
+func TestEitherClockMayPause(t *testing.T) {
+	for _, pause := range []time.Duration{3 * time.Second, 280 * time.Second, 500 * time.Second, 3 * time.Hour} {
+		r := newRig(t, plain())
+		r.run(20)
+		r.skew += pause // the server's clock stood still
+		r.run(40)
+
+		r.cut = true // the client's did, and it heard nothing
+		for i := range min(pause/tick, 6000) {
+			r.step(at(float64(i%2), 0))
+			r.skew -= tick
+		}
+		r.cut = false
+		r.run(40)
+	}
+}
+
+func TestASilentPeerCostsABoundedAmount(t *testing.T) {
+	r, avatars := newRig(t, plain()), row(100, 0)
+	bytesInAMinute := func() int64 {
+		before := r.peer.Stats().Bytes
+		for i := range uint64(600) {
+			r.peer.SetRelevant([]uint64{i / 2 % 100, (i/2 + 1) % 100})
+			r.step(avatars...)
+		}
+		return r.peer.Stats().Bytes - before
+	}
+	bytesInAMinute()
+	r.cut = true
+	bytesInAMinute()
+	second, third := bytesInAMinute(), bytesInAMinute()
+	if third > second*11/10 {
+		t.Errorf("the second minute without acks took %d bytes, and the third %d", second, third)
+	}
+}
+
 func TestFixedRateIsMetOnAverage(t *testing.T) {
 	cfg := plain()
 	cfg.Rate = 4 // two and a half ticks
@@ -87,6 +123,20 @@ func TestFixedRateIsMetOnAverage(t *testing.T) {
 	}
 	if len(r.sent) != 40 {
 		t.Errorf("got %d updates in 10 s, want 40", len(r.sent))
+	}
+}
+
+func TestAnEagerPredictorSendsEarlyAndMakesUpForIt(t *testing.T) {
+	cfg := plain()
+	cfg.Rate, cfg.Model = 1, &predictor.Model{Name: "kinematic", Kinematic: &predictor.Kinematic{}}
+	r := newRig(t, cfg)
+	for i := range 100 { // it runs from 2.3 s to 4.6 s
+		o := at(0.5*float64(min(max(i-23, 0), 23)), 0)
+		r.step(o)
+		r.wantNear(o, threshold)
+	}
+	if len(r.sent) != 10 {
+		t.Errorf("got %d updates in 10 s, want 10", len(r.sent))
 	}
 }
 

@@ -114,7 +114,7 @@ func (p *TwoPhase) start(Config) Predictor {
 	return &twoPhase{TwoPhase: p, view: features.NewView(p.View), hit: p.Hit.NewScratch(), turn: p.Turn.NewScratch()}
 }
 
-func (p *twoPhase) Traits() Traits { return Traits{p.view.Needs(), FineSteps()} }
+func (p *twoPhase) Traits() Traits { return Traits{Needs: p.view.Needs(), Steps: FineSteps()} }
 
 // Predict keeps dead reckoning's speed and climb, and chooses the heading.
 func (p *twoPhase) Predict(a *Avatar) Motion {

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,6 +86,9 @@ func (v simView) overDR() Table {
 			return append(ratioCells(r.OverDR), equal)
 		})
 	t.Notes = []string{"Brackets hold 95% bootstrap intervals, over files or, with under eight, over 30 s blocks."}
+	if !v.Results[0].OverDR.Messages.Interval.Known() {
+		t.Notes[0] = "There is too little play for intervals."
+	}
 	return t
 }
 
@@ -113,25 +118,37 @@ func (v simView) settings() []string {
 	}
 	words = append(words, dimensions(v.Planar))
 	if v.Rate > 0 {
-		words = append(words, "sent "+Number(v.Rate)+" times a second")
+		words = append(words, "a timer of "+Number(v.Rate)+" Hz, which some predictors send ahead of")
 	} else {
 		words = append(words, "heartbeat "+Number(v.HeartbeatMS/1000)+" s")
 	}
 	if !v.latencies {
 		words = append(words, "latency "+Number(first.LatencyMS)+" ms")
 	}
-	if v.LookaheadMS > 0 {
-		words = append(words, "look-ahead "+Number(v.LookaheadMS)+" ms for every predictor")
-	}
-	if v.TeleportSpeed > 0 {
-		words = append(words, "teleport speed "+Number(v.TeleportSpeed))
+	for _, s := range []struct {
+		value  float64
+		format string
+	}{
+		{v.LookaheadMS, "look-ahead %s ms for every predictor"},
+		{v.JitterMS, "jitter %s ms"},
+		{100 * v.Loss, "loss %s%%"},
+		{v.Burst, "in runs of %s"},
+		{float64(v.Budget), "budget %s bytes"},
+		{v.SmoothingMS, "smoothing %s ms"},
+		{v.InterestRadius, "interest radius %s"},
+		{v.TeleportSpeed, "teleport speed %s"},
+	} {
+		if s.value > 0 {
+			words = append(words, fmt.Sprintf(s.format, Number(s.value)))
+		}
 	}
 	notes := []string{strings.Join(words, ", ") + "."}
 	if i := slices.IndexFunc(v.Results, func(r sim.Result) bool { return r.TrainedAt > 0 && r.TrainedAt != r.Threshold }); i >= 0 {
 		notes = append(notes, "The models were trained at threshold "+Number(v.Results[i].TrainedAt)+", and not retrained for any other.")
 	}
-	if slices.ContainsFunc(v.Results, func(r sim.Result) bool { return r.Unseen > 0 }) {
-		notes = append(notes, "Error is scored at the recorded samples, once an avatar's first update has arrived. So a delay counts as whole ticks.")
+	if most := slices.MaxFunc(v.Results, func(a, b sim.Result) int { return cmp.Compare(a.Unseen, b.Unseen) }); most.Unseen > 0 {
+		notes = append(notes, "Up to "+Count(most.Unseen)+" samples came before their avatar's first update, and have no error. "+
+			"Error is scored at samples, so a delay counts as whole ticks.")
 	}
 	return notes
 }
@@ -158,5 +175,10 @@ func Caveat(synthetic bool, inSample []string) string {
 // Count writes a whole number with commas between its thousands.
 func Count[N int | int64](n N) string { return humanize.Comma(int64(n)) }
 
-// Number writes a value to four significant digits, with no exponent.
-func Number(v float64) string { return strconv.FormatFloat(trace.Significant(v, 4), 'f', -1, 64) }
+// Number writes a value to four significant digits, with an exponent only if it is tiny.
+func Number(v float64) string {
+	if math.Abs(v) < 1e-4 {
+		return strconv.FormatFloat(v, 'g', 2, 64)
+	}
+	return strconv.FormatFloat(trace.Significant(v, 4), 'f', -1, 64)
+}

@@ -8,17 +8,29 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
+	"path/filepath"
 	"strconv"
 
 	"github.com/mlreckon/mlreckon/ingest"
+	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// CanDump reports why [Plan.Dump] cannot show this plan on so many traces, if it cannot.
-func (p *Plan) CanDump(traces int) error {
+// CanDump reports why [Plan.Dump] cannot show this plan on the sources, or
+// should not be written to path.
+func (p *Plan) CanDump(sources []trace.Source, path string) error {
+	if len(sources) != 1 {
+		return fmt.Errorf("a dump shows one trace, and there are %d: name one file", len(sources))
+	}
+	// A file that is missing is neither a folder nor the same as another.
+	target, _ := os.Stat(path)
+	input, _ := os.Stat(sources[0].Name)
 	switch {
-	case traces != 1:
-		return fmt.Errorf("a dump shows one trace, and there are %d: name one file", traces)
+	case target != nil && target.IsDir():
+		return fmt.Errorf("%s is a folder, and a dump is a file", path)
+	case os.SameFile(target, input) || filepath.Ext(path) == predictor.FileExt:
+		return fmt.Errorf("%s: the dump would overwrite its own trace or a model", path)
 	case len(p.Thresholds) > 1 || len(p.Latencies) > 1:
 		return errors.New("a dump shows one threshold and one latency")
 	case p.Config.InterestRadius > 0:
@@ -49,7 +61,7 @@ func (p *Plan) Dump(ctx context.Context, source trace.Source, w io.Writer) error
 	return out.Error()
 }
 
-func dumpRow(predictor string, tr *trace.Trace, s Shown) []string {
+func dumpRow(name string, tr *trace.Trace, s Shown) []string {
 	text := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 	track := &tr.Tracks[s.Ref.Track]
 	t := track.Samples[s.Ref.Index].T
@@ -61,7 +73,7 @@ func dumpRow(predictor string, tr *trace.Trace, s Shown) []string {
 			t = trace.Significant(t, 15)
 		}
 	}
-	row := []string{ingest.TextCell(predictor), text(t), ingest.TextCell(track.ID), "", "", "", "0"}
+	row := []string{ingest.TextCell(name), text(t), ingest.TextCell(track.ID), "", "", "", "0"}
 	if pos := s.Pose.Pos; s.Seen {
 		row[3], row[4], row[5] = text(pos.X), text(pos.Y), text(pos.Z)
 	}

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -32,6 +33,8 @@ func (n Network) Validate() error {
 		return fmt.Errorf("the clock offset must be within a century, not %v", n.ClockOffset)
 	case n.Budget != 0 && n.Budget < wire.MinPacket:
 		return fmt.Errorf("the budget must be 0 or at least %d bytes, not %d", wire.MinPacket, n.Budget)
+	case n.Link.Burst > 1 && n.Link.Loss == 0:
+		return errors.New("a burst length means nothing without a loss")
 	case n.Smoothing < 0:
 		return fmt.Errorf("the smoothing must not be negative, and is %v", n.Smoothing)
 	}

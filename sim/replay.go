@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -17,14 +18,14 @@ type Replay struct {
 	tr          *trace.Trace
 	line        trace.Timeline
 	start, end  float64
-	tick        float64
+	cadence     trace.Cadence
 	fingerprint uint64
 }
 
 // NewReplay prepares a trace.
 func NewReplay(tr *trace.Trace) *Replay {
 	start, end := tr.Span()
-	return &Replay{tr, tr.Timeline(), start, end, tr.Cadence().Tick, tr.Fingerprint()}
+	return &Replay{tr, tr.Timeline(), start, end, tr.Cadence(), tr.Fingerprint()}
 }
 
 // Trace returns the trace that is replayed.
@@ -51,7 +52,10 @@ func (r *Replay) run(ctx context.Context, opts Options) (*Summary, error) {
 		return nil, err
 	}
 	if opts.Config.Tick == 0 {
-		opts.Config.Tick = cmp.Or(predictor.Duration(r.tick), time.Millisecond)
+		opts.Config.Tick = r.tickFor(opts.Config.Model)
+	}
+	if opts.Config.AngleThreshold > 0 && !r.tr.HasFacing && len(r.tr.Tracks) > 0 {
+		return nil, errors.New("it has no facing for an angle threshold to replicate")
 	}
 	sender, err := predictor.NewSender(opts.Config)
 	if err != nil {
@@ -84,6 +88,16 @@ func (r *Replay) run(ctx context.Context, opts Options) (*Summary, error) {
 		}
 	}
 	return n.finish(), nil
+}
+
+// tickFor returns the trace's tick. An irregular trace has only a rough one,
+// which is no reason to refuse a model.
+func (r *Replay) tickFor(m *predictor.Model) time.Duration {
+	tick := cmp.Or(predictor.Duration(r.cadence.Tick), time.Millisecond)
+	if m != nil && !r.cadence.Regular && m.CheckTick(tick) != nil {
+		return predictor.Duration(m.Training.Tick)
+	}
+	return tick
 }
 
 func (r *Replay) timeOf(frame int) time.Duration {
@@ -134,7 +148,7 @@ func (n *run) observe(frame int, now time.Duration) {
 			state.client = n.join(uint64(ref.Track))
 		}
 		samples := n.tr.Tracks[ref.Track].Samples[ref.Index:]
-		if len(samples) == 1 || samples[1].T-samples[0].T > max(absence.Seconds(), 4*n.tick) {
+		if len(samples) == 1 || samples[1].T-samples[0].T > max(absence.Seconds(), 4*n.cadence.Tick) {
 			n.leaving = append(n.leaving, departure{ref.Track, now})
 		}
 	}

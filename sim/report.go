@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"time"
 
@@ -14,13 +15,19 @@ import (
 type Report struct {
 	Results []Result `json:"results"`
 
-	Files         int     `json:"files"`
-	Synthetic     bool    `json:"synthetic"`
-	Planar        bool    `json:"planar"`
-	HeartbeatMS   float64 `json:"heartbeat_ms"`
-	LookaheadMS   float64 `json:"lookahead_ms"`
-	Rate          float64 `json:"rate,omitempty"`
-	TeleportSpeed float64 `json:"teleport_speed"`
+	Files          int     `json:"files"`
+	Synthetic      bool    `json:"synthetic"`
+	Planar         bool    `json:"planar"`
+	HeartbeatMS    float64 `json:"heartbeat_ms"`
+	LookaheadMS    float64 `json:"lookahead_ms"`
+	Rate           float64 `json:"rate,omitempty"`
+	TeleportSpeed  float64 `json:"teleport_speed"`
+	InterestRadius float64 `json:"interest_radius,omitempty"`
+	JitterMS       float64 `json:"jitter_ms,omitempty"`
+	Loss           float64 `json:"loss,omitempty"`
+	Burst          float64 `json:"burst,omitempty"`
+	SmoothingMS    float64 `json:"smoothing_ms,omitempty"`
+	Budget         int     `json:"budget,omitempty"`
 	// InSample names the models that were fitted or chosen on some of these
 	// traces. Their results are no test scores.
 	InSample []string `json:"in_sample,omitempty"`
@@ -83,12 +90,16 @@ func (p *Plan) Report(t Tally) (*Report, error) {
 	}
 	summaries := make(map[setting]*Summary, len(settings))
 	for i, s := range settings {
-		summaries[s] = t.Summaries[i]
+		if summaries[s] = t.Summaries[i]; summaries[s].Unseen == summaries[s].Samples {
+			return nil, fmt.Errorf("no update arrived in time to be scored, at a latency of %v and a loss of %g%%", s.latency, 100*p.Network.Link.Loss)
+		}
 	}
 	report := &Report{
 		Files: len(t.Summaries[0].Files), Synthetic: t.Synthetic, Planar: p.Config.Planar, Rate: p.Config.Rate,
 		HeartbeatMS: milliseconds(cmp.Or(p.Config.Heartbeat, predictor.DefaultHeartbeat)),
-		LookaheadMS: milliseconds(p.Config.Lookahead), TeleportSpeed: p.Config.TeleportSpeed,
+		LookaheadMS: milliseconds(p.Config.Lookahead), TeleportSpeed: p.Config.TeleportSpeed, InterestRadius: p.Config.InterestRadius,
+		JitterMS: milliseconds(p.Network.Link.Jitter), Loss: p.Network.Link.Loss, Burst: p.Network.Link.Burst,
+		SmoothingMS: milliseconds(p.Network.Smoothing), Budget: p.Network.Budget,
 	}
 	for _, threshold := range p.Thresholds {
 		for _, latency := range p.latencies() {

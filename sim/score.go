@@ -58,7 +58,7 @@ func (n *run) compare(c *client, ref trace.Ref, now time.Duration) {
 			n.block.Over++
 		}
 		if cfg.Lookahead > 0 {
-			present := samples[0].T + cfg.Lookahead.Seconds() + n.tick/10
+			present := samples[0].T + cfg.Lookahead.Seconds() + n.cadence.Tick/10
 			for len(samples) > 1 && samples[1].T <= present {
 				samples = samples[1:]
 			}

@@ -17,8 +17,8 @@ type Cadence struct {
 // Cadence measures the steps between the samples of tr.
 func (tr *Trace) Cadence() Cadence {
 	var steps []float64
-	for a, b := range tr.someSteps() {
-		steps = append(steps, b.T-a.T)
+	for ahead := range tr.someSteps() {
+		steps = append(steps, ahead[1].T-ahead[0].T)
 	}
 	if len(steps) == 0 {
 		return Cadence{}
@@ -50,13 +50,33 @@ func (tr *Trace) Cadence() Cadence {
 // Speed returns the median planar speed of the steps in which an avatar
 // moves, or 0 if none does.
 func (tr *Trace) Speed() float64 {
-	var speeds []float64
-	for a, b := range tr.someSteps() {
-		if d := b.Pos.Sub(a.Pos).Flat().Norm(); d > 0 {
-			speeds = append(speeds, d/(b.T-a.T))
+	var all, purposeful []float64
+	for ahead := range tr.someSteps() {
+		if d := ahead[1].Pos.Sub(ahead[0].Pos).Flat().Norm(); d > 0 {
+			all = append(all, d/(ahead[1].T-ahead[0].T))
+			if getsSomewhere(ahead) {
+				purposeful = append(purposeful, all[len(all)-1])
+			}
 		}
 	}
-	return Median(speeds)
+	// Physics makes some idle avatars tremble, and their steps may outnumber the real ones.
+	if travel := Median(purposeful); travel > 5*Median(all) {
+		return travel
+	}
+	return Median(all)
+}
+
+// getsSomewhere reports whether the next steps lead away, as trembling does not.
+func getsSomewhere(ahead []Sample) bool {
+	const steps = 16
+	if len(ahead) <= steps {
+		return false
+	}
+	var length float64
+	for i := range steps {
+		length += ahead[i+1].Pos.Sub(ahead[i].Pos).Flat().Norm()
+	}
+	return ahead[steps].Pos.Sub(ahead[0].Pos).Flat().Norm() > length/3
 }
 
 // Median returns the lower median of values, or 0 if there are none. It sorts them.
@@ -68,18 +88,18 @@ func Median(values []float64) float64 {
 	return values[(len(values)-1)/2]
 }
 
-// someSteps yields pairs of successive samples, evenly spread over tr and few
-// enough to sort quickly.
-func (tr *Trace) someSteps() iter.Seq2[Sample, Sample] {
+// someSteps yields the rest of a track, two samples or more, from points evenly
+// spread over tr and few enough to sort quickly.
+func (tr *Trace) someSteps() iter.Seq[[]Sample] {
 	const enough = 4096
 	// An odd stride, and not a multiple of 3, keeps clear of the period of rounded times.
 	stride := tr.Samples()/enough/6*6 + 1
-	return func(yield func(a, b Sample) bool) {
+	return func(yield func([]Sample) bool) {
 		i := 0
 		for _, track := range tr.Tracks {
 			steps := len(track.Samples) - 1
 			for ; i < steps; i += stride {
-				if !yield(track.Samples[i], track.Samples[i+1]) {
+				if !yield(track.Samples[i:]) {
 					return
 				}
 			}
@@ -96,17 +116,18 @@ type Scale struct {
 	TeleportSpeed float64 `json:"teleport_speed"` // a faster step is a teleport
 }
 
-// ScaleOf derives defaults from a median moving speed. They are rounded, so
+// ScaleOf derives defaults from a median moving speed and a tick. They are rounded, so
 // that a little more or less data gives the same ones. If the unit is known to
 // be World of Warcraft's yard, the view radius is the published 100.
-func ScaleOf(speed float64, yards bool) Scale {
+func ScaleOf(speed, tick float64, yards bool) Scale {
 	const (
-		thresholdTime = 0.1 // seconds of travel that a replica may be off
-		viewTime      = 14  // 100 yards at World of Warcraft's running speed
+		thresholdTime  = 0.1 // seconds of travel that a replica may be off
+		thresholdTicks = 0.3 // or of a slow tick, under which nearly every step needs an update
+		viewTime       = 14  // 100 yards at World of Warcraft's running speed
 	)
 	s := Scale{
 		Speed:         Significant(speed, 2),
-		Threshold:     Significant(thresholdTime*speed, 1),
+		Threshold:     Significant(max(thresholdTime, thresholdTicks*tick)*speed, 1),
 		ViewRadius:    Significant(viewTime*speed, 1),
 		TeleportSpeed: Significant(10*speed, 2),
 	}

@@ -56,8 +56,23 @@ func TestCadence(t *testing.T) {
 func TestScaleIgnoresStillAvatars(t *testing.T) {
 	tr := &trace.Trace{Tracks: []trace.Track{walk("idle", 0, 0, 1, 2, 3, 4, 5), walk("runner", 7.04, 0, 1, 2)}}
 	want := trace.Scale{Speed: 7, Threshold: 0.7, ViewRadius: 100, TeleportSpeed: 70}
-	if got := trace.ScaleOf(tr.Speed(), false); got != want {
+	if got := trace.ScaleOf(tr.Speed(), 0.1, false); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestSpeedIgnoresTrembling(t *testing.T) {
+	rng, times := rand.New(rand.NewPCG(1, 1)), ticks(200, func(i int) float64 { return float64(i) })
+	tr := &trace.Trace{Tracks: []trace.Track{walk("runner", 5, times...)}}
+	for range 20 {
+		idle := walk("idle", 0, times...)
+		for i := range idle.Samples {
+			idle.Samples[i].Pos = trace.Vec{X: 0.002 * rng.Float64(), Y: 0.002 * rng.Float64()}
+		}
+		tr.Tracks = append(tr.Tracks, idle)
+	}
+	if got := tr.Speed(); got != 5 {
+		t.Errorf("got %g, want 5", got)
 	}
 }
 

@@ -31,10 +31,8 @@ func newJudge(t *predictor.Training, traces []*trace.Trace, limit int) *judge {
 
 // planFor returns the simulation of models under the settings of training.
 func planFor(t *predictor.Training, models ...*predictor.Model) *sim.Plan {
-	cfg := t.Config()
-	cfg.Tick = 0
 	return &sim.Plan{
-		Models: models, Config: cfg, Thresholds: []float64{t.Threshold},
+		Models: models, Config: t.Config(), Thresholds: []float64{t.Threshold},
 		Latencies: []time.Duration{predictor.Duration(t.Latency)}, Network: sim.Network{Seed: t.Seed},
 	}
 }
@@ -81,11 +79,13 @@ func (j *judge) withError(c sim.Counts, traffic float64) float64 {
 }
 
 // withinPayload returns byMessages with a steep price on payload past a share of
-// dead reckoning's, since a saving that costs bytes is a doubtful one.
+// dead reckoning's, and on wire bytes past all of its, since a saving
+// that costs bytes is a doubtful one.
 func (j *judge) withinPayload(ctx context.Context, share float64) (tariff, error) {
-	const bytesPerMessage = 16
+	const payloadPerMessage, wirePerMessage = 8, 32
 	dr, err := j.counts(ctx, &predictor.Model{Name: "dr"})
 	return func(c sim.Counts) float64 {
-		return j.byMessages(c) + j.withError(c, max(float64(c.Payload)-share*float64(dr[0].Payload), 0)/bytesPerMessage)
+		payload, wire := float64(c.Payload)-share*float64(dr[0].Payload), float64(c.Wire-dr[0].Wire)
+		return j.byMessages(c) + j.withError(c, max(payload, 0)/payloadPerMessage+max(wire, 0)/wirePerMessage)
 	}, err
 }

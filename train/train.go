@@ -70,6 +70,7 @@ func run(ctx context.Context, p *parts, opts *Options) (*Outcome, error) {
 	case err != nil:
 		return nil, err
 	}
+	game.Tick = max(game.Tick, slowestTick(slices.Concat(p.fit, p.choose, p.held)))
 	t := opts.training(game)
 	t.Files = p.files
 	out := &Outcome{Training: t, HeldOut: p.held, Split: Split{
@@ -90,6 +91,19 @@ func run(ctx context.Context, p *parts, opts *Options) (*Outcome, error) {
 	}
 	out.Models = slices.Concat(out.Models, learned, baselines)
 	return out, out.validate(ctx, p, opts)
+}
+
+// slowestTick returns the longest steady tick among the sizeable traces. A
+// model can serve a faster tick than its own, and no slower.
+func slowestTick(traces []*trace.Trace) float64 {
+	const sizeable = 200
+	var slowest float64
+	for _, tr := range traces {
+		if c := tr.Cadence(); c.Regular && tr.Samples() >= sizeable {
+			slowest = max(slowest, c.Tick)
+		}
+	}
+	return slowest
 }
 
 // Predictors returns the fixed baselines that are worth comparing, and then the outcome's models.
@@ -120,7 +134,8 @@ func (o *Outcome) validate(ctx context.Context, p *parts, opts *Options) error {
 		if !slices.Contains(predictor.Baselines(), m.Name) {
 			c /= clearly
 		}
-		if i == 0 || c < least {
+		outruns := o.Training.Rate > 0 && counts[i].Messages > counts[0].Messages*11/10
+		if i == 0 || c < least && !outruns {
 			o.Recommended, least = m.Name, c
 		}
 	}

@@ -98,6 +98,28 @@ func TestTuningFindsTheTurn(t *testing.T) {
 	}
 }
 
+func TestIrregularAndMixedTicksTrain(t *testing.T) {
+	t.Parallel()
+	rng := rand.New(rand.NewPCG(1, 1))
+	retimed := func(seed uint64, step func() float64) trace.Source {
+		tr := play.Random(seed, 4, 300)
+		for _, track := range tr.Tracks {
+			for i := 1; i < len(track.Samples); i++ {
+				track.Samples[i].T = track.Samples[i-1].T + step()
+			}
+		}
+		return trace.Loaded(tr)
+	}
+	outcome, err := train.Run(t.Context(), []trace.Source{
+		retimed(1, func() float64 { return 0.05 }), retimed(2, func() float64 { return 0.05 }),
+		retimed(3, func() float64 { return 0.2 }), retimed(4, func() float64 { return 0.01 + rng.ExpFloat64()/2 }),
+		retimed(5, func() float64 { return 0.05 }),
+	}, train.Options{Models: []string{"reptree"}, Holdout: 0.2})
+	if err != nil || outcome.Training.Tick != 0.2 {
+		t.Fatalf("got %+v and error %v, want the slowest steady tick", outcome, err)
+	}
+}
+
 func TestCancelling(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())

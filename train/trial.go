@@ -103,6 +103,7 @@ func (t *Trial) Plan(ctx context.Context, models []*predictor.Model, training *p
 		plan.Latencies = t.Latencies
 	}
 	cfg := &plan.Config
+	cfg.Tick = 0 // each trace's own
 	override(&cfg.Planar, t.Planar)
 	override(&cfg.Heartbeat, t.Heartbeat)
 	override(&cfg.Rate, t.Rate)

@@ -76,7 +76,8 @@ func newTables(ctx context.Context, p *parts, view features.TableOptions) (*tabl
 		return nil, err
 	}
 	if fit.Len() < minRows || choose.Len() == 0 {
-		return nil, fmt.Errorf("too little data to train: %d moving steps of %g s to fit on and %d to choose on, where the least is %d and 1",
+		return nil, fmt.Errorf("too little data to train: avatars move in %d steps of %g s, and in %d more that are kept for validation, "+
+			"but the two-phase models need %d and 1: give longer traces or a shorter --step",
 			fit.Len(), view.Step, choose.Len(), minRows)
 	}
 	if len(view.NPCs) > 0 && !fit.SeesNPCs() {

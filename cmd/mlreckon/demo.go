@@ -45,7 +45,7 @@ The demo writes nothing. Its figures show how mlreckon works, and say nothing of
 }
 
 func demo(ctx context.Context, bar *progress) ([]report.Table, error) {
-	opts := train.Options{Seed: 1, Progress: bar.report}
+	opts := train.Options{Seed: 1, Holdout: train.DefaultHoldout, Progress: bar.report}
 	sources, err := opts.Open(nil, ingest.Options{}, "", "")
 	if err != nil {
 		return nil, err

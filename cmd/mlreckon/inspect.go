@@ -1,10 +1,13 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/report"
+	"github.com/mlreckon/mlreckon/train"
 )
 
 func newInspectCommand() *cobra.Command {
@@ -13,8 +16,10 @@ func newInspectCommand() *cobra.Command {
 		Use:     "inspect MODEL",
 		Short:   "Check a model file, and say what it was trained for and on",
 		Example: "  mlreckon inspect mlreckon-models/path" + predictor.FileExt,
-		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("name one model file, such as " + train.DefaultFolder.Path("path"))
+			}
 			m, err := predictor.Load(args[0])
 			if err != nil {
 				return err

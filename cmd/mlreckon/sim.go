@@ -62,7 +62,7 @@ func (c *simCommand) run(ctx context.Context, paths []string, bar *progress) (*s
 		return nil, selection.Explain(err)
 	}
 	if c.dump != "" {
-		if err := plan.CanDump(len(sources)); err != nil {
+		if err := plan.CanDump(sources, c.dump); err != nil {
 			return nil, err
 		}
 	}

@@ -43,7 +43,7 @@ func Training(fs *pflag.FlagSet, o *train.Options) {
 	List(fs, &o.Models, Name, "model", "models to train: reptree, bagging, mlp, lwl, lead, path (default all)")
 	One(fs, &o.Window, Hour, "hour", "use only this hour of each trace, counting from 0")
 	One(fs, &o.Step, Period, "step", "step of the two-phase models, rounded to whole ticks (default 1s)")
-	One(fs, &o.Threshold, Positive, "threshold", "error that a replica may have, in the trace's unit (default a tenth of a second's travel)")
+	One(fs, &o.Threshold, Positive, "threshold", "error that a replica may have, in the trace's unit (default from the speed)")
 	fs.BoolVar(&o.Planar, "planar", false, "leave heights out of the updates and the error")
 	One(fs, &o.Lookahead, Delay, "lookahead", "how far the replicas run behind the game, which adds as much delay")
 	One(fs, &o.Heartbeat, Period, "heartbeat", "longest time between updates of an avatar (default 5s)")

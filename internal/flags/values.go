@@ -77,8 +77,11 @@ var (
 	boolean = Parser[bool]{"bool", strconv.ParseBool}
 	share   = Parser[float64]{"share", parseShare}
 	degrees = Parser[float64]{"degrees", func(text string) (float64, error) {
-		v, err := positive(text)
-		return v * math.Pi / 180, err
+		v, err := strconv.ParseFloat(text, 64)
+		if err != nil || !(v >= 0.1 && v <= 180) {
+			return 0, errors.New("want degrees from 0.1 to 180")
+		}
+		return v / 180 * math.Pi, nil
 	}}
 )
 

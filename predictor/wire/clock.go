@@ -10,7 +10,7 @@ type clock struct {
 
 const (
 	clockMemory = 2_000_000 // over which jitter is averaged and drift is followed
-	clockJump   = 1_000_000 // a packet this early means that a clock was set
+	clockJump   = 300_000   // a packet this early or late means that a clock has paused
 )
 
 func (c *clock) senderTime(now int64) int64 { return now + c.offset + c.delay }
@@ -18,7 +18,7 @@ func (c *clock) senderTime(now int64) int64 { return now + c.offset + c.delay }
 // observe takes in the newest packet's time and when it arrived.
 func (c *clock) observe(sent, now int64) {
 	miss := sent - now - c.offset
-	if c.samples == 0 || miss > clockJump {
+	if c.samples == 0 || max(miss, -miss) > clockJump {
 		c.offset, c.samples, c.updated = sent-now, 1, now
 		return
 	}

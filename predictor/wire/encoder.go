@@ -25,7 +25,7 @@ type Preamble struct {
 	Seq   uint16
 	Time  int64 // microseconds on the sender's clock; no update in the packet is later
 	Slots int   // every slot in the packet is below this, which is at most MaxSlots
-	Hello bool  // carry the format, as each packet must until one is acknowledged
+	Hello bool  // carry the format and the whole time; see MaxUnacknowledged
 	// Connection goes with the format. It lets a receiver refuse the packets of another connection.
 	Connection uint16
 	Delay      int64 // microseconds that packets take to arrive; negative to leave it out

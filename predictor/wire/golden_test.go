@@ -50,7 +50,7 @@ func goldenPackets(f wire.Format) []goldenPacket {
 	}
 	line := at(0, wire.Vec{X: 10, Y: -20, Z: 1}, 3, wire.Motion{Vel: wire.Vec{X: 3, Y: 4}})
 	still := at(-1, wire.Vec{X: -1e6, Y: 1e6}, -1, wire.Motion{})
-	curve := at(2, wire.Vec{X: 11, Y: -19, Z: 1.5}, -3, wire.Motion{Vel: wire.Vec{X: 5, Y: 1, Z: 2}, Turn: 1.3, Thrust: -2, Shape: wire.Shape{Paces: goldenTurn}})
+	curve := at(2, wire.Vec{X: 11, Y: -19, Z: 1.5}, -3, wire.Motion{Vel: wire.Vec{X: 5, Y: 1, Z: 2}, Turn: 1.3, Thrust: -2, Accel: wire.Vec{X: 0.5, Z: -1}, Shape: wire.Shape{Paces: goldenTurn}})
 	twist := at(3, wire.Vec{X: 11.2, Y: -18, Z: 1.5}, 0, wire.Motion{Vel: wire.Vec{X: -2, Y: 3}, Turn: -2, Twist: 1, Accel: wire.Vec{X: 1, Y: -1, Z: -9}})
 	warped := at(4, wire.Vec{X: 500, Y: 500}, 2, wire.Motion{})
 	warped.Warps = 1
@@ -92,9 +92,10 @@ func TestGolden(t *testing.T) {
 			}
 			fmt.Fprintf(&got, "# %s\napply %d %x\n", p.what, p.arrives.Microseconds(), p.bytes)
 			fmt.Fprintf(&got, "ack %d %x\n", p.arrives.Microseconds()+3000, r.AppendAck(nil, p.arrives+3*time.Millisecond))
-			for _, later := range []time.Duration{0, 777 * time.Millisecond, 3 * time.Second} {
+			for _, later := range []time.Duration{0, 777 * time.Millisecond, 3 * time.Second, 15*time.Second - 150*time.Millisecond} {
+				fmt.Fprintln(&got, "look", (p.arrives + later).Microseconds(), r.SenderTime(p.arrives+later).Microseconds())
 				for id, pose := range r.All(p.arrives + later) {
-					fmt.Fprintln(&got, "at", (p.arrives + later).Microseconds(), id, pose.Pos.X, pose.Pos.Y, pose.Pos.Z, pose.Facing)
+					fmt.Fprintln(&got, "at", id, pose.Pos.X, pose.Pos.Y, pose.Pos.Z, pose.Facing)
 				}
 			}
 		}

@@ -21,6 +21,10 @@ const (
 	// may have been sent to its slot since. Receivers remember twice as many.
 	MaxBaselineAge = 8
 
+	// MaxUnacknowledged is how many microseconds a packet may be later than the
+	// newest acknowledged one and still do without a hello, which has the whole time.
+	MaxUnacknowledged = 1 << (timeBits - 3)
+
 	maxSlotBits = 19
 	timeBits    = 29  // of microseconds, which wrap every nine minutes
 	delayUnit   = 100 // microseconds

@@ -72,7 +72,7 @@ func (r *Receiver) Apply(now time.Duration, packet []byte) error {
 	case r.started && h.hello && (r.offered != r.format || h.connection != r.connection):
 		return ErrOtherConnection
 	case !h.hello:
-		h.format, h.time = &r.format, unwrap(h.time, r.clock.senderTime(local), timeBits)
+		h.format, h.time = &r.format, unwrap(h.time, r.newest, timeBits)
 	}
 	if r.records, err = d.records(r.records[:0]); err != nil {
 		return err
@@ -108,10 +108,9 @@ func (r *Receiver) admit(h *header, local int64) (seq int64, fresh bool) {
 		if h.hasDelay {
 			r.clock.delay = h.delay
 		}
-	}
-	if fresh = !r.arrivals.has(seq); fresh {
 		r.clock.observe(h.time, local)
 	}
+	fresh = !r.arrivals.has(seq)
 	r.arrivals.add(seq, local)
 	return seq, fresh
 }
