@@ -3,7 +3,6 @@ package predictor
 import (
 	"errors"
 	"iter"
-	"slices"
 )
 
 const (
@@ -19,6 +18,10 @@ type view struct {
 	kind   viewKind
 	follow uint64
 	ids    []uint64
+
+	placed bool    // the followed avatar has been seen
+	place  Vec     // where it last was
+	reach  float64 // in a crowd, how far the last look had to go; else 0
 
 	stale   bool  // choose again on the next tick
 	waiting bool  // for a named avatar to spawn
@@ -36,12 +39,13 @@ const (
 
 // Follow limits the peer to the avatars within [Config.InterestRadius] of one
 // avatar, its own, which it is not sent. The peer looks round five times a
-// second, and keeps an avatar until it is a tenth further off than that.
+// second, and keeps an avatar until it is a tenth further off than that. While
+// its own avatar is removed, it looks from where that last was.
 func (p *Peer) Follow(id uint64) error {
 	if p.sender.interest == nil {
 		return errors.New("a peer can follow an avatar only if Config.InterestRadius is set")
 	}
-	p.view.kind, p.view.follow, p.view.stale = nearby, id, true
+	p.view.kind, p.view.follow, p.view.stale, p.view.placed = nearby, id, true, false
 	return nil
 }
 
@@ -75,120 +79,4 @@ func (p *Peer) refresh() {
 			p.add(avatar)
 		}
 	}
-}
-
-// choice is the scratch space in which one peer at a time picks its avatars.
-type choice struct {
-	marks []uint64 // by Index: what this round has found out about the avatar
-	round uint64   // marks below it are from earlier rounds
-	picks []pick
-}
-
-type pick struct {
-	avatar int32
-	rank   float64 // the lowest are kept
-}
-
-// What a mark adds to the round.
-const (
-	linked = iota + 1
-	kept
-)
-
-func (p *Peer) choose() {
-	s := p.sender
-	c := &s.choice
-	c.round += kept
-	c.marks = append(c.marks, make([]uint64, len(s.logs)-len(c.marks))...)
-	for _, avatar := range p.avatars {
-		if avatar >= 0 {
-			c.marks[avatar] = c.round + linked
-		}
-	}
-
-	c.picks = c.picks[:0]
-	switch p.view.kind {
-	case everyone:
-		for index, a := range s.avatars {
-			if a != nil {
-				c.picks = append(c.picks, pick{avatar: int32(index)})
-			}
-		}
-	case listed:
-		p.pickListed(c)
-	case nearby:
-		p.pickNearby(c)
-	}
-
-	for _, pick := range c.picks {
-		if c.marks[pick.avatar] <= c.round {
-			p.add(pick.avatar)
-		}
-		c.marks[pick.avatar] = c.round + kept
-	}
-	for slot, avatar := range p.avatars {
-		if avatar >= 0 && c.marks[avatar] != c.round+kept {
-			p.drop(int32(slot))
-		}
-	}
-}
-
-func (p *Peer) pickListed(c *choice) {
-	p.view.waiting = true // any of them may be removed and spawn again
-	for _, id := range p.view.ids {
-		if a := p.sender.avatar(id); a != nil {
-			c.picks = append(c.picks, pick{avatar: a.Index})
-		}
-	}
-}
-
-func (p *Peer) pickNearby(c *choice) {
-	s, v := p.sender, &p.view
-	beat := s.now + int64(v.phase%16)*lookEvery/16
-	v.next = s.now + lookEvery - (beat%lookEvery+lookEvery)%lookEvery
-	own := s.avatar(v.follow)
-	if own == nil {
-		v.waiting = true
-		return
-	}
-	pos, radius := own.Now().Pos, s.cfg.InterestRadius
-	for avatar, at := range s.interest.Within(pos.X, pos.Y, keepWithin*radius) {
-		rank := at.Distance2
-		if c.marks[avatar] == c.round+linked {
-			rank /= keepWithin * keepWithin
-		}
-		if rank <= radius*radius && avatar != own.Index {
-			c.picks = append(c.picks, pick{avatar, rank})
-		}
-	}
-	keepLowest(c.picks, s.cfg.MaxNear)
-	c.picks = c.picks[:min(len(c.picks), s.cfg.MaxNear)]
-}
-
-// keepLowest moves the n picks of lowest rank to the front, by quickselect:
-// sorting a crowd for every peer in it would stall the tick.
-func keepLowest(picks []pick, n int) {
-	for n > 0 && n < len(picks) {
-		ends := [...]float64{picks[0].rank, picks[len(picks)/2].rank, picks[len(picks)-1].rank}
-		slices.Sort(ends[:])
-		below := partition(picks, func(rank float64) bool { return rank < ends[1] })
-		if n <= below {
-			picks = picks[:below]
-			continue
-		}
-		upTo := below + partition(picks[below:], func(rank float64) bool { return rank == ends[1] })
-		picks, n = picks[upTo:], n-upTo
-	}
-}
-
-// partition moves the picks that pass to the front, and counts them.
-func partition(picks []pick, pass func(rank float64) bool) int {
-	n := 0
-	for i, p := range picks {
-		picks[i], picks[n] = picks[n], p
-		if pass(p.rank) {
-			n++
-		}
-	}
-	return n
 }

@@ -192,6 +192,13 @@ func TestFollowSeesTheNearest(t *testing.T) {
 				t.Errorf("%+v: the receiver shows %v, want %v", tt, r.ids(), want)
 			}
 		}
+		r.sender.Remove(200) // its player keeps seeing the place
+		for range 5 {
+			r.step(slices.Delete(row(300, 0), 200, 201)...)
+		}
+		if want := []uint64{198, 199, 201, 202}; !slices.Equal(r.ids(), want) {
+			t.Errorf("%+v: after a death the receiver shows %v, want %v", tt, r.ids(), want)
+		}
 	}
 }
 
