@@ -65,12 +65,23 @@ func findUp(tr *trace.Trace, l *layout, f facts, opts Options) (string, error) {
 	switch {
 	case z <= y/2:
 		return "z", nil
-	case y <= z/2 && y <= x/2 && !l.isPlain(roleZ):
+	case y <= z/2 && y <= x/2:
+		if l.isPlain(roleZ) && !l.uses(roleFacing) && !l.uses(roleForwardX) {
+			return "", errors.New("the header is the plain layout's, which has z up, but the movement suggests y: give --up y or --up z")
+		}
 		return "y", nil
 	case y > z/2 && l.isPlain(roleZ):
 		return "z", nil
 	}
 	return "", errors.New("the movement does not show whether y or z points up: give --up y or --up z")
+}
+
+// levelAxis returns the role that lies on the ground beside x, of the three roles from x on.
+func levelAxis(x role, up string) role {
+	if up == "y" {
+		return x + 2
+	}
+	return x + 1
 }
 
 // upright swaps y and z. That also turns a left-handed frame, such as Unity's,
@@ -85,38 +96,4 @@ func (r *rows) turnUpright() {
 		e := &r.extras[i]
 		e.forward, e.vel = upright(e.forward), upright(e.vel)
 	}
-}
-
-// setVelocities gives the tracks of tr the engine's velocities, if any row has
-// one. A row without takes the velocity of the step that led to it.
-func (r *rows) setVelocities(tr *trace.Trace, lives []span) error {
-	var stated, moved []float64
-	vels := make([]trace.Vec, len(r.samples))
-	found := false
-	for _, s := range lives {
-		for i := s.from; i < s.to; i++ {
-			var step trace.Vec
-			if i > s.from {
-				step = r.samples[i].Pos.Sub(r.samples[i-1].Pos).Scale(1 / max(r.samples[i].T-r.samples[i-1].T, MinTick))
-			}
-			if vels[i] = r.extras[i].vel; math.IsNaN(vels[i].X) {
-				vels[i] = step
-				continue
-			}
-			if found = true; step.Norm2() > 0 && len(moved) < 8192 {
-				stated, moved = append(stated, vels[i].Norm()), append(moved, step.Norm())
-			}
-		}
-	}
-	const enough = 8
-	if ratio := trace.Median(stated) / trace.Median(moved); len(moved) >= enough && (ratio < 0.5 || ratio > 2) {
-		return fmt.Errorf("the velocities are %.2g times the distance moved in a second: "+
-			"check --time-unit or --tick-rate, or leave them out with --columns vx=-", ratio)
-	}
-	for k, s := range lives {
-		if found {
-			tr.Tracks[k].Vel = vels[s.from:s.to:s.to]
-		}
-	}
-	return nil
 }

@@ -12,7 +12,7 @@ import (
 
 // An extra is what few layouts have of a row. The others do not pay for it.
 type extra struct {
-	forward, vel trace.Vec // in the file's axes; X is NaN if missing
+	forward, vel trace.Vec // in the file's axes; NaN where missing
 	life         uint32    // a hash of the round, or dead
 }
 
@@ -193,17 +193,24 @@ func (b *batch) extra(line int, cells [][]byte) (e extra, err error) {
 	return e, err
 }
 
-// vector returns the three roles from x on. An axis with no value is 0, unless it is x.
-func (b *batch) vector(x role, line int, cells [][]byte) (trace.Vec, error) {
+// vector returns the three roles from x on. An axis with no value is NaN.
+func (b *batch) vector(x role, line int, cells [][]byte) (_ trace.Vec, err error) {
 	var v [3]float64
 	for axis := range v {
-		value, err := b.optional(x+role(axis), line, cells)
-		if err != nil {
+		if v[axis], err = b.optional(x+role(axis), line, cells); err != nil {
 			return trace.Vec{}, err
-		}
-		if axis == 0 || !math.IsNaN(value) {
-			v[axis] = value
 		}
 	}
 	return trace.Vec{X: v[0], Y: v[1], Z: v[2]}, nil
+}
+
+// fillIn returns v, with each axis that has no value taken from spare.
+func fillIn(v, spare trace.Vec) trace.Vec {
+	or := func(value, spare float64) float64 {
+		if math.IsNaN(value) {
+			return spare
+		}
+		return value
+	}
+	return trace.Vec{X: or(v.X, spare.X), Y: or(v.Y, spare.Y), Z: or(v.Z, spare.Z)}
 }

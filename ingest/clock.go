@@ -81,12 +81,44 @@ func findClock(tr *trace.Trace, l *layout, f facts, opts Options) (clock, error)
 	if first > 36526 && first < 73051 && step > 0 && step < 1e-3 { // from 2000 to 2100
 		return clock{}, fmt.Errorf("column %q seems to count days, as a spreadsheet does: save it as seconds or dates, or give --time-unit s", name)
 	}
-	// No game logs an avatar every 8 s, but 8 ms is a tick at 128 Hz.
-	const slowest, handful = 8, 16
-	if step < slowest || l.isPlain(roleY) && tr.Samples() <= handful {
+	const handful = 16
+	few, since1970 := tr.Samples() <= handful, first >= 1e9 && first < 4e9
+	if few && l.isPlain(roleY) || step < slowest && (few || since1970 || !likeMilliseconds(tr, step)) {
 		return seconds, nil
 	}
 	return clock{}, fmt.Errorf("column %q steps by %g, which could be milliseconds, ticks or seconds: give --time-unit or --tick-rate", name, step)
+}
+
+// slowest bounds a step in seconds. No game logs an avatar every 8 s, but 8 ms is a tick at 125 Hz.
+const slowest = 8
+
+// likeMilliseconds reports whether a usual step under [slowest] may be a fast game's tick.
+func likeMilliseconds(tr *trace.Trace, step float64) bool {
+	if step < 1.5 {
+		return false
+	}
+	if slices.ContainsFunc([]float64{128, 144, 165, 240, 256, 360}, func(hz float64) bool { return math.Abs(step*hz/1000-1) < 0.005 }) {
+		return true
+	}
+	usual, longest := math.Round(step), 0
+	var steps, exact, offByOne float64
+	for _, track := range tr.Tracks {
+		longest = max(longest, len(track.Samples))
+		for i, s := range track.Samples[1:] {
+			switch steps++; math.Abs(s.T - track.Samples[i].T - usual) {
+			case 0:
+				exact++
+			case 1:
+				offByOne++
+			}
+		}
+	}
+	// Rounding makes a tick of 6.94 ms step by 7, 7, 6. Irregular seconds do that too, but spread wider.
+	if offByOne >= 0.02*steps {
+		return usual >= 4 || exact+offByOne >= 0.9*steps
+	}
+	// 200 and 250 Hz need no rounding, but they soon fill a track that would take hours in seconds.
+	return (step == 4 || step == 5) && longest > 1000
 }
 
 // setClock turns the times of tr, whose tracks are lives, into seconds.

@@ -162,11 +162,11 @@ func findAngleUnit(tr *trace.Trace, l *layout) string {
 // setFacing turns the facings of tr into radians from +x towards +y, and says what they were.
 func (r *rows) setFacing(tr *trace.Trace, l *layout, up string, opts Options) (string, error) {
 	if l.uses(roleForwardX) {
-		if level := map[string]role{"y": roleForwardZ, "z": roleForwardY}[up]; !l.uses(level) {
+		if level := levelAxis(roleForwardX, up); !l.uses(level) {
 			return "", fmt.Errorf("%s points up, but no column is %s: check --up and --columns", up, roleNames[level])
 		}
 		for i := range r.samples {
-			r.samples[i].Facing = r.extras[i].forward.Heading()
+			r.samples[i].Facing = fillIn(r.extras[i].forward, trace.Vec{X: math.NaN()}).Heading()
 		}
 	}
 	switch tr.HasFacing = hasFacing(tr); {

@@ -81,7 +81,7 @@ func newLayout(names []string, opts Options) (*layout, error) {
 	if err := l.assign(chosen, opts.TickRate != 0); err != nil {
 		return nil, err
 	}
-	l.hasExtras = slices.ContainsFunc([]role{roleForwardX, roleVX, roleAlive, roleRound}, l.uses)
+	l.hasExtras = l.hasVelocity() || slices.ContainsFunc([]role{roleForwardX, roleAlive, roleRound}, l.uses)
 	if strings.HasPrefix(fold(l.name(roleID)), "steamid") {
 		l.botName, _ = l.find(nameNames...)
 	}
@@ -122,8 +122,7 @@ func (l *layout) assign(chosen [roles]string, ticks bool) (err error) {
 	} else {
 		l.drop(roleFacing)
 	}
-	// A velocity needs every axis that the position has.
-	if !l.uses(roleVX) || l.uses(roleY) && !l.uses(roleVY) || l.uses(roleZ) && !l.uses(roleVZ) {
+	if chosen[roleVX] == "-" {
 		l.drop(roleVX, roleVY, roleVZ)
 	}
 	return nil
@@ -149,6 +148,8 @@ func (l *layout) checkComplete() error {
 }
 
 func (l *layout) uses(r role) bool { return l.at[r] != noColumn }
+
+func (l *layout) hasVelocity() bool { return l.uses(roleVX) || l.uses(roleVY) || l.uses(roleVZ) }
 
 // name returns the name of a role's column, or "".
 func (l *layout) name(r role) string {

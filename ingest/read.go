@@ -113,8 +113,8 @@ func (r *rows) interpret(lives []span, l *layout, opts Options, summary *Summary
 	if summary.Facing, err = r.setFacing(tr, l, summary.Up, opts); err != nil {
 		return nil, err
 	}
-	if l.uses(roleVX) {
-		err = r.setVelocities(tr, lives)
+	if l.hasVelocity() {
+		err = r.setVelocities(tr, lives, l, summary.Up)
 	}
 	return tr, err
 }

@@ -135,6 +135,9 @@ func TestLayoutsGiveTheirCleanTwin(t *testing.T) {
 		"Unity's yaw": {header: "t,player,posX,posY,posZ,yaw", line: func(r row) string {
 			return fmt.Sprintf("%g,%s,%g,%g,%g,%g", r.t, r.id, r.x, r.z, r.y, 90-r.degrees())
 		}},
+		"Unity's yaw beside plain names": {header: "time;id;x;y;z;yaw", line: func(r row) string {
+			return fmt.Sprintf("%g;%s;%g;%g;%g;%g", r.t, r.id, r.x, r.z, r.y, 90-r.degrees())
+		}},
 		"stated axes": {header: plainHeader, opts: ingest.Options{Up: "y", AngleUnit: "degrees", AngleAxes: "+z-x"}, line: func(r row) string {
 			return fmt.Sprintf("%g,%s,%g,%g,%g,%g", r.t, r.id, r.x, r.z, r.y, r.degrees()-90)
 		}},
@@ -285,15 +288,6 @@ func TestRowsBecomeLives(t *testing.T) {
 		if tr, summary := read(t, c.text, c.opts); outline(tr) != c.want || summary.LeftOut != c.left {
 			t.Errorf("%q gives %q, leaving out %+v; want %q and %+v", c.text, outline(tr), summary.LeftOut, c.want, c.left)
 		}
-	}
-}
-
-func TestVelocitiesFollowTheirRows(t *testing.T) {
-	t.Parallel()
-	tr, _ := read(t, "time,id,x,z,vx,vz\n2,a,4,6,,\n0,a,0,0,1,2\n1,a,1,2,3,4\n", ingest.Options{})
-	want := []trace.Vec{{X: 1, Y: 2}, {X: 3, Y: 4}, {X: 3, Y: 4}}
-	if diff := cmp.Diff(want, tr.Tracks[0].Vel); diff != "" {
-		t.Error(diff)
 	}
 }
 
