@@ -22,15 +22,20 @@ func (c card) Change() string {
 	if c.Ratio.Value == 0 {
 		return "–"
 	}
-	sign := "−"
-	if c.Worse() {
-		sign = "+"
+	switch percent := c.percent(); {
+	case percent > 0:
+		return fmt.Sprintf("+%.1f%%", percent)
+	case percent < 0:
+		return fmt.Sprintf("−%.1f%%", -percent)
 	}
-	return fmt.Sprintf("%s%.1f%%", sign, 100*math.Abs(c.Ratio.Value-1))
+	return "0.0%"
 }
 
+// percent is rounded as it is shown, so that a change too small to show has no sign or colour.
+func (c card) percent() float64 { return math.Round(1000*(c.Ratio.Value-1)) / 10 }
+
 // Worse reports whether dead reckoning does better.
-func (c card) Worse() bool { return c.Ratio.Value > 1 }
+func (c card) Worse() bool { return c.percent() > 0 }
 
 // cards compares r with dr. timed says that both send at a rate, and not at a threshold.
 func cards(dr, r sim.Result, timed bool) []card {

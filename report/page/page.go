@@ -38,12 +38,12 @@ func Measure(ctx context.Context, o *train.Outcome, progress func(stage string, 
 	if len(o.HeldOut) == 0 {
 		return nil, ErrNoHoldout
 	}
-	p, sample := &Page{outcome: o}, loaded(excerpts(o.HeldOut, sweepSamples))
+	p, sample := &Page{outcome: o}, excerpts(o.HeldOut, sweepSamples)
 	var err error
-	if p.traffic, err = sweep(ctx, trafficPlans(o), sample, func(share float64) { progress("sweeping traffic", share) }); err != nil {
+	if p.traffic, err = sweep(ctx, trafficPlans(o), loaded(sample), func(share float64) { progress("sweeping traffic", share) }); err != nil {
 		return nil, err
 	}
-	if p.latency, err = sweep(ctx, latencyPlans(o), sample, func(share float64) { progress("sweeping latency", share) }); err != nil {
+	if p.latency, err = sweep(ctx, latencyPlans(o, sample), loaded(sample), func(share float64) { progress("sweeping latency", share) }); err != nil {
 		return nil, err
 	}
 

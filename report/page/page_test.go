@@ -134,7 +134,7 @@ func TestOtherOutcomes(t *testing.T) {
 		{"no two-phase model", "there is no two-phase model", func(o *train.Outcome) { o.Models = o.Models[1:] }},
 		{"nobody moves", "no avatar moves", func(o *train.Outcome) { o.HeldOut = still(50) }},
 		{"one sample", "no avatar moves", func(o *train.Outcome) { o.HeldOut = still(1) }},
-		{"a timer", "sent 8 times a second", func(o *train.Outcome) {
+		{"a timer", "a timer of 8 Hz", func(o *train.Outcome) {
 			o.Training = new(*o.Training)
 			o.Training.Rate = 2
 		}},
@@ -166,6 +166,23 @@ func TestCardsShowALossAsOne(t *testing.T) {
 	worse := sim.Result{OverDR: sim.Ratios{Messages: sim.Ratio{Value: 0.75}, Payload: sim.Ratio{Value: 1.1}}}
 	if c := cards(sim.Result{}, worse, false); c[0].Change() != "−25.0%" || c[1].Change() != "+10.0%" || c[3].Change() != "–" {
 		t.Errorf("got %+v", c)
+	}
+}
+
+func TestCardsShowNoSignedZero(t *testing.T) {
+	for _, ratio := range []float64{0.9996, 1, 1.0004} {
+		if c := (card{Ratio: sim.Ratio{Value: ratio}}); c.Change() != "0.0%" || c.Worse() {
+			t.Errorf("a ratio of %g shows as %s, and worse is %t", ratio, c.Change(), c.Worse())
+		}
+	}
+}
+
+func TestCardsNameTheirPredictorWhenDRWins(t *testing.T) {
+	o := outcome(t)
+	o.Recommended = "dr"
+	p, html := measure(t, o)
+	if got := strings.Count(html, ">"+p.rival()+" against dr</span></dt>"); got != 4 {
+		t.Errorf("%d of 4 cards name %s", got, p.rival())
 	}
 }
 

@@ -34,11 +34,21 @@ func trafficPlans(o *train.Outcome) []*sim.Plan {
 }
 
 // latencyPlans delays by whole ticks. Error is scored only at the recorded
-// samples, so a part of a tick would cost as much as all of it.
-func latencyPlans(o *train.Outcome) []*sim.Plan {
+// samples, so a part of a tick would cost as much as all of it. It stops
+// short of a delay that outlasts every track, which would leave nothing to score.
+func latencyPlans(o *train.Outcome, traces []*trace.Trace) []*sim.Plan {
+	longest := 0.0
+	for _, tr := range traces {
+		for _, track := range tr.Tracks {
+			longest = max(longest, track.Samples[len(track.Samples)-1].T-track.Samples[0].T)
+		}
+	}
 	step := min(predictor.Duration(o.Training.WholeTicks(0.075)), link.MaxDelay/4)
 	var plans []*sim.Plan
 	for steps := range time.Duration(5) {
+		if steps > 0 && (steps*step).Seconds() >= longest {
+			break
+		}
 		plan := o.Plan()
 		plan.Latencies = []time.Duration{steps * step}
 		plans = append(plans, plan)
