@@ -39,13 +39,8 @@ Warcraft combat log, gzipped or not. With none, ingest uses the synthetic demo c
 	in.register(cmd)
 	out.register(cmd)
 	fs := cmd.Flags()
-	fs.StringVar(&opts.NPCFile, "npcs", "", "`file` of NPCs: name, x, y, function")
-	fs.StringVar(&opts.Map, "map", "", "`name` of the map that the NPCs' and the table's coordinates are on")
 	flags.One(fs, &opts.Window, flags.Hour, "hour", "use only this hour of each trace, counting from 0")
-	flags.One(fs, &opts.TeleportSpeed, flags.Positive, "teleport-speed", "speed past which a step is a teleport (default ten times the usual)")
-	flags.One(fs, &opts.ViewRadius, flags.Positive, "view-radius", "radius of the field of view (default from the speed)")
 	fs.StringVar(&opts.Out, "out", "", "write the feature table to this `file`: .parquet, .arrow, .csv or .arff")
-	flags.One(fs, &opts.Step, flags.Period, "step", "step of the table's rows, rounded to whole ticks (default 1s)")
-	fs.IntVar(&opts.Phase, "phase", 0, "write only the rows, inputs and label of phase 1 or 2")
+	flags.Table(fs, &opts.TableOptions)
 	return cmd
 }

@@ -20,7 +20,7 @@ type Census struct {
 	// LongestStop is there to check the join with NPCs by eye, and is nil without them.
 	LongestStop *Stop `json:"longest_stop,omitempty"`
 
-	area area
+	area Area
 }
 
 // A Stop is a time in which an avatar stood still.
@@ -61,7 +61,7 @@ func Count(tr *trace.Trace, teleportSpeed float64, npcs []trace.NPC) Census {
 		}
 	}
 	if len(npcs) > 0 {
-		c.area = areaOf(tr)
+		c.area = AreaOf(tr)
 		if c.LongestStop = longestStop(tr, cadence.Gap); c.LongestStop != nil {
 			c.LongestStop.findNeighbours(npcs)
 		}
@@ -81,10 +81,7 @@ func (c *Census) Add(other Census) {
 	if c.LongestStop == nil || other.LongestStop != nil && other.LongestStop.Seconds > c.LongestStop.Seconds {
 		c.LongestStop = other.LongestStop
 	}
-	if other.area.known {
-		c.area.add(other.area.low)
-		c.area.add(other.area.high)
-	}
+	c.area.Add(other.area)
 }
 
 // longestStop counts only the time that was watched, so a gap neither ends a stop nor adds to it.
@@ -117,34 +114,4 @@ func (s *Stop) findNeighbours(npcs []trace.NPC) {
 	}
 	slices.SortStableFunc(all, func(a, b Neighbour) int { return cmp.Compare(a.Distance, b.Distance) })
 	s.Beside = slices.Clone(all[:min(len(all), enough)])
-}
-
-// An area is the smallest rectangle round some positions.
-type area struct {
-	low, high trace.Vec
-	known     bool
-}
-
-func areaOf(tr *trace.Trace) (a area) {
-	for _, track := range tr.Tracks {
-		for _, s := range track.Samples {
-			a.add(s.Pos)
-		}
-	}
-	return a
-}
-
-func (a *area) add(p trace.Vec) {
-	if !a.known {
-		*a = area{p, p, true}
-	}
-	a.low.X, a.low.Y = min(a.low.X, p.X), min(a.low.Y, p.Y)
-	a.high.X, a.high.Y = max(a.high.X, p.X), max(a.high.Y, p.Y)
-}
-
-// near reports whether any of the NPCs is in a, or within margin of it.
-func (a *area) near(npcs []trace.NPC, margin float64) bool {
-	return slices.ContainsFunc(npcs, func(npc trace.NPC) bool {
-		return max(a.low.X-npc.X, npc.X-a.high.X, a.low.Y-npc.Y, npc.Y-a.high.Y) <= margin
-	})
 }

@@ -2,13 +2,11 @@
 package inventory
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/mlreckon/mlreckon/data"
 	"github.com/mlreckon/mlreckon/features"
@@ -19,18 +17,11 @@ import (
 
 // Options say what to read and write. The zero value describes the demo city.
 type Options struct {
-	Paths   []string // files and folders; none means the synthetic demo city
-	Layout  ingest.Options
-	Window  trace.Window // of each trace; zero means the whole
-	NPCFile string
-	Map     string // that the NPC file and the table's coordinates are on
-
-	TeleportSpeed float64 // 0 derives it
-	ViewRadius    float64 // 0 derives it
-
-	Out   string        // the feature table to write, if any
-	Step  time.Duration // rounded to whole ticks; 0 means a second
-	Phase int           // see [export.Settings]
+	Paths  []string // files and folders; none means the synthetic demo city
+	Layout ingest.Options
+	Window trace.Window // of each trace; zero means the whole
+	Out    string       // the feature table to write, if any
+	TableOptions
 
 	// Progress, if set, is told what share of the files is done.
 	Progress func(share float64)
@@ -65,8 +56,7 @@ type Table struct {
 type run struct {
 	Options
 	Result
-	onMap     *data.Map
-	npcs      []trace.NPC
+	settings  export.Settings
 	sources   []trace.Source
 	summaries []ingest.Summary // by source, once it is loaded
 }
@@ -80,12 +70,14 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	if err := r.check(); err != nil {
 		return nil, err
 	}
-	game, err := features.Survey(ctx, r.sources)
+	game, settings, err := r.Survey(ctx, r.sources)
 	if err != nil && !errors.Is(err, features.ErrNoMovement) {
 		return nil, err
 	}
-	game.TeleportSpeed, game.ViewRadius = cmp.Or(opts.TeleportSpeed, game.TeleportSpeed), cmp.Or(opts.ViewRadius, game.ViewRadius)
-	r.Result = Result{Game: game, Files: len(r.sources), NPCs: len(r.npcs)}
+	if len(r.Paths) == 0 && r.NPCFile == "" {
+		settings.NPCs = data.CityNPCs()
+	}
+	r.settings, r.Result = settings, Result{Game: game, Files: len(r.sources), NPCs: len(settings.NPCs)}
 	if r.Out == "" || err != nil {
 		if err := r.read(ctx, nil); err != nil {
 			return nil, err
@@ -96,16 +88,12 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		return &r.Result, nil
 	}
 
-	settings := export.Settings{
-		TableOptions: game.Table(cmp.Or(r.Step, time.Second).Seconds(), r.npcs),
-		Map:          r.onMap, Synthetic: game.Synthetic, Phase: r.Phase,
-	}
 	err = export.WriteFile(r.Out, settings, func(table *export.Writer) error {
 		if err := r.read(ctx, table); err != nil {
 			return err
 		}
 		if r.Table = (&Table{r.Out, table.Rows(), settings.Step}); table.Rows() == 0 {
-			return fmt.Errorf("%s: no avatar moves for a whole step of %g s, so the feature table has no rows: try a shorter --step", r.name(), settings.Step)
+			return fmt.Errorf("%s: %w", r.name(), NoRows(settings))
 		}
 		return nil
 	})
@@ -115,20 +103,11 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	return &r.Result, nil
 }
 
-func (r *run) open() (err error) {
+func (r *run) open() error {
 	if err := r.Layout.Validate(); err != nil {
 		return err
 	}
-	if r.onMap, err = ingest.MapNamed(r.Map); err != nil {
-		return err
-	}
-	if r.npcs, err = ingest.LoadNPCs(r.NPCFile, r.Map); err != nil {
-		return err
-	}
 	if len(r.Paths) == 0 {
-		if r.NPCFile == "" {
-			r.npcs = data.CityNPCs()
-		}
 		r.sources = []trace.Source{data.CitySource(data.CitySeed)}
 	} else if err := r.openFiles(); err != nil {
 		return err
@@ -161,12 +140,7 @@ func (r *run) openFiles() error {
 
 // check refuses what it can before any trace is read.
 func (r *run) check() error {
-	switch {
-	case r.Step < 0 || r.Step > time.Hour:
-		return fmt.Errorf("the step must be from 0 to 1h, not %v", r.Step)
-	case r.Phase < 0 || r.Phase > 2:
-		return fmt.Errorf("the phase must be 1 or 2, not %d", r.Phase)
-	case r.Out == "":
+	if r.Out == "" {
 		return nil
 	}
 	if out, err := os.Stat(r.Out); err == nil {
@@ -192,7 +166,7 @@ func (r *run) read(ctx context.Context, table *export.Writer) error {
 		if err != nil {
 			return counted{}, err
 		}
-		return counted{tr, Count(tr, r.Result.TeleportSpeed, r.npcs)}, nil
+		return counted{tr, Count(tr, r.settings.TeleportSpeed, r.settings.NPCs)}, nil
 	}, func(c counted) error {
 		r.Add(c.census)
 		if r.Synthetic = r.Synthetic || c.trace.Synthetic; r.summaries != nil {
@@ -211,10 +185,8 @@ func (r *run) read(ctx context.Context, table *export.Writer) error {
 		return err
 	case r.Samples == 0:
 		return fmt.Errorf("%s: no samples in hour %g, counting from 0", r.name(), r.Window.From/3600)
-	case r.NPCFile != "" && r.Result.ViewRadius > 0 && !r.area.near(r.npcs, r.Result.ViewRadius):
-		return fmt.Errorf("%s: no NPC is within view of where the avatars go: check --map, and that the NPCs are for these traces", r.NPCFile)
 	}
-	return nil
+	return r.CheckNPCs(r.settings, r.area)
 }
 
 func (r *run) addSummary(s ingest.Summary) {

@@ -98,7 +98,8 @@ func TestFeaturesEqualOneMachine(t *testing.T) {
 	npcs := writeNPC(t, -5)
 	stdout, _ := succeed(t, "features", dir, "--out", out, "--hour", "1", "--step", "500ms", "--npcs", npcs)
 	contains(t, stdout, "synthetic")
-	want := ingested(t, inventory.Options{Paths: []string{dir}, Window: trace.Hour(1), Step: time.Second / 2, NPCFile: npcs})
+	table := inventory.TableOptions{Step: time.Second / 2, NPCFile: npcs}
+	want := ingested(t, inventory.Options{Paths: []string{dir}, Window: trace.Hour(1), TableOptions: table})
 	equal(t, want, rows(t, filepath.Join(out, "*.parquet")))
 }
 
@@ -245,7 +246,7 @@ func TestRefusals(t *testing.T) {
 		"name at least one trace":         {"sim"},
 		"with --out":                      {"features", dir},
 		"phase":                           {"features", dir, "--out", out, "--phase", "3"},
-		"no NPC is ever in view":          {"features", dir, "--out", out, "--npcs", writeNPC(t, 9000)},
+		"no NPC is within view":           {"features", dir, "--out", out, "--npcs", writeNPC(t, 9000)},
 		"--samples is 0":                  {"sample", dir, "--out", out, "--samples", "0"},
 		"the output would replace it":     {"sample", out, "--out", out},
 		"no trace has a sample in hour 5": {"sample", dir, "--out", out, "--hour", "5"},

@@ -36,12 +36,7 @@ func newFeaturesCommand() *cobra.Command {
 	l.register(cmd)
 	fs := cmd.Flags()
 	fs.StringVar(&opts.Out, "out", "", "`folder` for the partitions, which replace those of an earlier run")
-	fs.StringVar(&opts.NPCFile, "npcs", "", "local `file` of NPCs: name, x, y, function")
-	fs.StringVar(&opts.Map, "map", "", "`name` of the map that the NPCs' and the table's coordinates are on")
-	flags.One(fs, &opts.Step, flags.Period, "step", "step of the rows, rounded to whole ticks (default 1s)")
-	flags.One(fs, &opts.ViewRadius, flags.Positive, "view-radius", "radius of the field of view (default from the speed)")
-	flags.One(fs, &opts.TeleportSpeed, flags.Positive, "teleport-speed", "speed past which a step is a teleport (default ten times the usual)")
-	fs.IntVar(&opts.Phase, "phase", 0, "write only the rows, inputs and label of phase 1 or 2")
+	flags.Table(fs, &opts.TableOptions)
 	return cmd
 }
 
