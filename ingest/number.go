@@ -3,10 +3,13 @@ package ingest
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"math"
 	"regexp"
 	"strconv"
+
+	"github.com/mlreckon/mlreckon/ingest/internal/delimited"
 )
 
 // numerals parses the numbers of one file, and notes which decimal marks they
@@ -29,6 +32,12 @@ var (
 
 // parse returns the finite number in cell.
 func (n *numerals) parse(cell []byte, line int) (float64, error) {
+	if v, point, ok := parseShort(cell); ok {
+		if n.point == 0 && point {
+			n.point = line
+		}
+		return v, nil
+	}
 	// Up to 15 digits and their power of ten are both exact, so one division
 	// rounds as strconv does, at a third of its cost.
 	digits := cell
@@ -59,6 +68,38 @@ func (n *numerals) parse(cell []byte, line int) (float64, error) {
 		v = -v
 	}
 	return v, nil
+}
+
+// parseShort reads a sign and up to eight digits and points, all at once in a
+// word. Cells differ in length at random, so a loop over their bytes would
+// mostly wait on mispredicted branches. It needs nine bytes of capacity.
+func parseShort(cell []byte) (v float64, point, ok bool) {
+	const ones = 0x0101010101010101
+	if len(cell) == 0 || cap(cell) < 9 {
+		return 0, false, false
+	}
+	minus := 0
+	if cell[0] == '-' {
+		minus = 1
+	}
+	size := len(cell) - minus
+	if uint(size-1) >= 8 {
+		return 0, false, false
+	}
+	// The last byte goes to the top, and the bytes under the first become zeros.
+	word := (binary.LittleEndian.Uint64(cell[minus:minus+8]) ^ '0'*ones) << (64 - 8*size)
+	decimals := 0
+	if at := delimited.FirstByte(word, '.'^'0'); at < 8 {
+		before := uint64(1)<<(8*at) - 1
+		word, decimals, point = word&(^before<<8)|word&before<<8, 7-at, true
+	}
+	if (word|(word+0x76*ones))&(0x80*ones) != 0 || point && size == 1 {
+		return 0, false, false
+	}
+	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
+	word = (word*100 + word>>16) & 0x0000ffff0000ffff
+	v = float64(uint32(word*10000+word>>32)) / powersOfTen[decimals]
+	return math.Float64frombits(math.Float64bits(v) | uint64(minus)<<63), point, true
 }
 
 func (n *numerals) parseSlowly(cell []byte, line int) (float64, error) {

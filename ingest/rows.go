@@ -137,4 +137,8 @@ func (r *rows) reserve(need int, share float64, extras bool) {
 
 // withRoom differs from slices.Grow in leaving the room untouched, so that
 // what is never used takes no memory.
-func withRoom[E any](s []E, size int) []E { return append(make([]E, 0, size), s...) }
+func withRoom[E any](s []E, size int) []E {
+	room := make([]E, 0, size)
+	useHugePages(room)
+	return append(room, s...)
+}

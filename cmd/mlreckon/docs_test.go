@@ -13,7 +13,7 @@ import (
 var (
 	shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
 	ourCommand = regexp.MustCompile(`(?m)^(?:go run \./cmd/)?(mlreckon [^#\n]*)`)
-	localLink  = regexp.MustCompile(`\]\(([^):#]+)[^)]*\)`)
+	localLink  = regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`)
 )
 
 // TestManual runs each page's commands in order, in an empty folder, and checks its links.

@@ -6,7 +6,9 @@ package delimited
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"math/bits"
 )
 
 // The faults of a quoted cell.
@@ -32,9 +34,7 @@ func Split(cells [][]byte, line []byte, delimiter byte) ([][]byte, error) {
 			cell, i = bytes.Trim(quoted, " "), i+n
 		} else {
 			start := i
-			for i < len(line) && line[i] != delimiter {
-				i++
-			}
+			i = next(line, i, delimiter)
 			end := i
 			for end > start && line[end-1] == ' ' {
 				end--
@@ -46,6 +46,27 @@ func Split(cells [][]byte, line []byte, delimiter byte) ([][]byte, error) {
 			return cells, nil
 		}
 	}
+}
+
+// next returns the index of the first delimiter from i on, or the line's length.
+// It looks at eight bytes at a time, even past the line's end if there is room.
+func next(line []byte, i int, delimiter byte) int {
+	for ; i < len(line) && i+8 <= cap(line); i += 8 {
+		if at := FirstByte(binary.LittleEndian.Uint64(line[i:i+8]), delimiter); at < 8 {
+			return min(i+at, len(line))
+		}
+	}
+	for i < len(line) && line[i] != delimiter {
+		i++
+	}
+	return min(i, len(line))
+}
+
+// FirstByte returns the place of the lowest byte of word that is b, or 8 if none is.
+func FirstByte(word uint64, b byte) int {
+	const ones = 0x0101010101010101
+	word ^= ones * uint64(b)
+	return bits.TrailingZeros64((word-ones)&^word&(0x80*ones)) / 8
 }
 
 // unquote returns the quoted cell that text starts with, and the index of the
