@@ -15,7 +15,7 @@ import (
 const (
 	DefaultHeartbeat = 5 * time.Second
 	DefaultMTU       = 1200
-	DefaultMaxNear   = 256
+	DefaultMaxNear   = 128
 
 	// MaxAvatars is the most avatars that one sender holds.
 	MaxAvatars = wire.MaxSlots / 2

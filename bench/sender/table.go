@@ -52,7 +52,7 @@ func table(title string, rows []row) report.Table {
 			"Case", "ns/avatar", "Over dr", "Avatars/core", "Worst ms", "Join ms", "Updates/avatar", "Allocations", "Seen", "Ticks",
 		},
 		Notes: []string{
-			"one: a single receiver of all. near: every avatar receives about 50. crowd: all in one square, each receiving the nearest 256.",
+			"one: a single receiver of all. near: every avatar receives about 50. crowd: all in one square, each receiving the nearest 128.",
 			"ns/avatar, Updates/avatar (over all receivers) and Allocations are for a tick. Avatars/core is at 20 such ticks a second.",
 			"Join is the tick on which every receiver joins at once. Seen is the avatars that a receiver has.",
 		},
