@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"context"
+	"runtime"
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/models/nn"
@@ -68,6 +69,7 @@ func newDataset(ctx context.Context, traces []*trace.Trace, layout *features.Mot
 		}
 		jobs = append(jobs, j)
 	}
+	runtime.GC() // free the last trial's dataset first, as two at once would double a run's memory
 	d.moments, d.frames, d.rows = make([]moment, total), make([]features.Frame, total), make([]float32, total*d.width)
 
 	err := trace.Map(ctx, jobs, func(ctx context.Context, j job) (struct{}, error) {
