@@ -19,11 +19,11 @@ func TestTwoPhaseTables(t *testing.T) {
 			Cases:        eval.Cases{KeptRight: 6, KeptWrong: 4},
 			FinalHitRate: 0.6, FinalInterval: stats.Interval{Low: 0.5, High: 0.7},
 		}},
-		Classifiers: []eval.Phase1Score{{Model: "id3", Phase1Accuracy: 0.5, Confusion: eval.Confusion{HitAsHit: 2, HitAsMiss: 4, MissAsHit: 1, MissAsMiss: 3}}},
+		Classifiers: []eval.Phase1Score{{Model: "id3", Phase1Accuracy: 0.5, AtCutOff: 0.4, Confusion: eval.Confusion{HitAsHit: 2, HitAsMiss: 4, MissAsHit: 1, MissAsMiss: 3}}},
 	}
 	wants := []string{
 		"1 3 0.9 s 10 6 4 60.0%",
-		"mlp 6 0 4 0 60.0% | id3 2 4 1 3 50.0%",
+		"mlp 6 0 4 0 60.0% 0.0% | id3 2 4 1 3 50.0% 40.0%",
 		"mlp 4 30.0 deg 40.0% 0.50 25.0%",
 		"mlp 0 - - - -",
 		"mlp 60.0% 40.0% 0.0% 0.0% 60.0% [50.0, 70.0] +0.0",

@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"context"
+	"math"
 	"runtime"
 
 	"github.com/mlreckon/mlreckon/features"
@@ -29,6 +30,10 @@ type moment struct {
 	still bool  // sent at rest, without asking the network; has no row
 	first bool  // an update is forced: a spawn or a teleport
 	end   int32 // the next moment that is first
+
+	// Of its run of moments that are all still, or all not:
+	last int32
+	into uint16 // how many come before it
 }
 
 func (d *dataset) row(i int) []float32 { return d.rows[i*d.width:][:d.width] }
@@ -90,13 +95,26 @@ func newDataset(ctx context.Context, traces []*trace.Trace, layout *features.Mot
 		})
 	}, func(struct{}) error { return nil })
 
-	end := total
-	for i := total - 1; i >= 0; i-- {
-		if d.moments[i].end = int32(end); d.moments[i].first {
-			end = i
+	d.markRuns()
+	return d, err
+}
+
+func (d *dataset) markRuns() {
+	startsRun := func(i int) bool { return i == 0 || d.moments[i].first || d.moments[i].still != d.moments[i-1].still }
+	for i := range d.moments {
+		if !startsRun(i) {
+			d.moments[i].into = min(d.moments[i-1].into, math.MaxUint16-1) + 1
 		}
 	}
-	return d, err
+	end, last := int32(len(d.moments)), int32(len(d.moments)-1)
+	for i := last; i >= 0; i-- {
+		if d.moments[i].end, d.moments[i].last = end, last; d.moments[i].first {
+			end = i
+		}
+		if startsRun(int(i)) {
+			last = i - 1
+		}
+	}
 }
 
 const standardiseRows = 20_000

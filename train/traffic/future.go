@@ -7,9 +7,8 @@ import (
 	"github.com/mlreckon/mlreckon/predictor/wire"
 )
 
-// checkpoints are the later samples, counting from 1, at which a curve is
-// compared with the truth. They thin out, as few updates live long.
-var checkpoints = [...]int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 16, 18, 20, 23, 26, 30, 35, 42, 50, 60, 75, 100, 150}
+// maxCheckpoints is the most later samples at which a curve is compared with the truth.
+const maxCheckpoints = 48
 
 // A future is where an avatar went after a moment, in that moment's frame and
 // in thresholds. Its points are worked out as they are needed.
@@ -20,7 +19,7 @@ type future struct {
 	mirrored bool
 	known    int
 	ended    bool
-	points   [len(checkpoints)]point
+	points   [maxCheckpoints]point
 }
 
 type point struct {
@@ -48,16 +47,15 @@ func (f *future) at(c int) *point {
 
 func (f *future) extend() *point {
 	t, from := f.task, &f.task.data.moments[f.from]
-	if f.ended = f.ended || f.known == len(checkpoints); f.ended {
+	if f.ended = f.ended || f.known == maxCheckpoints; f.ended {
 		return nil
 	}
 	p := &f.points[f.known]
-	// The last checkpoint is the last sample that counts, wherever that falls.
 	reached := f.from
 	if f.known > 0 {
 		reached = f.points[f.known-1].moment
 	}
-	p.moment = min(f.from+checkpoints[f.known], int(from.end)-1)
+	p.moment = t.data.checkpoint(f.from, reached)
 	for p.moment > reached && t.data.moments[p.moment].t-from.t >= t.oldest {
 		p.moment--
 	}
@@ -79,6 +77,22 @@ func (f *future) extend() *point {
 	}
 	f.known++
 	return p
+}
+
+// checkpoint returns the moment to look at after reached, for an update made at
+// from. Checkpoints thin out, as few updates live long. But an update that
+// outlasts a rest saves its message at the very end of it, so every sample
+// round the end of a rest is one.
+func (d *dataset) checkpoint(from, reached int) int {
+	const dense, settingOff = 12, 6 // samples
+	if reached+1 >= int(d.moments[from].end) {
+		return reached
+	}
+	age, next := reached-from, &d.moments[reached+1]
+	if age < dense || !next.still && next.into < settingOff {
+		return reached + 1
+	}
+	return min(reached+age/5, int(next.last))
 }
 
 // A curve is one choice of the network, in thresholds and beats, with the

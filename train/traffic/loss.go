@@ -12,7 +12,7 @@ func (t *task) nearness(k *curve, f *future) float64 {
 	var sum float64
 	before := 0
 	for c := 0; f.at(c) != nil; c++ {
-		p, ticks := f.at(c), checkpoints[c]
+		p, ticks := f.at(c), f.at(c).moment-f.from
 		if c > 0 && p.beats > 6*t.life() {
 			break
 		}
