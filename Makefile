@@ -25,7 +25,8 @@ vet:
 	for m in $(MODULES); do (cd $$m && go vet ./...) || exit 1; done
 
 lint:
-	for m in $(MODULES); do (cd $$m && $(LINT) run ./...) || exit 1; done
+	$(LINT) run ./...
+	for m in $(filter-out .,$(MODULES)); do (cd $$m && $(LINT) run $(MODULE_LINTFLAGS) ./...) || exit 1; done
 
 fuzz: ## every fuzz test, for FUZZTIME each
 	@for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do \
