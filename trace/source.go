@@ -2,6 +2,7 @@ package trace
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"sync"
 )
@@ -17,6 +18,14 @@ type Source struct {
 // Loaded returns a source for a trace that is already in memory.
 func Loaded(tr *Trace) Source {
 	return Source{Name: tr.Name, Load: func(context.Context) (*Trace, error) { return tr, nil }}
+}
+
+// Describe names one or more sources for a message: the first, and how many more.
+func Describe(sources []Source) string {
+	if len(sources) == 1 {
+		return sources[0].Name
+	}
+	return fmt.Sprintf("%s and %d more", sources[0].Name, len(sources)-1)
 }
 
 // Map runs work on every item, on all cores, and hands the results to merge

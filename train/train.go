@@ -53,11 +53,7 @@ func Run(ctx context.Context, sources []trace.Source, opts Options) (*Outcome, e
 	}
 	out, err := run(ctx, p, &opts)
 	if err != nil && ctx.Err() == nil {
-		name := sources[0].Name
-		if len(sources) > 1 {
-			name = fmt.Sprintf("%s and %d more", name, len(sources)-1)
-		}
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", trace.Describe(sources), err)
 	}
 	return out, err
 }
@@ -134,6 +130,7 @@ func (o *Outcome) validate(ctx context.Context, p *parts, opts *Options) error {
 		if !slices.Contains(predictor.Baselines(), m.Name) {
 			c /= clearly
 		}
+		// The first is hold, which sends on the timer alone.
 		outruns := o.Training.Rate > 0 && counts[i].Messages > counts[0].Messages*11/10
 		if i == 0 || c < least && !outruns {
 			o.Recommended, least = m.Name, c

@@ -83,7 +83,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 			return nil, err
 		}
 		if r.Out != "" {
-			return nil, fmt.Errorf("%s: no avatar moves, so a feature table would have no rows", r.name())
+			return nil, fmt.Errorf("%s: no avatar moves, so a feature table would have no rows", trace.Describe(r.sources))
 		}
 		return &r.Result, nil
 	}
@@ -93,7 +93,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 			return err
 		}
 		if r.Table = (&Table{r.Out, table.Rows(), settings.Step}); table.Rows() == 0 {
-			return fmt.Errorf("%s: %w", r.name(), NoRows(settings))
+			return fmt.Errorf("%s: %w", trace.Describe(r.sources), NoRows(settings))
 		}
 		return nil
 	})
@@ -184,7 +184,7 @@ func (r *run) read(ctx context.Context, table *export.Writer) error {
 	case err != nil:
 		return err
 	case r.Samples == 0:
-		return fmt.Errorf("%s: no samples in hour %g, counting from 0", r.name(), r.Window.From/3600)
+		return fmt.Errorf("%s: no samples in hour %g, counting from 0", trace.Describe(r.sources), r.Window.From/3600)
 	}
 	return r.CheckNPCs(r.settings, r.area)
 }
@@ -196,12 +196,4 @@ func (r *run) addSummary(s ingest.Summary) {
 		i, r.Layouts = len(r.Layouts), append(r.Layouts, Layout{Layout: s.Layout, First: s.Name})
 	}
 	r.Layouts[i].Files++
-}
-
-// name stands for all the traces in a message.
-func (r *run) name() string {
-	if len(r.sources) == 1 {
-		return r.sources[0].Name
-	}
-	return fmt.Sprintf("%s and %d more", r.sources[0].Name, len(r.sources)-1)
 }
