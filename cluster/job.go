@@ -10,6 +10,7 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
 
 	"github.com/mlreckon/mlreckon/ingest"
+	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -93,7 +94,7 @@ func collect[Result any](ctx context.Context, stage folder, files []file, merge 
 	for i := range numbers {
 		numbers[i] = i
 	}
-	err := trace.Map(ctx, numbers, func(ctx context.Context, number int) (receipt[Result], error) {
+	err := parallel.Map(ctx, numbers, func(ctx context.Context, number int) (receipt[Result], error) {
 		r, err := load[receipt[Result]](ctx, stage, receiptName(number))
 		if err != nil {
 			err = fmt.Errorf("the job ended with no result for %s: %w", files[number].Name, err)

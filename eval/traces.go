@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 )
@@ -50,7 +51,7 @@ func Compare(ctx context.Context, sources []trace.Source, opts features.TableOpt
 		synthetic bool
 	}
 	total, data := NewTally(contestants...), Data{Traces: len(sources), Step: opts.Step}
-	err := trace.Map(ctx, sources,
+	err := parallel.Map(ctx, sources,
 		func(ctx context.Context, source trace.Source) (scored, error) {
 			tr, err := source.Load(ctx)
 			if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 )
@@ -132,7 +133,7 @@ func (t *Tally) Merge(u Tally) {
 // Trace runs every replay of the plan on one trace, on all cores.
 func (p *Plan) Trace(ctx context.Context, tr *trace.Trace) (Tally, error) {
 	replay, tally := NewReplay(tr), Tally{Synthetic: tr.Synthetic}
-	err := trace.Map(ctx, p.settings(),
+	err := parallel.Map(ctx, p.settings(),
 		func(ctx context.Context, s setting) (*Summary, error) {
 			return replay.Run(ctx, p.Options(s.model, s.threshold, s.latency))
 		},
@@ -149,7 +150,7 @@ func (p *Plan) Run(ctx context.Context, sources []trace.Source) (*Report, error)
 		return nil, err
 	}
 	var total Tally
-	err := trace.Map(ctx, sources,
+	err := parallel.Map(ctx, sources,
 		func(ctx context.Context, source trace.Source) (Tally, error) {
 			tr, err := source.Load(ctx)
 			if err != nil {

@@ -1,8 +1,6 @@
 package trace_test
 
 import (
-	"context"
-	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -120,20 +118,5 @@ func TestInterpolateTurnsTheShortWay(t *testing.T) {
 	got := trace.Interpolate(trace.Sample{Facing: 3}, trace.Sample{T: 2, Pos: trace.Vec{X: 4}, Facing: -3}, 1)
 	if got.Pos.X != 2 || math.Abs(got.Facing-math.Pi) > 1e-12 {
 		t.Errorf("got %+v, want x = 2 and facing π", got)
-	}
-}
-
-func TestMapMergesInOrderAndReturnsTheFirstError(t *testing.T) {
-	items := ticks(100, func(i int) float64 { return float64(i) })
-	errLow, errHigh := errors.New("60"), errors.New("61")
-	var merged []float64
-	err := trace.Map(t.Context(), items, func(_ context.Context, item float64) (float64, error) {
-		return item, map[float64]error{60: errLow, 61: errHigh}[item]
-	}, func(item float64) error {
-		merged = append(merged, item)
-		return nil
-	})
-	if !errors.Is(err, errLow) || !slices.Equal(merged, items[:60]) {
-		t.Errorf("got error %v after merging %v", err, merged)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
@@ -50,7 +51,7 @@ func (j *judge) counts(ctx context.Context, models ...*predictor.Model) ([]sim.C
 		}
 	}
 	plan, totals, done := planFor(j.training), make([]sim.Counts, len(models)), 0
-	err := trace.Map(ctx, jobs, func(ctx context.Context, job job) (*sim.Summary, error) {
+	err := parallel.Map(ctx, jobs, func(ctx context.Context, job job) (*sim.Summary, error) {
 		return job.replay.Run(ctx, plan.Options(models[job.model], plan.Thresholds[0], plan.Latencies[0]))
 	}, func(s *sim.Summary) error {
 		totals[jobs[done].model].Add(&s.Counts)

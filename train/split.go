@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 )
@@ -55,7 +56,7 @@ func load(ctx context.Context, sources []trace.Source, opts *Options) (*parts, e
 		last   loaded
 		done   int
 	)
-	err := trace.Map(ctx, sources, func(ctx context.Context, source trace.Source) (loaded, error) {
+	err := parallel.Map(ctx, sources, func(ctx context.Context, source trace.Source) (loaded, error) {
 		tr, err := source.Load(ctx)
 		if err != nil {
 			return loaded{}, err

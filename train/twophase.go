@@ -9,6 +9,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/eval/stats"
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/models"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
@@ -89,7 +90,7 @@ func newTables(ctx context.Context, p *parts, view features.TableOptions) (*tabl
 // rowsOf returns the rows of traces, evenly thinned to at most limit.
 func rowsOf(ctx context.Context, traces []*trace.Trace, view features.TableOptions, limit int) (*features.Table, error) {
 	all, stride, seen := &features.Table{}, 1, 0
-	err := trace.Map(ctx, traces,
+	err := parallel.Map(ctx, traces,
 		func(ctx context.Context, tr *trace.Trace) (*features.Table, error) {
 			return features.Rows(ctx, tr, view)
 		},

@@ -12,6 +12,7 @@ import (
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/ingest"
 	"github.com/mlreckon/mlreckon/ingest/export"
+	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -161,7 +162,7 @@ func (r *run) read(ctx context.Context, table *export.Writer) error {
 		census Census
 	}
 	done := 0
-	err := trace.Map(ctx, r.sources, func(ctx context.Context, source trace.Source) (counted, error) {
+	err := parallel.Map(ctx, r.sources, func(ctx context.Context, source trace.Source) (counted, error) {
 		tr, err := source.Load(ctx)
 		if err != nil {
 			return counted{}, err

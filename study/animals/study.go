@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/mlreckon/mlreckon/eval/stats"
-	"github.com/mlreckon/mlreckon/trace"
+	"github.com/mlreckon/mlreckon/internal/parallel"
 )
 
 // MaxLives is the most lives that a study runs for one controller and scenario.
@@ -129,7 +129,7 @@ func (c Config) run(ctx context.Context, name string, create func(seed uint64) *
 		numbers[i] = uint64(i + 1)
 	}
 	var lives []Life
-	err := trace.Map(ctx, numbers, func(_ context.Context, n uint64) (Life, error) {
+	err := parallel.Map(ctx, numbers, func(_ context.Context, n uint64) (Life, error) {
 		w := create(uint64(c.Seed)<<32 | n)
 		if c.Traces == "" {
 			return w.live(), nil

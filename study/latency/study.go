@@ -10,8 +10,8 @@ import (
 
 	"github.com/mlreckon/mlreckon/data"
 	"github.com/mlreckon/mlreckon/eval/stats"
+	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/predictor"
-	"github.com/mlreckon/mlreckon/trace"
 )
 
 // Alpha is the level at which a difference is significant.
@@ -84,7 +84,7 @@ func Run(ctx context.Context, seed uint64, guests ...*predictor.Model) (*Result,
 	}
 
 	result := &Result{Synthetic: true, Seed: seed, Rate: rate, BlendMS: blend.Milliseconds()}
-	err := trace.Map(ctx, data.Scenarios(seed),
+	err := parallel.Map(ctx, data.Scenarios(seed),
 		func(ctx context.Context, s data.Scenario) (Scenario, error) { return compare(ctx, s, models) },
 		func(s Scenario) error {
 			result.Scenarios = append(result.Scenarios, s)

@@ -6,6 +6,7 @@ import (
 	"runtime"
 
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/models/nn"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
@@ -77,7 +78,7 @@ func newDataset(ctx context.Context, traces []*trace.Trace, layout *features.Mot
 	runtime.GC() // free the last trial's dataset first, as two at once would double a run's memory
 	d.moments, d.frames, d.rows = make([]moment, total), make([]features.Frame, total), make([]float32, total*d.width)
 
-	err := trace.Map(ctx, jobs, func(ctx context.Context, j job) (struct{}, error) {
+	err := parallel.Map(ctx, jobs, func(ctx context.Context, j job) (struct{}, error) {
 		var row features.Row
 		world := cfg.World(layout.Needs())
 		if tick := j.tr.Cadence().Tick; tick > 0 {

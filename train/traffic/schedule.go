@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/models/nn"
 	"github.com/mlreckon/mlreckon/predictor"
-	"github.com/mlreckon/mlreckon/trace"
 )
 
 // A schedule says when a predictor sends, found by asking it at every moment.
@@ -37,7 +37,7 @@ func (s *schedule) replay(ctx context.Context, t *task, net *nn.Net) error {
 	for start := 0; start < len(d.moments); start += chunk {
 		starts = append(starts, start)
 	}
-	err := trace.Map(ctx, starts, func(_ context.Context, start int) (struct{}, error) {
+	err := parallel.Map(ctx, starts, func(_ context.Context, start int) (struct{}, error) {
 		var scratch *nn.Scratch
 		if net != nil {
 			scratch = net.NewScratch()

@@ -1,0 +1,176 @@
+// Package bitio writes and reads numbers as bits, lowest bit first.
+package bitio
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+)
+
+// Numbers are Rice codes: a quotient in unary and then `order` low bits. From
+// riceLimit on, the quotient goes on as an Exp-Golomb code, so that a large
+// number stays short.
+const riceLimit = 3
+
+// A Writer appends bits to a buffer, lowest bit first.
+type Writer struct {
+	buf     []byte
+	pending uint64
+	count   uint // of pending bits; under 32 between calls
+}
+
+// NewWriter returns a writer that appends to buf. A copy of a writer is a point to go back to.
+func NewWriter(buf []byte) Writer { return Writer{buf: buf} }
+
+// Bits writes the n lowest bits of v, of which there are no others; n is at most 32.
+func (w *Writer) Bits(v uint64, n uint) {
+	w.pending |= v << w.count
+	if w.count += n; w.count >= 32 {
+		w.buf = binary.LittleEndian.AppendUint32(w.buf, uint32(w.pending))
+		w.pending >>= 32
+		w.count -= 32
+	}
+}
+
+// Wide writes the n lowest bits of v, for n up to 64.
+func (w *Writer) Wide(v uint64, n uint) {
+	for ; n > 32; n, v = n-32, v>>32 {
+		w.Bits(v&(1<<32-1), 32)
+	}
+	w.Bits(v&(1<<n-1), n)
+}
+
+// Bool writes one bit.
+func (w *Writer) Bool(b bool) {
+	var v uint64
+	if b {
+		v = 1
+	}
+	w.Bits(v, 1)
+}
+
+// Float writes 32 bits.
+func (w *Writer) Float(v float32) { w.Bits(uint64(math.Float32bits(v)), 32) }
+
+// Number writes v with an order from 0 to 16. At order 0, v must be under 2^63.
+func (w *Writer) Number(v uint64, order uint) {
+	quotient, low := v>>order, v&(1<<order-1)
+	if quotient < riceLimit {
+		w.Bits((low<<1|1)<<quotient, uint(quotient)+1+order)
+		return
+	}
+	rest := quotient - riceLimit + 1
+	width := uint(bits.Len64(rest)) - 1
+	w.Wide(0, riceLimit+width)
+	w.Wide(rest<<1|1, width+1)
+	w.Bits(low, order)
+}
+
+// Size returns the length of the buffer once the pending bits are padded to a byte.
+func (w *Writer) Size() int { return len(w.buf) + int(w.count+7)/8 }
+
+// Len returns the number of bits in the buffer.
+func (w *Writer) Len() int { return 8*len(w.buf) + int(w.count) }
+
+// Finish pads the bits with zeros to a whole byte, and returns the buffer.
+func (w *Writer) Finish() []byte {
+	for range (w.count + 7) / 8 {
+		w.buf = append(w.buf, byte(w.pending))
+		w.pending >>= 8
+	}
+	w.count = 0
+	return w.buf
+}
+
+// A Reader reads what a Writer wrote. Past the end it reads zeros and
+// reports itself broken.
+type Reader struct {
+	buf []byte
+	at  uint // in bits
+	bad bool
+}
+
+// NewReader returns a reader at the start of buf.
+func NewReader(buf []byte) Reader { return Reader{buf: buf} }
+
+// Break marks what was read as malformed.
+func (r *Reader) Break() { r.bad = true }
+
+// Broken reports whether the reader has passed the end or met something malformed.
+func (r *Reader) Broken() bool { return r.bad || r.Left() < 0 }
+
+// Left returns the number of unread bits.
+func (r *Reader) Left() int { return 8*len(r.buf) - int(r.at) }
+
+// Peek returns the next 57 bits or more.
+func (r *Reader) Peek() uint64 {
+	rest := r.buf[min(int(r.at/8), len(r.buf)):]
+	if len(rest) >= 8 {
+		return binary.LittleEndian.Uint64(rest) >> (r.at % 8)
+	}
+	var v uint64
+	for i, b := range rest {
+		v |= uint64(b) << (8 * i)
+	}
+	return v >> (r.at % 8)
+}
+
+// Bits reads n bits, at most 64.
+func (r *Reader) Bits(n uint) uint64 {
+	if n > 32 {
+		low := r.Bits(32)
+		return low | r.Bits(n-32)<<32
+	}
+	v := r.Peek() & (1<<n - 1)
+	r.at += n
+	return v
+}
+
+// Bool reads one bit.
+func (r *Reader) Bool() bool { return r.Bits(1) == 1 }
+
+// Float reads 32 bits.
+func (r *Reader) Float() float32 { return math.Float32frombits(uint32(r.Bits(32))) }
+
+// Unary counts zeros up to a one. More than limit of them break the reader.
+func (r *Reader) Unary(limit uint) uint {
+	for zeros := uint(0); zeros <= limit; zeros += 32 {
+		if word := uint32(r.Peek()); word != 0 {
+			n := uint(bits.TrailingZeros32(word))
+			r.at += n + 1
+			if zeros+n <= limit {
+				return zeros + n
+			}
+			break
+		}
+		r.at += 32
+	}
+	r.bad = true
+	return 0
+}
+
+// Number reads what [Writer.Number] wrote.
+func (r *Reader) Number(order uint) uint64 {
+	quotient := uint64(r.Unary(riceLimit + 63 - order))
+	if quotient >= riceLimit {
+		width := uint(quotient - riceLimit)
+		quotient = (1<<width | r.Bits(width)) + riceLimit - 1
+	}
+	return quotient<<order | r.Bits(order)
+}
+
+// Bounded reads a number, and breaks the reader if it is over limit.
+func (r *Reader) Bounded(order uint, limit int64) int64 {
+	v := r.Number(order)
+	if v > uint64(limit) {
+		r.bad = true
+		return 0
+	}
+	return int64(v)
+}
+
+// Zigzag orders signed numbers by size: 0, -1, 1, -2, 2 and so on.
+func Zigzag(v int64) uint64 { return uint64(v<<1) ^ uint64(v>>63) }
+
+// Unzigzag undoes [Zigzag].
+func Unzigzag(v uint64) int64 { return int64(v>>1) ^ -int64(v&1) }
