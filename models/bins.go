@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/mlreckon/mlreckon/internal/parallel"
 )
 
 // bins is how many values a binned column can take. Bin 0 is for missing ones.
@@ -35,15 +37,13 @@ type span struct {
 
 func binTable(ctx context.Context, t *Table) (*binned, error) {
 	columns := make([]binnedColumn, len(t.Cols))
-	err := inParallel(ctx, len(columns), func() func(int) {
-		return func(a int) {
-			if t.Attrs[a].Kind == Nominal {
-				columns[a] = binLevels(t.Attrs[a], t.Cols[a])
-			} else {
-				columns[a] = binNumbers(t.Attrs[a], t.Cols[a])
-			}
-			columns[a].attr = a
+	err := parallel.For(ctx, len(columns), func(a int) {
+		if t.Attrs[a].Kind == Nominal {
+			columns[a] = binLevels(t.Attrs[a], t.Cols[a])
+		} else {
+			columns[a] = binNumbers(t.Attrs[a], t.Cols[a])
 		}
+		columns[a].attr = a
 	})
 	if err != nil {
 		return nil, err
@@ -51,13 +51,11 @@ func binTable(ctx context.Context, t *Table) (*binned, error) {
 	columns = slices.DeleteFunc(columns, func(c binnedColumn) bool { return len(c.spans) == 0 })
 	width := len(columns)
 	cells := make([]uint8, t.Len()*width)
-	err = inChunks(ctx, t.Len(), func() func(from, to int) {
-		return func(from, to int) {
-			for c := range columns {
-				dst := cells[from*width+c:]
-				for i, bin := range columns[c].values[from:to] {
-					dst[i*width] = bin
-				}
+	err = parallel.Chunks(ctx, t.Len(), chunkRows, func(from, to int) {
+		for c := range columns {
+			dst := cells[from*width+c:]
+			for i, bin := range columns[c].values[from:to] {
+				dst[i*width] = bin
 			}
 		}
 	})

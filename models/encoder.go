@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/models/internal/packed"
 	"github.com/mlreckon/mlreckon/models/nn"
 )
@@ -141,13 +142,11 @@ func (e *encoder) encode(row, x []float32) {
 // encodeAll returns the coordinates of t, row by row.
 func (e *encoder) encodeAll(ctx context.Context, t *Table) ([]float32, error) {
 	xs := make([]float32, t.Len()*e.width())
-	return xs, inChunks(ctx, t.Len(), func() func(from, to int) {
+	return xs, parallel.Chunks(ctx, t.Len(), chunkRows, func(from, to int) {
 		var row []float32
-		return func(from, to int) {
-			for i := from; i < to; i++ {
-				row = t.Row(i, row)
-				e.encode(row, xs[i*e.width():])
-			}
+		for i := from; i < to; i++ {
+			row = t.Row(i, row)
+			e.encode(row, xs[i*e.width():])
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/models/nn"
 )
 
@@ -94,14 +95,12 @@ func (m *Model) PredictAll(ctx context.Context, t *Table) ([]float64, error) {
 		return nil, errors.New("the table's attributes are not those that the model was fitted on")
 	}
 	predictions := make([]float64, t.Len())
-	err := inChunks(ctx, t.Len(), func() func(from, to int) {
+	err := parallel.Chunks(ctx, t.Len(), chunkRows, func(from, to int) {
 		var row []float32
 		s := m.NewScratch()
-		return func(from, to int) {
-			for i := from; i < to; i++ {
-				row = t.Row(i, row)
-				predictions[i] = m.Predict(row, s)
-			}
+		for i := from; i < to; i++ {
+			row = t.Row(i, row)
+			predictions[i] = m.Predict(row, s)
 		}
 	})
 	if err != nil {

@@ -7,6 +7,9 @@ import (
 	"slices"
 )
 
+// chunkRows is the unit of parallel work on a table: rows that fit in cache.
+const chunkRows = 1024
+
 // Kind says how to read an attribute's values.
 type Kind uint8
 

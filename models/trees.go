@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+
+	"github.com/mlreckon/mlreckon/internal/parallel"
 )
 
 const (
@@ -100,20 +102,24 @@ func (pl planting) plant(ctx context.Context, p *problem, seed uint64) ([]tree, 
 		return nil, err
 	}
 	trees := make([]tree, pl.trees)
-	err = inParallel(ctx, len(trees), func() func(int) {
-		g := &grower{problem: p, binned: b, minLeaf: pl.MinLeaf, maxDepth: pl.MaxDepth, minGain: minGain(p), lenience: pl.lenience}
-		weights := make([]uint8, p.Len())
-		rows, held := make([]sample, p.Len()), make([]sample, p.Len())
-		return func(i int) {
-			pl.draw(weights, rand.NewPCG(seed, uint64(i)))
-			in, out := 0, 0
-			for row, w := range weights {
-				s := newSample(row, p.class[row], max(w, 1))
-				rows[in], held[out] = s, s
-				in, out = in+bit(w > 0), out+bit(w == 0)
-			}
-			trees[i] = g.backfit(g.build(ctx, rows[:in], held[:out]))
+	type scratch struct {
+		*grower
+		weights    []uint8
+		rows, held []sample
+	}
+	err = parallel.ForScratch(ctx, len(trees), func(i int, s *scratch) {
+		if s.grower == nil {
+			s.grower = &grower{problem: p, binned: b, minLeaf: pl.MinLeaf, maxDepth: pl.MaxDepth, minGain: minGain(p), lenience: pl.lenience}
+			s.weights, s.rows, s.held = make([]uint8, p.Len()), make([]sample, p.Len()), make([]sample, p.Len())
 		}
+		pl.draw(s.weights, rand.NewPCG(seed, uint64(i)))
+		in, out := 0, 0
+		for row, w := range s.weights {
+			drawn := newSample(row, p.class[row], max(w, 1))
+			s.rows[in], s.held[out] = drawn, drawn
+			in, out = in+bit(w > 0), out+bit(w == 0)
+		}
+		trees[i] = s.backfit(s.build(ctx, s.rows[:in], s.held[:out]))
 	})
 	return trees, err
 }

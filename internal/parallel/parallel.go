@@ -1,4 +1,5 @@
-// Package parallel is the one worker pool.
+// Package parallel is the one worker pool. [Map] merges results in order, and
+// [For] and its variants serve loops whose calls each write their own result.
 package parallel
 
 import (

@@ -3,6 +3,7 @@ package nn
 import (
 	"math"
 
+	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/models/internal/matmul"
 )
 
@@ -19,10 +20,10 @@ type TrainConfig struct {
 // Trainer fits a [Net] in place with AdamW. It is for one goroutine, and needs
 // no closing.
 type Trainer struct {
-	net    *Net
-	cfg    TrainConfig
-	shards []shard
-	crew   crew
+	net     *Net
+	cfg     TrainConfig
+	shards  []shard
+	workers parallel.Rounds
 
 	fill func(i int, x []float32)
 	loss func(i int, out, grad []float32)
@@ -56,7 +57,6 @@ func NewTrainer(n *Net, cfg TrainConfig) *Trainer {
 		transposed: make([][]float32, len(n.layers)),
 		grad:       matmul.Aligned(size), mean: matmul.Aligned(size), square: matmul.Aligned(size),
 	}
-	t.crew.task = t.backpropagate
 	t.shardGrads = matmul.Aligned(len(t.shards) * size)
 	for i := range t.shards {
 		rows := min(shardRows, cfg.Batch-i*shardRows)
@@ -81,7 +81,7 @@ func NewTrainer(n *Net, cfg TrainConfig) *Trainer {
 func (t *Trainer) Step(rate float32, fill func(i int, x []float32), loss func(i int, out, grad []float32)) {
 	t.fill, t.loss = fill, loss
 	t.transpose()
-	t.crew.run(len(t.shards))
+	t.workers.Run(len(t.shards), t.backpropagate)
 	matmul.SumRows(t.grad, t.shardGrads, len(t.shards))
 	t.update(rate)
 }
