@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/sjwhitworth/golearn/base"
@@ -12,6 +13,9 @@ import (
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/predictor"
 )
+
+// Phase 1's classes.
+const hitClass, missClass = "hit", "miss"
 
 // A Classifier is the part of golearn's [base.Classifier] that scoring needs.
 type Classifier interface {
@@ -38,10 +42,10 @@ func Golearn(name string, classifier Classifier, rows *features.Table) (Contesta
 		return Contestant{}, fmt.Errorf("%s: %w", name, err)
 	}
 
-	var turn sync.Mutex // golearn promises nothing about concurrent use
+	var mu sync.Mutex // golearn promises nothing about concurrent use
 	answer := func(_ context.Context, rows *features.Table) (predictor.Answers, error) {
-		turn.Lock()
-		defer turn.Unlock()
+		mu.Lock()
+		defer mu.Unlock()
 		hits, err := schema.classify(classifier, rows)
 		return predictor.Answers{Hit: hits}, err
 	}
@@ -57,56 +61,36 @@ type schema struct {
 type input struct {
 	column    int
 	attribute base.Attribute
-	encode    func(float32) []byte
+	missing   float64 // what stands for a missing value
 }
 
 func newSchema(rows *features.Table) schema {
 	s := schema{class: categorical("dead_reckoning", hitClass, missClass)}
 	for c, column := range rows.Columns {
-		lo, hi, missing := extent(rows.Values[c])
-		if varies := lo < hi || lo == hi && missing; !column.Input || !varies {
+		present := slices.DeleteFunc(slices.Clone(rows.Values[c]), func(v float32) bool { return math.IsNaN(float64(v)) })
+		if !column.Input || len(present) == 0 {
 			continue
 		}
-		if column.Kind == features.Nominal {
-			s.inputs = append(s.inputs, nominalInput(c, column))
-		} else {
-			s.inputs = append(s.inputs, numericInput(c, column, hi+max(hi-lo, 1)/10))
+		switch lo, hi := float64(slices.Min(present)), float64(slices.Max(present)); {
+		case lo == hi && len(present) == rows.Len():
+		case column.Kind == features.Nominal:
+			levels := append(slices.Clip(column.Levels), "(none)")
+			s.inputs = append(s.inputs, input{c, categorical(column.Name, levels...), float64(len(column.Levels))})
+		default:
+			s.inputs = append(s.inputs, input{c, base.NewFloatAttribute(column.Name), hi + max(hi-lo, 1)/10})
 		}
 	}
 	return s
 }
 
-// extent returns the least and greatest of values, and whether any is missing.
-func extent(values []float32) (lo, hi float64, missing bool) {
-	lo, hi = math.Inf(1), math.Inf(-1)
-	for _, v := range values {
-		if v := float64(v); math.IsNaN(v) {
-			missing = true
-		} else {
-			lo, hi = min(lo, v), max(hi, v)
-		}
+func (in input) encode(v float64) []byte {
+	if math.IsNaN(v) {
+		v = in.missing
 	}
-	return lo, hi, missing
-}
-
-func numericInput(c int, column features.Column, standIn float64) input {
-	return input{c, base.NewFloatAttribute(column.Name), func(v float32) []byte {
-		if math.IsNaN(float64(v)) {
-			return base.PackFloatToBytes(standIn)
-		}
-		return base.PackFloatToBytes(float64(v))
-	}}
-}
-
-func nominalInput(c int, column features.Column) input {
-	attribute := categorical(column.Name, column.Levels...)
-	none := attribute.GetSysValFromString("(none)")
-	return input{c, attribute, func(v float32) []byte {
-		if math.IsNaN(float64(v)) {
-			return none
-		}
-		return attribute.GetSysValFromString(column.Levels[int(v)])
-	}}
+	if in.attribute.GetType() == base.CategoricalType {
+		return base.PackU64ToBytes(uint64(v)) // the level's index
+	}
+	return base.PackFloatToBytes(v)
 }
 
 func categorical(name string, levels ...string) *base.CategoricalAttribute {
@@ -130,7 +114,7 @@ func (s schema) grid(rows *features.Table, hits []bool) (*base.DenseInstances, e
 	}
 	for i, in := range s.inputs {
 		for row, v := range rows.Values[in.column] {
-			grid.Set(specs[i], row, in.encode(v))
+			grid.Set(specs[i], row, in.encode(float64(v)))
 		}
 	}
 	for row, hit := range hits {

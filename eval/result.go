@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/sjwhitworth/golearn/evaluation"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/mlreckon/mlreckon/eval/stats"
 )
@@ -42,6 +43,15 @@ type Phase1Score struct {
 	Confusion     Confusion `json:"confusion"`
 	MissPrecision float64   `json:"miss_precision"`
 	MissRecall    float64   `json:"miss_recall"`
+}
+
+// A Confusion counts rows by what dead reckoning did and what phase 1 said:
+// MissAsHit is the misses that phase 1 took for hits.
+type Confusion struct {
+	HitAsHit   int `json:"hit_as_hit"`
+	HitAsMiss  int `json:"hit_as_miss"`
+	MissAsHit  int `json:"miss_as_hit"`
+	MissAsMiss int `json:"miss_as_miss"`
 }
 
 // A Score is a contestant's record in both phases.
@@ -94,58 +104,80 @@ func (t *Tally) Result(seed uint64) Result {
 		}
 	}
 	dr := r.Baselines[0]
-	r.Rows, r.DRHits = dr.Confusion.rows(), dr.Confusion.hits()
+	r.Rows, r.DRHits = dr.Cases.KeptRight+dr.Cases.KeptWrong, dr.Cases.KeptRight
 	r.DRHitRate, r.DRInterval = dr.FinalHitRate, dr.FinalInterval
 	return r
 }
 
-// A measure picks a number of rows out of a record.
-type measure func(counts) int
-
-func (c counts) finalHits() int { return c.HitAsHit + c.rightPassedOn }
-func (c counts) gained() int    { return c.finalHits() - c.hits() }
+// rows returns how many rows of each track have an outcome that is wanted.
+func (e *entry) rows(wanted func(outcome) bool) []float64 {
+	byTrack := make([]float64, len(e.tracks))
+	for i, counts := range e.tracks {
+		for o, n := range counts {
+			if wanted(o) {
+				byTrack[i] += float64(n)
+			}
+		}
+	}
+	return byTrack
+}
 
 func (e *entry) score(seed uint64) Score {
-	var all counts
-	for _, c := range e.tracks {
-		all.add(c)
+	count := func(wanted func(outcome) bool) int { return int(floats.Sum(e.rows(wanted))) }
+	rate := func(part, whole []float64) (float64, stats.Interval) {
+		return orZero(floats.Sum(part) / floats.Sum(whole)), stats.Ratio(part, whole, seed)
 	}
-	rate := func(part, whole measure) (float64, stats.Interval) {
-		num, den := make([]float64, len(e.tracks)), make([]float64, len(e.tracks))
-		for i, c := range e.tracks {
-			num[i], den[i] = float64(part(c)), float64(whole(c))
-		}
-		return orZero(float64(part(all)) / float64(whole(all))), stats.Ratio(num, den, seed)
-	}
-	headings := func(angles *stats.Angles, right, asked measure) Headings {
+	headings := func(angles *stats.Angles, asked func(outcome) bool) Headings {
+		right := func(o outcome) bool { return asked(o) && o.right }
 		h := Headings{
-			Rows: asked(all), Right: right(all),
+			Rows: count(asked), Right: count(right),
 			MeanError: angles.MeanError() * 180 / math.Pi, RelativeError: angles.RelativeError(), Correlation: angles.Correlation(),
 		}
-		h.Accuracy, h.Interval = rate(right, asked)
+		h.Accuracy, h.Interval = rate(e.rows(right), e.rows(asked))
 		return h
 	}
 
-	matrix := all.evenOdds.Matrix()
+	c := Confusion{
+		HitAsHit:   count(func(o outcome) bool { return o.hit && o.likely }),
+		HitAsMiss:  count(func(o outcome) bool { return o.hit && !o.likely }),
+		MissAsHit:  count(func(o outcome) bool { return !o.hit && o.likely }),
+		MissAsMiss: count(func(o outcome) bool { return !o.hit && !o.likely }),
+	}
+	matrix := evaluation.ConfusionMatrix{
+		hitClass:  {hitClass: c.HitAsHit, missClass: c.HitAsMiss},
+		missClass: {hitClass: c.MissAsHit, missClass: c.MissAsMiss},
+	}
 	s := Score{
 		Phase1Score: Phase1Score{
-			Model: e.Name, Confusion: all.evenOdds,
+			Model: e.Name, Confusion: c,
 			MissPrecision: orZero(evaluation.GetPrecision(missClass, matrix)),
 			MissRecall:    orZero(evaluation.GetRecall(missClass, matrix)),
 		},
 		Cases: Cases{
-			KeptRight: all.HitAsHit, KeptWrong: all.MissAsHit,
-			PassedRight: all.rightPassedOn, PassedWrong: all.passedOn() - all.rightPassedOn,
+			KeptRight:   count(func(o outcome) bool { return o.kept && o.hit }),
+			KeptWrong:   count(func(o outcome) bool { return o.kept && !o.hit }),
+			PassedRight: count(func(o outcome) bool { return !o.kept && o.right }),
+			PassedWrong: count(func(o outcome) bool { return !o.kept && !o.right }),
 		},
 	}
-	s.Phase1Accuracy, s.Phase1Interval = rate(func(c counts) int { return c.evenOdds.agreed() }, counts.rows)
-	s.AtCutOff = orZero(float64(all.agreed()) / float64(all.rows()))
-	s.FinalHitRate, s.FinalInterval = rate(counts.finalHits, counts.rows)
-	s.Gain, s.GainInterval = rate(counts.gained, counts.rows)
+	all, hits := e.rows(func(outcome) bool { return true }), e.rows(func(o outcome) bool { return o.hit })
+	finalHits := e.rows(func(o outcome) bool { return o.kept && o.hit || !o.kept && o.right })
+	s.Phase1Accuracy, s.Phase1Interval = rate(e.rows(func(o outcome) bool { return o.hit == o.likely }), all)
+	s.AtCutOff = orZero(float64(count(func(o outcome) bool { return o.hit == o.kept })) / floats.Sum(all))
+	s.FinalHitRate, s.FinalInterval = rate(finalHits, all)
+	s.Gain, s.GainInterval = rate(floats.SubTo(make([]float64, len(all)), finalHits, hits), all)
 	if !e.Phase1Only {
-		s.OnMisses = headings(&e.onMisses, func(c counts) int { return c.rightOnMisses }, counts.misses)
-		s.PassedOn = headings(&e.passedOn, func(c counts) int { return c.rightPassedOn }, counts.passedOn)
+		s.OnMisses = headings(&e.onMisses, func(o outcome) bool { return !o.hit })
+		s.PassedOn = headings(&e.passedOn, func(o outcome) bool { return !o.kept })
 		s.Phase2Accuracy = s.OnMisses.Accuracy
 	}
 	return s
+}
+
+// orZero turns a share of no rows, which is NaN, into 0.
+func orZero(share float64) float64 {
+	if math.IsNaN(share) {
+		return 0
+	}
+	return share
 }

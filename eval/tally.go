@@ -16,26 +16,20 @@ type Tally struct {
 	entries []entry // the baselines come first
 }
 
+// An entry is one contestant's record.
 type entry struct {
 	Contestant
-	tracks             []counts // past stats.MaxClusters, tracks share an element
-	dealt              int      // how many tracks have been merged in
+	tracks             []map[outcome]int // counts of rows; past stats.MaxClusters, tracks share an element
+	merged             int               // how many tracks there have been
 	onMisses, passedOn stats.Angles
 }
 
-// counts is one contestant's record on some rows.
-type counts struct {
-	Confusion     // at the cut-off, which decides what phase 2 is asked
-	evenOdds      Confusion
-	rightOnMisses int // phase 2 is right where dead reckoning misses
-	rightPassedOn int // phase 2 is right where phase 1 asks for it
-}
-
-func (c *counts) add(d counts) {
-	c.merge(d.Confusion)
-	c.evenOdds.merge(d.evenOdds)
-	c.rightOnMisses += d.rightOnMisses
-	c.rightPassedOn += d.rightPassedOn
+// An outcome is what happened at one row.
+type outcome struct {
+	hit    bool // dead reckoning hits
+	likely bool // phase 1 says so, at even odds
+	kept   bool // phase 1 says so at its cut-off, so phase 2 is not asked
+	right  bool // phase 2 is right, whether asked or not
 }
 
 // NewTally returns an empty tally.
@@ -64,11 +58,13 @@ func (t *Tally) Add(ctx context.Context, rows *features.Table) error {
 func (t *Tally) Merge(u *Tally) {
 	for i := range t.entries {
 		e, from := &t.entries[i], &u.entries[i]
-		e.dealt = max(e.dealt, len(e.tracks))
-		for _, c := range from.tracks {
-			if c.rows() > 0 {
-				e.track(e.dealt).add(c)
-				e.dealt++
+		e.merged = max(e.merged, len(e.tracks))
+		for _, counts := range from.tracks {
+			for o, n := range counts {
+				e.track(e.merged)[o] += n
+			}
+			if len(counts) > 0 {
+				e.merged++
 			}
 		}
 		e.onMisses.Merge(&from.onMisses)
@@ -76,12 +72,12 @@ func (t *Tally) Merge(u *Tally) {
 	}
 }
 
-func (e *entry) track(n int) *counts {
+func (e *entry) track(n int) map[outcome]int {
 	n %= stats.MaxClusters
 	for n >= len(e.tracks) {
-		e.tracks = append(e.tracks, counts{})
+		e.tracks = append(e.tracks, map[outcome]int{})
 	}
-	return &e.tracks[n]
+	return e.tracks[n]
 }
 
 func (e *entry) add(ctx context.Context, rows *features.Table) error {
@@ -92,30 +88,21 @@ func (e *entry) add(ctx context.Context, rows *features.Table) error {
 	if err := e.check(answers, rows); err != nil {
 		return err
 	}
-	saysHit, headings := answers.Hit, answers.Heading
-	likely := answers.Likely
-	if likely == nil {
-		likely = saysHit
+	if answers.Likely == nil {
+		answers.Likely = answers.Hit
 	}
 	for i, hit := range rows.Hit {
-		c := e.track(int(rows.Track[i]))
-		c.count(hit, saysHit[i])
-		c.evenOdds.count(hit, likely[i])
-		if e.Phase1Only {
-			continue
+		o := outcome{hit: hit, likely: answers.Likely[i], kept: answers.Hit[i]}
+		if !e.Phase1Only {
+			o.right = stats.AngleError(answers.Heading[i], rows.Heading[i]) < features.Tolerance
+			if !o.hit {
+				e.onMisses.Add(answers.Heading[i], rows.Heading[i])
+			}
+			if !o.kept {
+				e.passedOn.Add(answers.Heading[i], rows.Heading[i])
+			}
 		}
-		right := 0
-		if stats.AngleError(headings[i], rows.Heading[i]) < features.Tolerance {
-			right = 1
-		}
-		if !hit {
-			e.onMisses.Add(headings[i], rows.Heading[i])
-			c.rightOnMisses += right
-		}
-		if !saysHit[i] {
-			e.passedOn.Add(headings[i], rows.Heading[i])
-			c.rightPassedOn += right
-		}
+		e.track(int(rows.Track[i]))[o]++
 	}
 	return nil
 }

@@ -154,3 +154,24 @@ func TestBadAnswersAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestPhase1IsScoredAtEvenOddsAndAtItsCutOff(t *testing.T) {
+	answer := func(ctx context.Context, rows *features.Table) (predictor.Answers, error) {
+		answers, err := scripted.Answer(ctx, rows)
+		answers.Likely = rows.Hit
+		return answers, err
+	}
+	tally := eval.NewTally(eval.Contestant{Answer: answer})
+	if err := tally.Add(t.Context(), tableOf(steps)); err != nil {
+		t.Fatal(err)
+	}
+	if got := tally.Result(1).Models[0]; got.Phase1Accuracy != 1 || got.Confusion.MissAsMiss != 4 || got.AtCutOff != 5.0/8 {
+		t.Errorf("got %+v", got.Phase1Score)
+	}
+}
+
+func TestFacingKeepsTheHeadingWhereThereIsNoFacing(t *testing.T) {
+	if got := tallyOf(t, []step{{heading: 5, facing: math.NaN()}}).Result(1).Baselines[1]; got.FinalHitRate != 1 {
+		t.Errorf("got %+v", got)
+	}
+}

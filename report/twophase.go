@@ -50,19 +50,14 @@ func phase1Table(r eval.Result) Table {
 			"Of the baselines, dr always says hit, and facing always says miss and goes the way that the avatar faces.",
 		},
 	}
-	add := func(s eval.Phase1Score) {
+	var scores []eval.Phase1Score
+	for _, s := range slices.Concat(r.Models, r.Baselines) {
+		scores = append(scores, s.Phase1Score)
+	}
+	for _, s := range slices.Insert(scores, len(r.Models), r.Classifiers...) {
 		c := s.Confusion
 		t.Add(s.Model, strconv.Itoa(c.HitAsHit), strconv.Itoa(c.HitAsMiss), strconv.Itoa(c.MissAsHit), strconv.Itoa(c.MissAsMiss),
-			rateWithin(s.Phase1Accuracy, s.Phase1Interval), rateWithin(s.AtCutOff, stats.Interval{}))
-	}
-	for _, s := range r.Models {
-		add(s.Phase1Score)
-	}
-	for _, s := range r.Classifiers {
-		add(s)
-	}
-	for _, s := range r.Baselines {
-		add(s.Phase1Score)
+			rateWithin(s.Phase1Accuracy, s.Phase1Interval), rateText(s.AtCutOff))
 	}
 	return t
 }

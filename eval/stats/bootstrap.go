@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/spatial/r2"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -41,10 +42,10 @@ func Ratio(num, den []float64, seed uint64) Interval {
 	if len(num) != len(den) {
 		panic("stats: slice lengths differ")
 	}
-	clusters := make([]fraction, 0, len(num))
+	clusters := make([]r2.Vec, 0, len(num)) // X over Y
 	for i := range num {
-		if f := (fraction{num[i], den[i]}); f != (fraction{}) {
-			clusters = append(clusters, f)
+		if num[i] != 0 || den[i] != 0 {
+			clusters = append(clusters, r2.Vec{X: num[i], Y: den[i]})
 		}
 	}
 	if len(clusters) < 2 {
@@ -55,11 +56,11 @@ func Ratio(num, den []float64, seed uint64) Interval {
 
 	ratios := make([]float64, 0, resamples)
 	for range resamples {
-		var sum fraction
+		var sum r2.Vec
 		for range clusters {
-			sum.add(clusters[rng.IntN(len(clusters))])
+			sum = r2.Add(sum, clusters[rng.IntN(len(clusters))])
 		}
-		if r := sum.num / sum.den; !math.IsNaN(r) && !math.IsInf(r, 0) {
+		if r := sum.X / sum.Y; !math.IsNaN(r) && !math.IsInf(r, 0) {
 			ratios = append(ratios, r)
 		}
 	}
@@ -73,21 +74,14 @@ func Ratio(num, den []float64, seed uint64) Interval {
 	}
 }
 
-type fraction struct{ num, den float64 }
-
-func (f *fraction) add(g fraction) {
-	f.num += g.num
-	f.den += g.den
-}
-
-// pool deals clusters into at most MaxClusters groups, in place.
-func pool(clusters []fraction, rng *rand.Rand) []fraction {
+// pool sums clusters into at most MaxClusters groups, in place.
+func pool(clusters []r2.Vec, rng *rand.Rand) []r2.Vec {
 	if len(clusters) <= MaxClusters {
 		return clusters
 	}
 	rng.Shuffle(len(clusters), func(i, j int) { clusters[i], clusters[j] = clusters[j], clusters[i] })
 	for i, f := range clusters[MaxClusters:] {
-		clusters[i%MaxClusters].add(f)
+		clusters[i%MaxClusters] = r2.Add(clusters[i%MaxClusters], f)
 	}
 	return clusters[:MaxClusters]
 }
