@@ -57,7 +57,7 @@ func compareNetworks(ctx context.Context, s *setup) ([]result, error) {
 // trainNetwork does what peers/network.py does.
 func trainNetwork(rows [][]float32, hit []bool) *nn.Net {
 	net := nn.New([]int{netInputs, netHidden, netHidden, 2}, rand.New(rand.NewPCG(1, 1)))
-	trainer := nn.NewTrainer(net, nn.TrainConfig{Batch: netBatch, WeightDecay: 0.01})
+	trainer := nn.NewTrainer(net, netBatch, 0.01)
 	for step := range netSteps {
 		first := step % (len(rows) / netBatch) * netBatch
 		trainer.Step(nn.OneCycle(netRate, step, netSteps),

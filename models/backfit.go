@@ -13,12 +13,12 @@ type tree struct {
 }
 
 // backfit fills the leaves from all rows, the held-out ones included.
-func (g *grower) backfit(drafts []draft) tree {
-	t := tree{nodes: make([]node, len(drafts)), gains: make([]float64, len(g.Attrs))}
+func (g *grower) backfit(nodes []growingNode) tree {
+	t := tree{nodes: make([]node, len(nodes)), gains: make([]float64, len(g.Attrs))}
 	// Children come after their parent, so its estimate is ready for them.
-	parents := make([]shares, len(drafts))
+	parents := make([]shares, len(nodes))
 	parents[0] = g.prior()
-	for i, d := range drafts {
+	for i, d := range nodes {
 		own := estimate(d.rowCounts.plus(d.heldCounts), parents[i])
 		if d.child == 0 {
 			t.nodes[i] = node{low: float32(own[1]), high: -1, child: uint32(i)}
@@ -38,10 +38,10 @@ func (g *grower) backfit(drafts []draft) tree {
 // leafVotes sums up the angles in a leaf: the offset, in any frame, that comes
 // close to the most rows, then the best for the rows that remain, and so on.
 func (g *grower) leafVotes(samples []sample) []vote {
-	const doubt = 10                // rows that agree with no vote, so a small leaf counts for less
+	const priorRows = 10            // rows that agree with no vote, so a small leaf counts for less
 	type pending [maxFrames]float32 // a row's offset in each frame
 	frames, tolerance := g.circle.frames(), g.circle.Tolerance
-	rows, total := make([]pending, len(samples)), float32(len(samples)+doubt)
+	rows, total := make([]pending, len(samples)), float32(len(samples)+priorRows)
 	for i, s := range samples {
 		for f := range frames {
 			rows[i][f] = float32(g.offset(s.row(), f))
@@ -51,7 +51,7 @@ func (g *grower) leafVotes(samples []sample) []vote {
 	for v := range votes {
 		best := &votes[v]
 		for f := range frames {
-			var b ballot
+			var b sectorVotes
 			for _, r := range rows {
 				b.add(float64(r[f]), 1)
 			}

@@ -77,7 +77,7 @@ func (c *circle) chooseAnchors(t *Table, angles []float32) {
 		if t.Attrs[a].Kind != Angle {
 			continue
 		}
-		var votes ballot
+		var votes sectorVotes
 		rows := 0
 		for i := 0; i < len(angles); i += stride {
 			rows++
@@ -129,15 +129,15 @@ func sectorOf(angle float64) int {
 	return int(math.RoundToEven(angle/sectorWidth)) & (sectors - 1)
 }
 
-// ballot sums weighted votes for angles, by sector.
-type ballot [sectors]float32
+// sectorVotes sums weighted votes for angles, by sector.
+type sectorVotes [sectors]float32
 
-func (b *ballot) add(angle float64, weight float32) { b[sectorOf(angle)] += weight }
+func (b *sectorVotes) add(angle float64, weight float32) { b[sectorOf(angle)] += weight }
 
 // winner returns the angle with the most weight near it, and that weight. A
 // vote counts less the further off it is, down to nothing at twice the
 // tolerance: a hard window would be noisier, and tie along a plateau.
-func (b *ballot) winner(tolerance float64) (angle float64, weight float32) {
+func (b *sectorVotes) winner(tolerance float64) (angle float64, weight float32) {
 	reach := min(max(int(math.Round(2*tolerance/sectorWidth)), 1), sectors/2)
 	// A triangle's second difference has three terms, so sliding it round the
 	// circle costs the same whatever its width.

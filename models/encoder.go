@@ -13,7 +13,7 @@ import (
 )
 
 // encoder turns a row into coordinates with nothing missing, for the learners
-// that need a geometry.
+// that need distances or sums.
 type encoder struct {
 	Terms   []term                `json:"terms"`
 	Scaling *nn.Standardiser      `json:"scaling"`
@@ -30,7 +30,7 @@ type term struct {
 type shape uint8
 
 // Squashing maps Param, a typical magnitude, to one half. It spreads out the
-// many small values and reins in the few large ones.
+// many small values and shrinks the few large ones.
 const (
 	shapeValue     shape = iota
 	shapeSquashed        // the squashed value
@@ -113,7 +113,7 @@ func typicalMagnitude(values []float32) float32 {
 // fitEncoder scales each term to a deviation of weights[term.Attr].
 func fitEncoder(t *Table, terms []term, weights []float64) *encoder {
 	if len(terms) == 0 {
-		terms = []term{{Shape: shapeIsMissing}} // a geometry needs a dimension
+		terms = []term{{Shape: shapeIsMissing}} // there must be one coordinate
 	}
 	e := &encoder{Terms: terms}
 	e.Scaling = nn.FitStandardiser(len(terms), t.Len(), func(i int, x []float32) {

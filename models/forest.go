@@ -110,6 +110,8 @@ func (f *forest) validateVotes(votes int, c *circle) error {
 	return nil
 }
 
+func (f *forest) newScratch() *Scratch { return &Scratch{at: make([]uint32, len(f.Roots))} }
+
 func (f *forest) predict(row []float32, c *circle, s *Scratch) float64 {
 	leaves := f.descend(row, s.at)
 	if c == nil {
@@ -119,7 +121,7 @@ func (f *forest) predict(row []float32, c *circle, s *Scratch) float64 {
 		}
 		return float64(sum) / float64(len(leaves))
 	}
-	var b ballot
+	var b sectorVotes
 	origins := c.origins(row)
 	for _, leaf := range leaves {
 		for v := f.firstVote[leaf]; v < f.firstVote[leaf]+votesPerLeaf; v++ {

@@ -8,17 +8,17 @@ type grower struct {
 	binned            *binned
 	minLeaf, maxDepth int
 	minGain           float64 // nats
-	// lenience is how much squared error on held-out rows a split may add, per
+	// pruneSlack is how much squared error on held-out rows a split may add, per
 	// row, and still stay.
-	lenience float64
+	pruneSlack float64
 
 	histograms []histogram // by depth
 	spare      []sample
-	nodes      []draft
+	nodes      []growingNode
 }
 
-// draft is a node of a tree that is still being built.
-type draft struct {
+// growingNode is a node of a tree that is still being built.
+type growingNode struct {
 	split
 	child      int // the outside child, with the inside one next; zero in a leaf
 	rows, held []sample
@@ -40,7 +40,7 @@ func estimate(c counts, parent shares) (s shares) {
 	return s
 }
 
-func tally(samples []sample) (c counts) {
+func countClasses(samples []sample) (c counts) {
 	for _, s := range samples {
 		c[s.class()] += s.weight()
 	}
@@ -67,11 +67,11 @@ func (p *problem) prior() (s shares) {
 
 // build grows a tree on rows and prunes it on held. The result is valid until
 // the next call.
-func (g *grower) build(ctx context.Context, rows, held []sample) []draft {
+func (g *grower) build(ctx context.Context, rows, held []sample) []growingNode {
 	if g.spare == nil {
 		g.spare = make([]sample, g.Len())
 	}
-	g.nodes = append(g.nodes[:0], draft{rows: rows, held: held, rowCounts: tally(rows), heldCounts: tally(held)})
+	g.nodes = append(g.nodes[:0], growingNode{rows: rows, held: held, rowCounts: countClasses(rows), heldCounts: countClasses(held)})
 	h := g.histogram(0)
 	h.fill(g.binned, rows)
 	g.grow(ctx, 0, 0, h, g.prior())
@@ -100,7 +100,7 @@ func (g *grower) grow(ctx context.Context, at, depth int, h histogram, parent sh
 		return asLeaf
 	}
 
-	var in, out draft
+	var in, out growingNode
 	values := g.binned.columns[best.column].values
 	in.rows, out.rows = partition(d.rows, g.spare, values, best.span)
 	in.held, out.held = partition(d.held, g.spare, values, best.span)
@@ -113,7 +113,7 @@ func (g *grower) grow(ctx context.Context, at, depth int, h histogram, parent sh
 	if len(out.rows) < len(in.rows) {
 		small, large = large, small
 	}
-	g.nodes[small].heldCounts = tally(g.nodes[small].held)
+	g.nodes[small].heldCounts = countClasses(g.nodes[small].held)
 	g.nodes[large].heldCounts = d.heldCounts.minus(g.nodes[small].heldCounts)
 	part := g.histogram(depth + 1)
 	if depth+1 < g.maxDepth {
@@ -121,7 +121,7 @@ func (g *grower) grow(ctx context.Context, at, depth int, h histogram, parent sh
 		h.subtract(part)
 	}
 	asSubtree := g.grow(ctx, small, depth+1, part, own) + g.grow(ctx, large, depth+1, h, own)
-	if asSubtree >= asLeaf+g.lenience*float64(len(d.held)) {
+	if asSubtree >= asLeaf+g.pruneSlack*float64(len(d.held)) {
 		g.nodes = g.nodes[:child]
 		return asLeaf
 	}

@@ -53,7 +53,7 @@ func TestXLogX(t *testing.T) {
 func TestWinnerEqualsBruteForce(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for reach := 1; reach <= sectors/2; reach++ {
-		var b ballot
+		var b sectorVotes
 		for s := range b {
 			b[s] = rng.Float32()
 		}
@@ -98,7 +98,7 @@ func TestNearestEqualsBruteForce(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		m, query := model.parts.Memory, randomColumn(rng, 2, 20)
+		m, query := model.saved.LWL, randomColumn(rng, 2, 20)
 		distance := func(row uint32) float64 {
 			return math.Hypot(float64(m.Points[2*row]-query[0]), float64(m.Points[2*row+1]-query[1]))
 		}
@@ -107,12 +107,61 @@ func TestNearestEqualsBruteForce(t *testing.T) {
 			all = append(all, distance(row))
 		}
 		slices.Sort(all)
-		near := m.nearest(query, m.newNeighbourhood())
+		near := m.nearest(query, m.newScratch().local)
 		slices.SortFunc(near, func(a, b neighbour) int { return cmp.Compare(b.weight, a.weight) })
 		for i, n := range near {
 			if math.Abs(distance(n.row)-all[i]) > 2e-3 || n.weight <= 0 {
 				t.Fatalf("neighbour %d is %v away with weight %v, want %v away", i, distance(n.row), n.weight, all[i])
 			}
 		}
+	}
+}
+
+func TestOneSplitCutsAnArcRoundZero(t *testing.T) {
+	table := &Table{Attrs: []Attribute{{Kind: Angle}}, Cols: make([][]float32, 1)}
+	var straight []bool
+	for i := range 3000 {
+		angle := float32(i%61-30) / 10
+		table.Cols[0], straight = append(table.Cols[0], angle), append(straight, angle*angle < 1)
+	}
+	m, err := REPTree{MaxDepth: 1}.FitClassifier(t.Context(), table, straight, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for angle, want := range map[float32]float64{-2: 0, 0: 1, 2: 0} {
+		if got := m.Predict([]float32{angle}, m.NewScratch()); math.Abs(got-want) > 0.1 {
+			t.Errorf("at %v the chance is %v, want %v", angle, got, want)
+		}
+	}
+}
+
+func TestHeldOutRowsPruneATreeAndFillItsLeaves(t *testing.T) {
+	// The label follows the value on the rows to grow on, and is true on the others.
+	p := &problem{Table: &Table{Attrs: []Attribute{{}}, Cols: make([][]float32, 1)}, classes: 2}
+	for i := range 400 {
+		p.Cols[0], p.class = append(p.Cols[0], float32(i%2)), append(p.class, uint8(max(i%2, i/200)))
+	}
+	firstHalf := func(weights []uint8, _ *rand.PCG) { copy(weights, slices.Repeat([]uint8{1}, 200)) }
+	m, err := treeConfig{trees: 1, draw: firstHalf}.fit(t.Context(), p, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := m.Predict([]float32{0}, m.NewScratch()); m.Leaves() != 1 || math.Abs(got-0.75) > 0.02 {
+		t.Errorf("got %d leaves and a chance of %v, want one leaf and 0.75", m.Leaves(), got)
+	}
+}
+
+func TestTheStumpSharpensABoundary(t *testing.T) {
+	table := &Table{Attrs: []Attribute{{}}, Cols: make([][]float32, 1)}
+	var labels []bool
+	for i := range 200 {
+		table.Cols[0], labels = append(table.Cols[0], float32(i-100)), append(labels, i >= 100)
+	}
+	m, err := LWL{Neighbours: 200}.FitClassifier(t.Context(), table, labels, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := m.Predict([]float32{15}, m.NewScratch()); got < 0.95 {
+		t.Errorf("just past the boundary the chance is %v", got)
 	}
 }

@@ -76,11 +76,6 @@ func checkRows(t *Table, targets int) error {
 	return nil
 }
 
-// newModel returns a model of p that still lacks its learner's part.
-func (p *problem) newModel() *Model {
-	return &Model{parts{Attrs: slices.Clone(p.Attrs), Circle: p.circle}}
-}
-
 // atMost returns p, or limit of its rows drawn at random if it has more.
 func (p *problem) atMost(limit int, rng *rand.Rand) *problem {
 	if p.Len() <= limit {

@@ -55,7 +55,7 @@ func (l LWL) fit(ctx context.Context, p *problem, seed uint64) (*Model, error) {
 		terms = append(terms, termsFor(p.Table, a, false)...)
 	}
 	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Compare(weights[b.Attr], weights[a.Attr]) })
-	mem := &memory{
+	mem := &fittedLWL{
 		Encoder:    fitEncoder(p.Table, terms[:min(len(terms), lwlDimensions)], weights),
 		Neighbours: min(l.Neighbours, p.Len()),
 		Classes:    p.class,
@@ -70,13 +70,11 @@ func (l LWL) fit(ctx context.Context, p *problem, seed uint64) (*Model, error) {
 			}
 		}
 	}
-	m := p.newModel()
-	m.parts.Memory = mem
-	return m.loaded()
+	return saved{Attrs: slices.Clone(p.Attrs), Circle: p.circle, LWL: mem}.load()
 }
 
-// memory is a fitted LWL: the rows that it keeps.
-type memory struct {
+// fittedLWL holds the rows that an LWL keeps.
+type fittedLWL struct {
 	Encoder    *encoder              `json:"encoder"`
 	Neighbours int                   `json:"neighbours"`
 	Points     packed.Array[float32] `json:"points"` // by row, then coordinate
@@ -88,7 +86,7 @@ type memory struct {
 	steps          [][lwlDimensions]uint8 // by row: the coordinates, rounded for the stump
 }
 
-func (m *memory) load(attrs []Attribute, c *circle) error {
+func (m *fittedLWL) load(attrs []Attribute, c *circle) error {
 	if err := m.Encoder.validate(attrs); err != nil {
 		return err
 	}
@@ -119,7 +117,7 @@ func (m *memory) load(attrs []Attribute, c *circle) error {
 	return nil
 }
 
-func (m *memory) predict(row []float32, c *circle, s *Scratch) float64 {
+func (m *fittedLWL) predict(row []float32, c *circle, s *Scratch) float64 {
 	m.Encoder.encode(row, s.encoded)
 	near := m.querySide(m.nearest(s.encoded, s.local), m.round(s.encoded), s.local)
 	if c == nil {
@@ -131,7 +129,7 @@ func (m *memory) predict(row []float32, c *circle, s *Scratch) float64 {
 	}
 	// A neighbour votes once in each frame. A frame that explains the angles
 	// makes a sharp peak, and one that does not adds only a low, broad one.
-	var b ballot
+	var b sectorVotes
 	origins := c.origins(row)
 	for _, n := range near {
 		for f, offset := range m.Offsets[int(n.row)*c.frames():][:c.frames()] {

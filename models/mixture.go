@@ -61,10 +61,10 @@ func (m *mixture) loss(angle float64, grad []float32) float64 {
 	}
 	for k := range m {
 		p, g := &m[k], grad[k*outputsPerPeak:][:outputsPerPeak]
-		blame, spread := part[k]/likelihood, p.spread(cos[k])
-		g[0] = float32(p.share - blame)
-		g[1] = float32(-blame * (1 - p.width*p.width) * sin[k] / spread * offsetGain)
-		g[2] = float32(-blame * p.excess * (1/p.width - 2*p.width*(1+cos[k])/spread))
+		responsibility, spread := part[k]/likelihood, p.spread(cos[k])
+		g[0] = float32(p.share - responsibility)
+		g[1] = float32(-responsibility * (1 - p.width*p.width) * sin[k] / spread * offsetGain)
+		g[2] = float32(-responsibility * p.excess * (1/p.width - 2*p.width*(1+cos[k])/spread))
 	}
 	return -math.Log(likelihood)
 }
@@ -79,7 +79,7 @@ var sectorCentres = func() (centres [sectors][2]float64) {
 
 // mode returns the angle with the most probability near it.
 func (m *mixture) mode(tolerance float64) float64 {
-	var b ballot
+	var b sectorVotes
 	for k := range m {
 		sin, cos := math.Sincos(m[k].centre)
 		for s, centre := range &sectorCentres {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/models/nn"
 )
@@ -48,7 +49,7 @@ func (l MLP) fit(ctx context.Context, p *problem, seed uint64) (*Model, error) {
 	}
 	var terms []term
 	for a, r := range weights {
-		// A weak attribute enters quietly, so the network is slower to fit its
+		// A weak attribute gets a small scale, so the network is slower to fit its
 		// noise. None is dropped: trees miss some interactions.
 		weights[a] = max(math.Sqrt(r), 0.05)
 		terms = append(terms, termsFor(p.Table, a, true)...)
@@ -58,14 +59,12 @@ func (l MLP) fit(ctx context.Context, p *problem, seed uint64) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	course := lesson{problem: p, xs: xs, net: nn.New([]int{e.width(), l.Hidden, mlpOutputs(p.circle)}, rng)}
-	net, err := course.teach(ctx, max(1, l.Epochs*p.Len()/mlpBatch), rng)
+	training := mlpTraining{problem: p, xs: xs, net: nn.New([]int{e.width(), l.Hidden, mlpOutputs(p.circle)}, rng)}
+	net, err := training.train(ctx, max(1, l.Epochs*p.Len()/mlpBatch), rng)
 	if err != nil {
 		return nil, err
 	}
-	m := p.newModel()
-	m.parts.Perceptron = &perceptron{e, net}
-	return m.loaded()
+	return saved{Attrs: slices.Clone(p.Attrs), Circle: p.circle, MLP: &fittedMLP{e, net}}.load()
 }
 
 func mlpOutputs(c *circle) int {
@@ -75,41 +74,41 @@ func mlpOutputs(c *circle) int {
 	return peaks * outputsPerPeak
 }
 
-// lesson is a network with the encoded rows that it learns from.
-type lesson struct {
+// mlpTraining is a network with the encoded rows that it learns from.
+type mlpTraining struct {
 	*problem
 	xs  []float32
 	net *nn.Net
 }
 
-func (l *lesson) inputs(row int) []float32 { return l.xs[row*l.net.Inputs():][:l.net.Inputs()] }
+func (t *mlpTraining) inputs(row int) []float32 { return t.xs[row*t.net.Inputs():][:t.net.Inputs()] }
 
 // loss returns the loss of one row's outputs, and writes its gradient.
-func (l *lesson) loss(row int, out, grad []float32) float64 {
-	if l.circle == nil {
-		p, label := sigmoid(out[0]), float64(l.class[row])
+func (t *mlpTraining) loss(row int, out, grad []float32) float64 {
+	if t.circle == nil {
+		p, label := sigmoid(out[0]), float64(t.class[row])
 		grad[0] = float32(p - label)
-		return (p - label) * (p - label) // judges as well as the log loss, for less
+		return (p - label) * (p - label) // ranks networks as the log loss does, and is quicker
 	}
 	var origins [maxFrames]float64
-	for k, a := range l.circle.Anchors {
-		origins[k+1] = origin(l.Cols[a][row])
+	for k, a := range t.circle.Anchors {
+		origins[k+1] = origin(t.Cols[a][row])
 	}
-	m := newMixture(out, l.circle, &origins)
-	return m.loss(float64(l.angles[row]), grad)
+	m := newMixture(out, t.circle, &origins)
+	return m.loss(float64(t.angles[row]), grad)
 }
 
 func sigmoid(x float32) float64 { return 1 / (1 + boundedExp(-x)) }
 
-// teach trains for the given steps and returns the best network seen.
-func (l *lesson) teach(ctx context.Context, steps int, rng *rand.Rand) (*nn.Net, error) {
+// train trains for the given steps and returns the best network seen.
+func (t *mlpTraining) train(ctx context.Context, steps int, rng *rand.Rand) (*nn.Net, error) {
 	const checks, rate, weightDecay = 12, 0.02, 0.15
-	rows, held := holdOutRuns(l.Len())
-	trainer := nn.NewTrainer(l.net, nn.TrainConfig{Batch: mlpBatch, WeightDecay: weightDecay})
+	rows, held := holdOutRuns(t.Len())
+	trainer := nn.NewTrainer(t.net, mlpBatch, weightDecay)
 	var batch [mlpBatch]int
-	fill := func(i int, x []float32) { copy(x, l.inputs(batch[i])) }
-	loss := func(i int, out, grad []float32) { l.loss(batch[i], out, grad) }
-	best, least, next := l.net.Clone(), math.Inf(1), 0
+	fill := func(i int, x []float32) { copy(x, t.inputs(batch[i])) }
+	loss := func(i int, out, grad []float32) { t.loss(batch[i], out, grad) }
+	best, least, next := t.net.Clone(), math.Inf(1), 0
 	for step := range steps {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -122,8 +121,8 @@ func (l *lesson) teach(ctx context.Context, steps int, rng *rand.Rand) (*nn.Net,
 		}
 		trainer.Step(nn.OneCycle(rate, step, steps), fill, loss)
 		if (step+1)*checks/steps > step*checks/steps {
-			if sum := l.totalLoss(held); sum <= least {
-				best, least = l.net.Clone(), sum
+			if sum := t.totalLoss(held); sum <= least {
+				best, least = t.net.Clone(), sum
 			}
 		}
 	}
@@ -144,21 +143,20 @@ func holdOutRuns(n int) (rows, held []int) {
 	return rows, held
 }
 
-func (l *lesson) totalLoss(rows []int) (sum float64) {
-	s, grad := l.net.NewScratch(), make([]float32, l.net.Outputs())
+func (t *mlpTraining) totalLoss(rows []int) (sum float64) {
+	s, grad := t.net.NewScratch(), make([]float32, t.net.Outputs())
 	for _, row := range rows {
-		sum += l.loss(row, l.net.Forward(l.inputs(row), s), grad)
+		sum += t.loss(row, t.net.Forward(t.inputs(row), s), grad)
 	}
 	return sum
 }
 
-// perceptron is a fitted MLP.
-type perceptron struct {
+type fittedMLP struct {
 	Encoder *encoder `json:"encoder"`
 	Net     *nn.Net  `json:"net"`
 }
 
-func (p *perceptron) validate(attrs []Attribute, c *circle) error {
+func (p *fittedMLP) load(attrs []Attribute, c *circle) error {
 	if err := p.Encoder.validate(attrs); err != nil {
 		return err
 	}
@@ -168,7 +166,11 @@ func (p *perceptron) validate(attrs []Attribute, c *circle) error {
 	return nil
 }
 
-func (p *perceptron) predict(row []float32, c *circle, s *Scratch) float64 {
+func (p *fittedMLP) newScratch() *Scratch {
+	return &Scratch{encoded: make([]float32, p.Net.Inputs()), net: p.Net.NewScratch()}
+}
+
+func (p *fittedMLP) predict(row []float32, c *circle, s *Scratch) float64 {
 	p.Encoder.encode(row, s.encoded)
 	out := p.Net.Forward(s.encoded, s.net)
 	if c == nil {

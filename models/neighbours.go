@@ -24,17 +24,17 @@ type neighbourhood struct {
 	weights   [angleClassCount][lwlDimensions][stumpSteps]float32
 }
 
-func (m *memory) newNeighbourhood() *neighbourhood {
-	return &neighbourhood{
+func (m *fittedLWL) newScratch() *Scratch {
+	return &Scratch{encoded: make([]float32, m.Encoder.width()), local: &neighbourhood{
 		distances: matmul.Aligned(len(m.norms)),
 		keys:      make([]uint64, len(m.Classes)),
 		near:      make([]neighbour, m.Neighbours),
-	}
+	}}
 }
 
 // nearest returns the query's neighbours, with weights that fall linearly from
 // one at the query to nearly zero at the furthest.
-func (m *memory) nearest(query []float32, s *neighbourhood) []neighbour {
+func (m *fittedLWL) nearest(query []float32, s *neighbourhood) []neighbour {
 	p := matmul.Product{Rows: 1, Depth: len(query), Width: len(m.norms), A: query, DepthStride: 1, B: m.columns, Bias: m.norms, C: s.distances}
 	p.Run()
 	var own float32
@@ -109,7 +109,7 @@ func selectNth(keys []uint64, n int) uint64 {
 }
 
 // round places each coordinate among stumpSteps, a quarter of a deviation apart.
-func (m *memory) round(point []float32) (steps [lwlDimensions]uint8) {
+func (m *fittedLWL) round(point []float32) (steps [lwlDimensions]uint8) {
 	for j, w := range m.Encoder.Weights {
 		steps[j] = uint8(min(max(int(point[j]/w*4+stumpSteps/2), 0), stumpSteps-1))
 	}
@@ -118,7 +118,7 @@ func (m *memory) round(point []float32) (steps [lwlDimensions]uint8) {
 
 // querySide fits a stump to the neighbours, by weighted variance of the class,
 // and returns those that fall on the same side of it as the query.
-func (m *memory) querySide(near []neighbour, query [lwlDimensions]uint8, s *neighbourhood) []neighbour {
+func (m *fittedLWL) querySide(near []neighbour, query [lwlDimensions]uint8, s *neighbourhood) []neighbour {
 	var all [angleClassCount]float32
 	var total float32
 	classes := 1

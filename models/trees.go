@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/internal/parallel"
 )
@@ -32,7 +33,7 @@ func (l REPTree) FitAngle(ctx context.Context, t *Table, angles []float32, toler
 }
 
 func (l REPTree) fit(ctx context.Context, p *problem, seed uint64) (*Model, error) {
-	return planting{REPTree: l, trees: 1, draw: drawTwoThirds}.fit(ctx, p, seed)
+	return treeConfig{REPTree: l, trees: 1, draw: drawTwoThirds}.fit(ctx, p, seed)
 }
 
 // Bagging averages REP trees. Each is grown on a bootstrap sample, and pruned
@@ -54,15 +55,15 @@ func (l Bagging) FitAngle(ctx context.Context, t *Table, angles []float32, toler
 
 func (l Bagging) fit(ctx context.Context, p *problem, seed uint64) (*Model, error) {
 	// Averaging cancels noise, so these trees are pruned less than one alone.
-	return planting{REPTree: l.Tree, trees: l.Trees, draw: drawBootstrap, lenience: 0.02}.fit(ctx, p, seed)
+	return treeConfig{REPTree: l.Tree, trees: l.Trees, draw: drawBootstrap, pruneSlack: 0.02}.fit(ctx, p, seed)
 }
 
-// planting is what the two tree learners differ in.
-type planting struct {
+// treeConfig holds what the two tree learners differ in.
+type treeConfig struct {
 	REPTree
-	trees    int
-	draw     func(weights []uint8, rng *rand.PCG) // zero holds a row out
-	lenience float64
+	trees      int
+	draw       func(weights []uint8, rng *rand.PCG) // zero holds a row out
+	pruneSlack float64
 }
 
 func drawTwoThirds(weights []uint8, rng *rand.PCG) {
@@ -78,21 +79,19 @@ func drawBootstrap(weights []uint8, rng *rand.PCG) {
 	}
 }
 
-func (pl planting) fit(ctx context.Context, p *problem, seed uint64) (*Model, error) {
-	trees, err := pl.plant(ctx, p, seed)
+func (cfg treeConfig) fit(ctx context.Context, p *problem, seed uint64) (*Model, error) {
+	trees, err := cfg.growTrees(ctx, p, seed)
 	if err != nil {
 		return nil, err
 	}
-	m := p.newModel()
-	m.parts.Forest = joinTrees(trees)
-	return m.loaded()
+	return saved{Attrs: slices.Clone(p.Attrs), Circle: p.circle, Forest: joinTrees(trees)}.load()
 }
 
-func (pl planting) plant(ctx context.Context, p *problem, seed uint64) ([]tree, error) {
+func (cfg treeConfig) growTrees(ctx context.Context, p *problem, seed uint64) ([]tree, error) {
 	err := applyDefaults(
-		setting{"Trees", &pl.trees, 10, maxTrees},
-		setting{"MinLeaf", &pl.MinLeaf, 2, MaxRows},
-		setting{"MaxDepth", &pl.MaxDepth, maxTreeDepth, maxTreeDepth},
+		setting{"Trees", &cfg.trees, 10, maxTrees},
+		setting{"MinLeaf", &cfg.MinLeaf, 2, MaxRows},
+		setting{"MaxDepth", &cfg.MaxDepth, maxTreeDepth, maxTreeDepth},
 	)
 	if err != nil {
 		return nil, err
@@ -101,7 +100,7 @@ func (pl planting) plant(ctx context.Context, p *problem, seed uint64) ([]tree, 
 	if err != nil {
 		return nil, err
 	}
-	trees := make([]tree, pl.trees)
+	trees := make([]tree, cfg.trees)
 	type scratch struct {
 		*grower
 		weights    []uint8
@@ -109,10 +108,10 @@ func (pl planting) plant(ctx context.Context, p *problem, seed uint64) ([]tree, 
 	}
 	err = parallel.ForScratch(ctx, len(trees), func(i int, s *scratch) {
 		if s.grower == nil {
-			s.grower = &grower{problem: p, binned: b, minLeaf: pl.MinLeaf, maxDepth: pl.MaxDepth, minGain: minGain(p), lenience: pl.lenience}
+			s.grower = &grower{problem: p, binned: b, minLeaf: cfg.MinLeaf, maxDepth: cfg.MaxDepth, minGain: minGain(p), pruneSlack: cfg.pruneSlack}
 			s.weights, s.rows, s.held = make([]uint8, p.Len()), make([]sample, p.Len()), make([]sample, p.Len())
 		}
-		pl.draw(s.weights, rand.NewPCG(seed, uint64(i)))
+		cfg.draw(s.weights, rand.NewPCG(seed, uint64(i)))
 		in, out := 0, 0
 		for row, w := range s.weights {
 			drawn := newSample(row, p.class[row], max(w, 1))
@@ -135,7 +134,7 @@ func minGain(p *problem) float64 {
 // find, relative to the best attribute's. If they find none, all are equal.
 func relevance(ctx context.Context, p *problem, rng *rand.Rand) ([]float64, error) {
 	const enoughRows = 50_000
-	trees, err := planting{REPTree: REPTree{MaxDepth: 6}, draw: drawBootstrap}.plant(ctx, p.atMost(enoughRows, rng), rng.Uint64())
+	trees, err := treeConfig{REPTree: REPTree{MaxDepth: 6}, draw: drawBootstrap}.growTrees(ctx, p.atMost(enoughRows, rng), rng.Uint64())
 	if err != nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ func (l layer) biases(params []float32) []float32 {
 
 // New returns a random network with the given layer sizes, inputs first and
 // outputs last. Its outputs start near zero, so a network that corrects a
-// baseline starts as that baseline. New panics unless there are at least two
+// guess starts as that guess. New panics unless there are at least two
 // sizes, all positive.
 func New(sizes []int, rng *rand.Rand) *Net {
 	if len(sizes) < 2 || slices.Min(sizes) < 1 {

@@ -23,7 +23,7 @@ func randomRows(rows, inputs int) [][]float32 {
 
 // fitProduct teaches n the product of its first two inputs.
 func fitProduct(n *Net, xs [][]float32, steps int) *Trainer {
-	trainer := NewTrainer(n, TrainConfig{Batch: len(xs)})
+	trainer := NewTrainer(n, len(xs), 0)
 	for step := range steps {
 		trainer.Step(OneCycle(0.02, step, steps),
 			func(i int, x []float32) { copy(x, xs[i]) },
@@ -160,4 +160,14 @@ func BenchmarkStep(b *testing.B) {
 	b.ResetTimer()
 	fitProduct(n, xs, b.N)
 	b.ReportMetric(float64(b.N*len(xs))/b.Elapsed().Seconds(), "rows/s")
+}
+
+func TestWeightsDecayAndBiasesDoNot(t *testing.T) {
+	n := zeroNet([]int{1, 1})
+	l := n.layers[0]
+	l.weights(n.params)[0], l.biases(n.params)[0] = 8, 1
+	NewTrainer(n, 1, 0.5).Step(0.5, func(int, []float32) {}, func(int, []float32, []float32) {})
+	if got := n.Forward([]float32{1}, n.NewScratch())[0]; math.Abs(float64(got)-7) > 1e-6 {
+		t.Errorf("got %v, want three quarters of the weight and all of the bias", got)
+	}
 }

@@ -15,8 +15,8 @@ const Clip = 5
 // Standardiser gives each input a mean of zero and a deviation of one. It is
 // safe for concurrent use.
 type Standardiser struct {
-	mean  []float32
-	scale []float32 // one over the deviation; zero for an input that never varied
+	Mean  packed.Array[float32] `json:"mean"`
+	Scale packed.Array[float32] `json:"scale"` // one over the deviation; zero for an input that never varied
 }
 
 // FitStandardiser measures rows of the given number of inputs. It calls fill
@@ -40,28 +40,28 @@ func FitStandardiser(inputs, rows int, fill func(i int, x []float32)) *Standardi
 			m.n, m.sum, m.squares = m.n+1, m.sum+d, m.squares+d*d
 		}
 	}
-	s := &Standardiser{mean: make([]float32, inputs), scale: make([]float32, inputs)}
+	s := &Standardiser{Mean: make([]float32, inputs), Scale: make([]float32, inputs)}
 	for j, m := range moments {
 		if m.n == 0 {
 			continue
 		}
 		shift := m.sum / m.n
-		s.mean[j] = float32(m.origin + shift)
+		s.Mean[j] = float32(m.origin + shift)
 		if scale := 1 / math.Sqrt(m.squares/m.n-shift*shift); scale < math.MaxFloat32 {
-			s.scale[j] = float32(scale)
+			s.Scale[j] = float32(scale)
 		}
 	}
 	return s
 }
 
 // Inputs is the length of a row.
-func (s *Standardiser) Inputs() int { return len(s.mean) }
+func (s *Standardiser) Inputs() int { return len(s.Mean) }
 
 // Apply standardises x in place and clips it to ±[Clip]. NaN becomes zero,
 // which stands for the mean.
 func (s *Standardiser) Apply(x []float32) {
-	x, scale := x[:len(s.mean)], s.scale[:len(s.mean)]
-	for j, mean := range s.mean {
+	x, scale := x[:len(s.Mean)], s.Scale[:len(s.Mean)]
+	for j, mean := range s.Mean {
 		v := (x[j] - mean) * scale[j]
 		switch {
 		case v*v <= Clip*Clip:
@@ -76,26 +76,15 @@ func (s *Standardiser) Apply(x []float32) {
 	}
 }
 
-type savedStandardiser struct {
-	Mean  packed.Array[float32] `json:"mean"`
-	Scale packed.Array[float32] `json:"scale"`
-}
-
-// MarshalJSON implements [json.Marshaler].
-func (s *Standardiser) MarshalJSON() ([]byte, error) {
-	return json.Marshal(savedStandardiser{s.mean, s.scale})
-}
-
 // UnmarshalJSON implements [json.Unmarshaler]. It refuses values that are not
 // finite.
 func (s *Standardiser) UnmarshalJSON(data []byte) error {
-	var saved savedStandardiser
-	if err := json.Unmarshal(data, &saved); err != nil {
+	type unchecked Standardiser
+	if err := json.Unmarshal(data, (*unchecked)(s)); err != nil {
 		return fmt.Errorf("standardiser: %w", err)
 	}
-	if len(saved.Mean) != len(saved.Scale) {
-		return fmt.Errorf("standardiser: %d means but %d scales", len(saved.Mean), len(saved.Scale))
+	if len(s.Mean) != len(s.Scale) {
+		return fmt.Errorf("standardiser: %d means but %d scales", len(s.Mean), len(s.Scale))
 	}
-	s.mean, s.scale = saved.Mean, saved.Scale
 	return nil
 }

@@ -11,19 +11,14 @@ import (
 // sum is the same on any number of cores, and small enough to stay in cache.
 const shardRows = 64
 
-// TrainConfig holds the settings of a [Trainer].
-type TrainConfig struct {
-	Batch       int     // rows a step; 512 if not positive
-	WeightDecay float32 // share of each weight removed a step, times the rate
-}
-
 // Trainer fits a [Net] in place with AdamW. It is for one goroutine, and needs
 // no closing.
 type Trainer struct {
-	net     *Net
-	cfg     TrainConfig
-	shards  []shard
-	workers parallel.Rounds
+	net         *Net
+	batch       int
+	weightDecay float32
+	shards      []shard
+	workers     parallel.Rounds
 
 	fill func(i int, x []float32)
 	loss func(i int, out, grad []float32)
@@ -45,21 +40,19 @@ type shard struct {
 	grad        []float32
 }
 
-// NewTrainer returns a trainer that changes n.
-func NewTrainer(n *Net, cfg TrainConfig) *Trainer {
-	if cfg.Batch < 1 {
-		cfg.Batch = 512
-	}
+// NewTrainer returns a trainer that changes n, learning from batch rows a step.
+// Each step removes weightDecay times the rate from every weight, as a share.
+func NewTrainer(n *Net, batch int, weightDecay float32) *Trainer {
 	size := len(n.params)
 	t := &Trainer{
-		net: n, cfg: cfg,
-		shards:     make([]shard, (cfg.Batch+shardRows-1)/shardRows),
+		net: n, batch: batch, weightDecay: weightDecay,
+		shards:     make([]shard, (batch+shardRows-1)/shardRows),
 		transposed: make([][]float32, len(n.layers)),
 		grad:       matmul.Aligned(size), mean: matmul.Aligned(size), square: matmul.Aligned(size),
 	}
 	t.shardGrads = matmul.Aligned(len(t.shards) * size)
 	for i := range t.shards {
-		rows := min(shardRows, cfg.Batch-i*shardRows)
+		rows := min(shardRows, batch-i*shardRows)
 		t.shards[i] = shard{
 			first: i * shardRows, rows: rows,
 			x:       matmul.Aligned(rows * n.Inputs()),
@@ -142,10 +135,10 @@ func (t *Trainer) update(rate float32) {
 	)
 	t.steps++
 	correction := math.Sqrt(1-math.Pow(beta2, float64(t.steps))) / (1 - math.Pow(beta1, float64(t.steps)))
-	step, perRow := rate*float32(correction), 1/float32(t.cfg.Batch)
+	step, perRow := rate*float32(correction), 1/float32(t.batch)
 	for _, l := range t.net.layers {
 		for i := range l.in + 1 {
-			keep := 1 - rate*t.cfg.WeightDecay
+			keep := 1 - rate*t.weightDecay
 			if i == l.in {
 				keep = 1 // biases do not decay
 			}

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"runtime"
@@ -62,30 +63,24 @@ func newDataset(ctx context.Context, traces []*trace.Trace, layout *features.Mot
 	groundless.Ground = nil
 	d.evenGround, d.oddGround = groundless.Widths()
 	d.oddGround += even
-	type job struct {
-		tr     *trace.Trace
-		starts []int // each track's first moment
-	}
-	var jobs []job
-	total := 0
-	for _, tr := range traces {
-		j := job{tr: tr}
+	starts, total := make([][]int, len(traces)), 0 // by trace and track: the first moment
+	for k, tr := range traces {
 		for _, track := range tr.Tracks {
-			j.starts, total = append(j.starts, total), total+len(track.Samples)
+			starts[k], total = append(starts[k], total), total+len(track.Samples)
 		}
-		jobs = append(jobs, j)
 	}
 	runtime.GC() // free the last trial's dataset first, as two at once would double a run's memory
 	d.moments, d.frames, d.rows = make([]moment, total), make([]features.Frame, total), make([]float32, total*d.width)
 
-	err := parallel.Map(ctx, jobs, func(ctx context.Context, j job) (struct{}, error) {
+	errs := make([]error, len(traces))
+	err := parallel.For(ctx, len(traces), func(k int) {
 		var row features.Row
 		world := cfg.World(layout.Needs())
-		if tick := j.tr.Cadence().Tick; tick > 0 {
+		if tick := traces[k].Cadence().Tick; tick > 0 {
 			world.Tick = tick
 		}
-		return struct{}{}, features.Replay(ctx, j.tr, world, func(a *features.Avatar, ref trace.Ref) error {
-			i, now := j.starts[ref.Track]+int(ref.Index), a.Now()
+		errs[k] = features.Replay(ctx, traces[k], world, func(a *features.Avatar, ref trace.Ref) error {
+			i, now := starts[k][ref.Track]+int(ref.Index), a.Now()
 			m := moment{t: now.T, pos: now.Pos, still: a.Still(), first: len(a.Past()) == 1}
 			if d.frames[i].Ahead.X = 1; !m.still {
 				d.frames[i] = layout.Fill(a, &row)
@@ -94,10 +89,9 @@ func newDataset(ctx context.Context, traces []*trace.Trace, layout *features.Mot
 			d.moments[i] = m
 			return nil
 		})
-	}, func(struct{}) error { return nil })
-
+	})
 	d.markRuns()
-	return d, err
+	return d, cmp.Or(err, cmp.Or(errs...))
 }
 
 func (d *dataset) markRuns() {

@@ -16,8 +16,7 @@ import (
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// ErrTooLittle is returned for traces with too little movement to learn from.
-var ErrTooLittle = errors.New("too little data to train: dead reckoning sends under 20 updates of moving avatars in the part to fit")
+var errTooLittle = errors.New("too little data to train: dead reckoning sends under 20 updates of moving avatars in the part to fit")
 
 const fewestUpdates = 20
 
@@ -37,10 +36,10 @@ const (
 	fullSteps  = 20_000
 )
 
-// An extra is a group of features that helps in some games only.
-type extra struct {
+// A featureGroup helps in some games only.
+type featureGroup struct {
 	add     func(*features.Motion)
-	worthIt float64 // the most that the cost may be with it, as a share of that without
+	maxCost float64 // the most that the cost may be with it, as a share of that without
 }
 
 // Fit trains a predictor on traces. Short trials decide whether it is told
@@ -51,10 +50,10 @@ func Fit(ctx context.Context, traces []*trace.Trace, opts Options) (*predictor.L
 		trialShare = 0.08 // of the work
 	)
 	t := opts.Training
-	extras := []extra{
+	groups := []featureGroup{
 		{func(*features.Motion) {}, 1},
 		{func(m *features.Motion) { m.Ground = features.SurveyGround(traces, t.Threshold) }, 0.998},
-		// Looking round adds a third to a sender's work, so it must earn more.
+		// Finding neighbours adds a third to a sender's work, so it must save more.
 		{func(m *features.Motion) { m.Crowd = crowdTime * t.Speed }, 0.995},
 	}
 	best := &predictor.Learned{Features: features.Motion{
@@ -63,9 +62,9 @@ func Fit(ctx context.Context, traces []*trace.Trace, opts Options) (*predictor.L
 	}}
 	var least float64
 	var finished bool
-	for i, extra := range extras {
+	for i, group := range groups {
 		layout := best.Features
-		extra.add(&layout)
+		group.add(&layout)
 		model, enough, err := fit(ctx, traces, layout, trialSteps, opts.within(float64(i)*trialShare, trialShare))
 		if err != nil {
 			return nil, err
@@ -74,7 +73,7 @@ func Fit(ctx context.Context, traces []*trace.Trace, opts Options) (*predictor.L
 		if err != nil {
 			return nil, err
 		}
-		if i == 0 || cost < extra.worthIt*least {
+		if i == 0 || cost < group.maxCost*least {
 			best, least, finished = model, cost, enough
 		}
 	}

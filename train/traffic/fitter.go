@@ -30,8 +30,8 @@ const (
 
 	// Each of these moves from its first value to its last as training goes on.
 	firstSoftness, lastSoftness       = 0.3, 0.1     // of the threshold
-	firstTemperature, lastTemperature = 0.03, 0.003  // see lesson
-	firstBitPrice, lastBitPrice       = -0.02, 0.002 // see reprice
+	firstTemperature, lastTemperature = 0.03, 0.003  // see objective
+	firstBitPrice, lastBitPrice       = -0.02, 0.002 // see updatePrices
 )
 
 // A fitter is the state of one network's training.
@@ -61,7 +61,7 @@ func fit(ctx context.Context, traces []*trace.Trace, layout features.Motion, bud
 	f.usage = slices.Repeat([]float64{1 / float64(len(t.shapes))}, len(t.shapes))
 	t.data.standardise(plan.draw(standardiseRows, evenShare, f.rng))
 	f.net = nn.New([]int{t.data.width, hidden, hidden, predictor.Choice(len(t.shapes))}, f.rng)
-	f.trainer = nn.NewTrainer(f.net, nn.TrainConfig{Batch: batch, WeightDecay: weightDecay})
+	f.trainer = nn.NewTrainer(f.net, batch, weightDecay)
 
 	wanted := max(int(epochs*t.updates/batch), fewestSteps)
 	for round := range rounds {
@@ -97,14 +97,14 @@ func (f *fitter) round(ctx context.Context, round, steps int) error {
 			}
 		}
 		moveShapes := f.opts.Bends && round > 0 && round < rounds-1
-		f.step(drawn[step*batch:][:batch], f.lesson(round, progress), nn.OneCycle(peakRate, done, rounds*steps), moveShapes)
-		f.reprice(progress)
+		f.step(drawn[step*batch:][:batch], f.objective(round, progress), nn.OneCycle(peakRate, done, rounds*steps), moveShapes)
+		f.updatePrices(progress)
 	}
 	return nil
 }
 
-func (f *fitter) lesson(round int, progress float64) *lesson {
-	l := &lesson{temperature: firstTemperature * math.Pow(lastTemperature/firstTemperature, progress)}
+func (f *fitter) objective(round int, progress float64) *objective {
+	l := &objective{temperature: firstTemperature * math.Pow(lastTemperature/firstTemperature, progress)}
 	if round == 0 {
 		l.explore = 0.3
 	}
@@ -114,7 +114,7 @@ func (f *fitter) lesson(round int, progress float64) *lesson {
 	case t.Latency > 0:
 		l.loss = f.errorBetween(t.Latency, t.Latency+f.readout.Time)
 	case round == 0:
-		l.loss = f.nearness
+		l.loss = f.robustError
 	default:
 		l.loss = f.survival(firstSoftness + (lastSoftness-firstSoftness)*progress)
 	}
@@ -122,7 +122,7 @@ func (f *fitter) lesson(round int, progress float64) *lesson {
 }
 
 // step learns from a batch of moments, every other one reflected.
-func (f *fitter) step(moments []int32, l *lesson, rate float32, moveShapes bool) {
+func (f *fitter) step(moments []int32, l *objective, rate float32, moveShapes bool) {
 	f.trainer.Step(rate, func(row int, x []float32) {
 		f.data.fill(int(moments[row]), row%2 == 1, x)
 		if f.data.scaler.Apply(x); row%16 >= 14 { // so that the model is still of use on another map
@@ -135,7 +135,7 @@ func (f *fitter) step(moments []int32, l *lesson, rate float32, moveShapes bool)
 		if every := batch / (shapeRows / 2); moveShapes && row%every < 2 {
 			byShape = &f.byShape[row/every*2+row%2]
 		}
-		f.teach(l, future, out, grad, byShape)
+		f.gradient(l, future, out, grad, byShape)
 		f.chosen[row] = predictor.BestChoice(out)
 	})
 	if moveShapes {
@@ -143,10 +143,10 @@ func (f *fitter) step(moments []int32, l *lesson, rate float32, moveShapes bool)
 	}
 }
 
-// reprice sets what each shape costs from how often it is chosen. At first a
+// updatePrices sets what each shape costs from how often it is chosen. At first a
 // rare shape is favoured, so that it gets the chance to find a use. In the end
 // it pays for its longer code.
-func (f *fitter) reprice(progress float64) {
+func (f *fitter) updatePrices(progress float64) {
 	const memory = 50 // batches
 	for k := range f.usage {
 		f.usage[k] *= 1 - 1.0/memory

@@ -69,7 +69,7 @@ func (f *future) extend() *point {
 		offset.Y = -offset.Y
 	}
 	p.plane, p.height, p.beats, p.leg = complex(offset.X, offset.Y), offset.Z, (to.t-from.t)/t.beat, 0
-	for p.leg+1 < wire.ShapeLegs && p.beats > wire.LegStarts[p.leg+1] {
+	for p.leg+1 < wire.ShapeLegs && p.beats > legStart(p.leg+1) {
 		p.leg++
 	}
 	if f.plan != nil {
@@ -84,12 +84,12 @@ func (f *future) extend() *point {
 // outlasts a rest saves its message at the very end of it, so every sample
 // round the end of a rest is one.
 func (d *dataset) checkpoint(from, reached int) int {
-	const dense, settingOff = 12, 6 // samples
+	const dense, afterRest = 12, 6 // samples
 	if reached+1 >= int(d.moments[from].end) {
 		return reached
 	}
 	age, next := reached-from, &d.moments[reached+1]
-	if age < dense || !next.still && next.into < settingOff {
+	if age < dense || !next.still && next.into < afterRest {
 		return reached + 1
 	}
 	return min(reached+age/5, int(next.last))
@@ -101,7 +101,7 @@ type curve struct {
 	shape       *shape
 	vel         complex128
 	climb, fall float64
-	upright     bool // heights count
+	hasHeight   bool // heights count
 
 	byVel           complex128
 	byClimb, byFall float64
@@ -123,22 +123,22 @@ func (m miss) size() float64 { return math.Sqrt(m.squared() + 1e-4) }
 
 // along returns the shape's course and length at a point.
 func (k *curve) along(p *point) (course complex128, length float64) {
-	s, into := k.shape, p.beats-wire.LegStarts[p.leg]
+	s, into := k.shape, p.beats-legStart(p.leg)
 	return s.course[p.leg] + scale(s.paces[p.leg], into), s.length[p.leg] + s.speed[p.leg]*into
 }
 
 func (k *curve) miss(p *point) miss {
 	course, length := k.along(p)
 	m := miss{plane: k.vel*course - p.plane}
-	if k.upright {
+	if k.hasHeight {
 		m.height = k.climb*length + k.fall*p.beats*p.beats/2 - p.height
 	}
 	return m
 }
 
-// push adds the gradient of weight times half the square of miss m at point p.
+// addGradient adds the gradient of weight times half the square of miss m at point p.
 // So for that of the miss's size, divide the weight by the size.
-func (k *curve) push(p *point, m miss, weight float64) {
+func (k *curve) addGradient(p *point, m miss, weight float64) {
 	force := scale(m.plane, weight)
 	course, length := k.along(p)
 	k.byVel += force * cmplx.Conj(course)
@@ -148,11 +148,7 @@ func (k *curve) push(p *point, m miss, weight float64) {
 		return
 	}
 	force *= cmplx.Conj(k.vel)
-	for leg := 1; leg <= p.leg; leg++ {
-		end := p.beats
-		if leg < p.leg {
-			end = wire.LegStarts[leg+1]
-		}
-		k.byPaces[leg] += scale(force, end-wire.LegStarts[leg])
+	for leg, span := range legSpans(p.beats) {
+		k.byPaces[leg] += scale(force, span)
 	}
 }

@@ -2,13 +2,13 @@ package traffic
 
 import "math"
 
-// A loss scores a curve against what the avatar went on to do, and pushes the
+// A loss scores a curve against what the avatar went on to do, and adds to the
 // curve's gradients.
 type loss func(*curve, *future) float64
 
-// nearness is a robust error over the coming samples, the nearer counting more.
+// robustError is the log of the error over the coming samples, the nearer counting more.
 // It has a slope everywhere, which gets training started.
-func (t *task) nearness(k *curve, f *future) float64 {
+func (t *task) robustError(k *curve, f *future) float64 {
 	var sum float64
 	before := 0
 	for c := 0; f.at(c) != nil; c++ {
@@ -22,7 +22,7 @@ func (t *task) nearness(k *curve, f *future) float64 {
 		m := k.miss(p)
 		e, weight := m.size(), float64(ticks-before)/(float64(ticks)*math.Sqrt(float64(ticks)))
 		sum += weight * math.Log(1+e)
-		k.push(p, m, weight/(1+e)/e)
+		k.addGradient(p, m, weight/(1+e)/e)
 		before = ticks
 	}
 	return sum
@@ -44,7 +44,7 @@ func (t *task) errorBetween(from, to float64) loss {
 			m, weight := k.miss(p), float64(p.samples)*tick/max(to-from, tick)
 			e := m.size()
 			sum += weight * e
-			if k.push(p, m, weight/e); p.beats+tick >= to {
+			if k.addGradient(p, m, weight/e); p.beats+tick >= to {
 				break
 			}
 		}
@@ -57,7 +57,7 @@ func (t *task) errorBetween(from, to float64) loss {
 // thresholds, as its worst error so far passes the threshold. Error has a
 // small price too, while the update is young.
 func (t *task) survival(softness float64) loss {
-	sharpness, hopeless, young := 1/softness, 1+4*softness, 3*t.life()
+	sharpness, failed, young := 1/softness, 1+4*softness, 3*t.life()
 	return func(k *curve, f *future) float64 {
 		// Each new worst error sets the chance until the next, so it carries the
 		// worth of all the checkpoints in between.
@@ -75,9 +75,9 @@ func (t *task) survival(softness float64) loss {
 			if size > worstSize {
 				saved += alive * worth
 				if pull := worth * alive * (1 - alive) * sharpness; math.Abs(pull) > 1e-3 {
-					k.push(worst, worstMiss, pull/worstSize)
+					k.addGradient(worst, worstMiss, pull/worstSize)
 				}
-				if size > hopeless {
+				if size > failed {
 					return -saved
 				}
 				worst, worstMiss, worstSize, worth = p, m, size, 0
@@ -86,7 +86,7 @@ func (t *task) survival(softness float64) loss {
 			if worth += p.worth; p.beats <= young {
 				price := t.errorPrice * float64(p.samples)
 				worth -= price * (size - usualError)
-				k.push(p, m, price*alive/size)
+				k.addGradient(p, m, price*alive/size)
 			}
 		}
 	}
@@ -101,7 +101,7 @@ const usualError = 0.3
 func (t *task) worth(plan *schedule, from int, p *point) float64 {
 	counted := plan.worth(p.moment-p.samples+1, p.moment)
 	smooth := float64(p.samples) / (float64(p.moment-from) + t.readout.Time/t.tick)
-	return counted + t.restless*(smooth-counted)
+	return counted + t.movingWeight*(smooth-counted)
 }
 
 // logistic is a quick stand-in for 1/(1+e^-x), near enough for x from -8 to 16.

@@ -68,14 +68,14 @@ func TestTrainingFollowsShapesAsTheReceiverDoes(t *testing.T) {
 func TestGradientsMatchDifferences(t *testing.T) {
 	const nudge, tolerance = 1e-6, 0.1 // survival's soft threshold and its slope are both rough
 	k, plan, _, _ := testTask(t)
-	k.upright = false // the climb's pull on a shape is left out on purpose
-	for name, loss := range map[string]loss{"nearness": k.nearness, "error": k.errorBetween(0.1, 0.6), "survival": k.survival(0.2)} {
+	k.hasHeight = false // the climb's pull on a shape is left out on purpose
+	for name, loss := range map[string]loss{"robustError": k.robustError, "error": k.errorBetween(0.1, 0.6), "survival": k.survival(0.2)} {
 		total := func(byVel, byPace complex128) (sum float64, vel, pace complex128) {
 			s := k.shapes[2]
 			s.paces[1] += byPace
 			s.prepare()
 			for i := range k.data.moments {
-				if k.data.asks(i) {
+				if k.data.trainable(i) {
 					var f future
 					f.reset(k, plan, i, false)
 					c := k.curve(&s, k.data.frames[i].Vel, 0)

@@ -16,35 +16,31 @@ import (
 // chain of updates.
 type schedule struct {
 	data   *dataset
-	next   [][len(blur)]int32 // by moment: where an update made there is replaced
-	sends  []float32          // by moment: the chance that an update is made there
-	needed []float64          // by moment: the messages from one made there to the track's end
+	next   [][len(thresholdScales)]int32 // by moment: where an update made there is replaced
+	sends  []float32                     // by moment: the chance that an update is made there
+	needed []float64                     // by moment: the messages from one made there to the track's end
 }
 
-// blur holds the multiples of the threshold at which an update may end.
-var blur = [...]float64{0.8, 1, 1.2}
+// thresholdScales holds the multiples of the threshold at which an update may end.
+var thresholdScales = [...]float64{0.8, 1, 1.2}
 
 func newSchedule(d *dataset) *schedule {
 	n := len(d.moments)
-	return &schedule{d, make([][len(blur)]int32, n), make([]float32, n), make([]float64, n)}
+	return &schedule{d, make([][len(thresholdScales)]int32, n), make([]float32, n), make([]float64, n)}
 }
 
 // replay fills the schedule for a network, or for dead reckoning if net is nil.
 func (s *schedule) replay(ctx context.Context, t *task, net *nn.Net) error {
 	const chunk = 1 << 14
 	d := s.data
-	var starts []int
-	for start := 0; start < len(d.moments); start += chunk {
-		starts = append(starts, start)
-	}
-	err := parallel.Map(ctx, starts, func(_ context.Context, start int) (struct{}, error) {
+	err := parallel.Chunks(ctx, len(d.moments), chunk, func(from, to int) {
 		var scratch *nn.Scratch
 		if net != nil {
 			scratch = net.NewScratch()
 		}
 		x, straight := make([]float32, d.width), &firstShapes(1, 1)[0]
 		var f future
-		for i := start; i < min(start+chunk, len(d.moments)); i++ {
+		for i := from; i < to; i++ {
 			k := t.curve(straight, d.frames[i].Vel, 0)
 			if net != nil && !d.moments[i].still {
 				d.fill(i, false, x)
@@ -53,26 +49,25 @@ func (s *schedule) replay(ctx context.Context, t *task, net *nn.Net) error {
 				k = t.choice(out, predictor.BestChoice(out), i)
 			}
 			f.reset(t, nil, i, false)
-			s.next[i] = lives(&k, &f)
+			s.next[i] = replacedAt(&k, &f)
 		}
-		return struct{}{}, nil
-	}, func(struct{}) error { return nil })
+	})
 	s.spread()
 	s.count()
 	return err
 }
 
-// lives returns the moment at which a curve is replaced, for each blur.
-func lives(k *curve, f *future) (next [len(blur)]int32) {
+// replacedAt returns the moment at which a curve is replaced, for each of thresholdScales.
+func replacedAt(k *curve, f *future) (next [len(thresholdScales)]int32) {
 	ended, reached := 0, f.from
-	for c := 0; ended < len(blur) && f.at(c) != nil; c++ {
+	for c := 0; ended < len(thresholdScales) && f.at(c) != nil; c++ {
 		p := f.at(c)
-		for miss := k.miss(p).squared(); ended < len(blur) && miss > blur[ended]*blur[ended]; ended++ {
+		for miss := k.miss(p).squared(); ended < len(thresholdScales) && miss > thresholdScales[ended]*thresholdScales[ended]; ended++ {
 			next[ended] = int32(reached+p.moment+2) / 2
 		}
 		reached = p.moment
 	}
-	for ; ended < len(blur); ended++ {
+	for ; ended < len(thresholdScales); ended++ {
 		next[ended] = int32(reached + 1)
 	}
 	return next
@@ -91,7 +86,7 @@ func (s *schedule) spread() {
 		}
 		for _, next := range s.next[i] {
 			if next < m.end {
-				s.sends[next] += s.sends[i] / float32(len(blur))
+				s.sends[next] += s.sends[i] / float32(len(thresholdScales))
 			}
 		}
 	}
@@ -102,7 +97,7 @@ func (s *schedule) count() {
 	for i := range slices.Backward(s.needed) {
 		s.needed[i] = 1
 		for _, next := range s.next[i] {
-			s.needed[i] += s.neededAfter(i, int(next)) / float64(len(blur))
+			s.needed[i] += s.neededAfter(i, int(next)) / float64(len(thresholdScales))
 		}
 	}
 }
@@ -126,7 +121,7 @@ func (s *schedule) draw(n int, even float64, rng *rand.Rand) []int32 {
 	d := s.data
 	var sends, asked float64
 	for i := range d.moments {
-		if d.asks(i) {
+		if d.trainable(i) {
 			sends, asked = sends+float64(s.sends[i]), asked+1
 		}
 	}
@@ -136,7 +131,7 @@ func (s *schedule) draw(n int, even float64, rng *rand.Rand) []int32 {
 	drawn := make([]int32, 0, n+1)
 	due := rng.Float64()
 	for i := range d.moments {
-		if !d.asks(i) {
+		if !d.trainable(i) {
 			continue
 		}
 		for due += float64(n) * ((1-even)*float64(s.sends[i])/sends + even/asked); due >= 1; due-- {
@@ -150,16 +145,16 @@ func (s *schedule) draw(n int, even float64, rng *rand.Rand) []int32 {
 	return drawn
 }
 
-// asks reports whether moment i has a row, and a future to learn from.
-func (d *dataset) asks(i int) bool { return !d.moments[i].still && int(d.moments[i].end) > i+1 }
+// trainable reports whether moment i has a row, and a future to learn from.
+func (d *dataset) trainable(i int) bool { return !d.moments[i].still && int(d.moments[i].end) > i+1 }
 
-// usual returns the number of updates of moving avatars, and their mean life in
+// meanLife returns the number of updates of moving avatars, and their mean life in
 // seconds, by the geometric mean so that a few long ones do not set the scale.
-func (s *schedule) usual() (updates, life float64) {
+func (s *schedule) meanLife() (updates, life float64) {
 	d := s.data
 	var logs float64
 	for i := range d.moments {
-		if m := &d.moments[i]; d.asks(i) && s.sends[i] > 0 {
+		if m := &d.moments[i]; d.trainable(i) && s.sends[i] > 0 {
 			last := &d.moments[min(s.next[i][1], m.end-1)]
 			updates += float64(s.sends[i])
 			logs += float64(s.sends[i]) * math.Log(last.t-m.t)

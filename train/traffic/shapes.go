@@ -19,13 +19,22 @@ type shape struct {
 }
 
 func (s *shape) prepare() {
+	spans := legSpans(legStart(wire.ShapeLegs - 1))
 	for leg, pace := range s.paces {
-		s.speed[leg] = cmplx.Abs(pace)
-		if leg+1 < wire.ShapeLegs {
-			span := wire.LegStarts[leg+1] - wire.LegStarts[leg]
-			s.course[leg+1], s.length[leg+1] = s.course[leg]+scale(pace, span), s.length[leg]+s.speed[leg]*span
+		if s.speed[leg] = cmplx.Abs(pace); leg+1 < wire.ShapeLegs {
+			s.course[leg+1], s.length[leg+1] = s.course[leg]+scale(pace, spans[leg]), s.length[leg]+s.speed[leg]*spans[leg]
 		}
 	}
+}
+
+func legStart(leg int) float64 { return wire.LegStarts[leg] }
+
+// legSpans returns how many of the given beats are spent on each leg.
+func legSpans(beats float64) (spans [wire.ShapeLegs]float64) {
+	for leg := wire.ShapeLegs - 1; leg >= 0; leg-- {
+		spans[leg], beats = max(beats-legStart(leg), 0), min(beats, legStart(leg))
+	}
+	return spans
 }
 
 func scale(z complex128, k float64) complex128 { return complex(real(z)*k, imag(z)*k) }
@@ -77,7 +86,7 @@ func firstShapes(n int, life float64) []shape {
 	shapes := make([]shape, n)
 	for k, seed := range seeds[:n] {
 		for leg := range min(wire.ShapeLegs, seed.legs) {
-			lives := min(1.2*wire.LegStarts[leg]/life, 3)
+			lives := min(1.2*legStart(leg)/life, 3)
 			shapes[k].paces[leg] = cmplx.Rect(min(math.Exp(seed.gain*lives), 1.5), seed.turn*lives)
 		}
 		shapes[k].prepare()

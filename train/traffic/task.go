@@ -12,20 +12,20 @@ import (
 
 // A task is the data and the units of one training run, and the shapes that it learns.
 type task struct {
-	data    *dataset
-	readout predictor.Readout
-	upright bool    // heights count
-	tick    float64 // seconds
-	beat    float64 // likewise
-	oldest  float64 // the greatest age in seconds at which an update matters
+	data      *dataset
+	readout   predictor.Readout
+	hasHeight bool    // heights count
+	tick      float64 // seconds
+	beat      float64 // likewise
+	oldest    float64 // the greatest age in seconds at which an update matters
 
 	updates float64 // of moving avatars, under dead reckoning
 
 	shapes []shape
 	prices []float64 // by shape: what its bits cost, as a loss
 
-	errorPrice float64 // the loss for a threshold of error at one sample
-	restless   float64 // from 0 if avatars mostly stand, to 1 if they never do
+	errorPrice   float64 // the loss for a threshold of error at one sample
+	movingWeight float64 // from 0 if avatars mostly stand, to 1 if they never do
 }
 
 // errorWeight is how much of a relative change in messages the same relative
@@ -40,17 +40,17 @@ func newTask(ctx context.Context, traces []*trace.Trace, layout *features.Motion
 	if err != nil {
 		return nil, nil, err
 	}
-	upright := game.HasZ && !game.Planar
+	hasHeight := game.HasZ && !game.Planar
 	t := &task{
-		data: d, upright: upright, tick: game.Tick, beat: game.Tick, oldest: game.Heartbeat - 1e-6,
-		readout: predictor.Readout{Length: game.Threshold, Climbs: upright, Falls: upright && opts.Bends},
+		data: d, hasHeight: hasHeight, tick: game.Tick, beat: game.Tick, oldest: game.Heartbeat - 1e-6,
+		readout: predictor.Readout{Length: game.Threshold, Climbs: hasHeight, Falls: hasHeight && opts.Bends},
 	}
 	plan := newSchedule(d)
 	if err := plan.replay(ctx, t, nil); err != nil {
 		return nil, nil, err
 	}
-	if t.updates, t.readout.Time = plan.usual(); t.updates < fewestUpdates {
-		return nil, nil, ErrTooLittle
+	if t.updates, t.readout.Time = plan.meanLife(); t.updates < fewestUpdates {
+		return nil, nil, errTooLittle
 	}
 	if game.Rate > 0 {
 		shown := game.Latency + 1/game.Rate
@@ -65,7 +65,7 @@ func newTask(ctx context.Context, traces []*trace.Trace, layout *features.Motion
 			moving++
 		}
 	}
-	t.restless = 0.8 * math.Pow(moving/float64(len(d.moments)), 3)
+	t.movingWeight = 0.8 * math.Pow(moving/float64(len(d.moments)), 3)
 	t.errorPrice = errorWeight * t.updates / float64(len(d.moments)) / usualError
 
 	shapes := 1
@@ -82,7 +82,7 @@ func (t *task) life() float64 { return t.readout.Time / t.beat }
 // curve converts a motion in the game's units.
 func (t *task) curve(s *shape, vel trace.Vec, fall float64) curve {
 	unit := t.beat / t.readout.Length
-	return curve{shape: s, vel: complex(vel.X*unit, vel.Y*unit), climb: vel.Z * unit, fall: fall * unit * t.beat, upright: t.upright}
+	return curve{shape: s, vel: complex(vel.X*unit, vel.Y*unit), climb: vel.Z * unit, fall: fall * unit * t.beat, hasHeight: t.hasHeight}
 }
 
 // choice returns the network's kth curve for a moment.

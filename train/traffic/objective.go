@@ -7,37 +7,37 @@ import (
 	"github.com/mlreckon/mlreckon/predictor/wire"
 )
 
-// A lesson is what one step of training aims at.
-type lesson struct {
+// An objective is what one step of training aims at.
+type objective struct {
 	loss loss
 	// temperature is the difference in loss over which choices are still mixed.
-	// Mixing keeps every shape in use until its niche is found.
+	// Mixing keeps every shape in use until training finds what it is good for.
 	temperature float64
-	// explore is the share of attention that the choices get whatever their scores.
+	// explore is the share of the gradient that the choices get whatever their scores.
 	explore float64
 }
 
-// teach writes the gradient by a network's outputs of the loss that is expected
+// gradient writes the gradient by a network's outputs of the loss that is expected
 // when each choice is taken with the softmax of its score. It adds the gradient
 // by the shapes to byShape, unless that is nil.
-func (t *task) teach(l *lesson, f *future, out, grad []float32, byShape *[wire.MaxShapes]paces) {
+func (t *task) gradient(o *objective, f *future, out, grad []float32, byShape *[wire.MaxShapes]paces) {
 	const negligible = 4 // a score this far under the best is not worth following
 	var (
-		curves           [wire.MaxShapes]curve
-		chances, regrets [wire.MaxShapes]float64
-		total, expected  float64
+		curves          [wire.MaxShapes]curve
+		chances, losses [wire.MaxShapes]float64
+		total, expected float64
 	)
 	top := out[predictor.Choice(predictor.BestChoice(out))+predictor.ChoiceScore]
 	for k := range t.shapes {
-		if behind := float64(top - out[predictor.Choice(k)+predictor.ChoiceScore]); behind < negligible || l.explore > 0 {
+		if behind := float64(top - out[predictor.Choice(k)+predictor.ChoiceScore]); behind < negligible || o.explore > 0 {
 			curves[k] = t.choice(out, k, f.from)
 			if byShape != nil {
 				curves[k].byPaces = &byShape[k]
 			}
 			chances[k] = math.Exp(-behind)
-			regrets[k] = l.loss(&curves[k], f) + t.prices[k] - l.temperature*behind
+			losses[k] = o.loss(&curves[k], f) + t.prices[k] - o.temperature*behind
 			total += chances[k]
-			expected += chances[k] * regrets[k]
+			expected += chances[k] * losses[k]
 		}
 	}
 	lives := 1 / t.life() // in a beat
@@ -46,9 +46,9 @@ func (t *task) teach(l *lesson, f *future, out, grad []float32, byShape *[wire.M
 		if c.shape == nil {
 			continue
 		}
-		weight := (1-l.explore)*chance + l.explore/float64(len(t.shapes))
+		weight := (1-o.explore)*chance + o.explore/float64(len(t.shapes))
 		own := grad[predictor.Choice(k):]
-		own[predictor.ChoiceScore] = float32(chance * (regrets[k] - expected/total))
+		own[predictor.ChoiceScore] = float32(chance * (losses[k] - expected/total))
 		own[predictor.ChoiceAhead] = float32(weight * real(c.byVel) * lives)
 		own[predictor.ChoiceLeft] = float32(weight * imag(c.byVel) * lives)
 		grad[predictor.OutAhead] += own[predictor.ChoiceAhead]
