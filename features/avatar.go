@@ -90,7 +90,7 @@ func (a *Avatar) Still() bool {
 // what is known it returns the nearest sample, whose T shows that.
 func (a *Avatar) At(offset float64) trace.Sample {
 	known := a.known()
-	return a.settle(known, a.guess(known, offset), offset)
+	return a.refine(known, a.guess(known, offset), offset)
 }
 
 // guess returns the sample at an offset if the tick is steady.
@@ -99,8 +99,8 @@ func (a *Avatar) guess(known []trace.Sample, offset float64) trace.Sample {
 	return known[min(max(i, 0), len(known)-1)]
 }
 
-// settle returns the sample at an offset, given a guess.
-func (a *Avatar) settle(known []trace.Sample, guess trace.Sample, offset float64) trace.Sample {
+// refine returns the sample at an offset, given a guess.
+func (a *Avatar) refine(known []trace.Sample, guess trace.Sample, offset float64) trace.Sample {
 	t := a.samples[a.now].T + offset
 	if math.Abs(guess.T-t) < 0.05*a.world.opts.Tick {
 		return guess
@@ -176,12 +176,12 @@ func (a *Avatar) record(s trace.Sample, teleported bool) {
 	if n := len(a.samples); n > 0 && a.samples[n-1].T == s.T {
 		a.samples = a.samples[:n-1]
 	} else if n == cap(a.samples) {
-		a.forget()
+		a.dropOld()
 	}
 	paused := false
 	if n := len(a.samples); n > 0 {
 		last := &a.samples[n-1]
-		// A step shorter than a tick is judged over a tick: clocks jitter.
+		// A step shorter than a tick is measured over a tick: clocks jitter.
 		vel := w.counted(s.Pos.Sub(last.Pos)).Scale(1 / max(s.T-last.T, w.opts.Tick))
 		teleported = teleported || w.teleport.judge(vel, a.newest)
 		paused = s.T-last.T > w.pause
@@ -193,8 +193,8 @@ func (a *Avatar) record(s trace.Sample, teleported bool) {
 	a.samples = append(a.samples, s)
 }
 
-// forget makes room by dropping the samples that no feature can reach.
-func (a *Avatar) forget() {
+// dropOld makes room by dropping the samples that no feature can reach.
+func (a *Avatar) dropOld() {
 	if a.now < 1 {
 		return
 	}

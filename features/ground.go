@@ -78,19 +78,19 @@ func SurveyGround(traces []*trace.Trace, grain float64) *Ground {
 	return g
 }
 
-// findTile returns the spacing by which the earlier stops best foretell the
+// findTile returns the spacing by which the earlier stops best predict the
 // later ones along both axes, or 0 if none does clearly.
 func findTile(stops [2][]float64, grain float64) float64 {
 	const (
-		fewest  = 1000
-		most    = 6000
-		clearly = 0.03 // nats a stop
+		fewest    = 1000
+		most      = 6000
+		leastGain = 0.03 // nats a stop
 	)
 	if len(stops[0]) < fewest {
 		return 0
 	}
 	stride := 1 + len(stops[0])/most
-	best, bestGain := 0.0, clearly
+	best, bestGain := 0.0, leastGain
 	// Designers choose round numbers: two significant digits, or a power of two.
 	for rough := 2 * grain; rough <= 16*grain; rough *= 1.005 {
 		for _, tile := range [...]float64{trace.Significant(rough, 2), math.Exp2(math.Round(math.Log2(rough)))} {
@@ -98,8 +98,8 @@ func findTile(stops [2][]float64, grain float64) float64 {
 			if tile == best || bins < 2 {
 				continue
 			}
-			// A multiple of the true spacing foretells as much, so it must do better to win.
-			if gain := min(foretold(stops[0], stride, tile, bins), foretold(stops[1], stride, tile, bins)); gain > 1.1*bestGain {
+			// A multiple of the true spacing predicts as much, so it must do better to win.
+			if gain := min(tileGain(stops[0], stride, tile, bins), tileGain(stops[1], stride, tile, bins)); gain > 1.1*bestGain {
 				best, bestGain = tile, gain
 			}
 		}
@@ -107,9 +107,9 @@ func findTile(stops [2][]float64, grain float64) float64 {
 	return best
 }
 
-// foretold returns how much likelier, in nats each, the second half of the
+// tileGain returns how much likelier, in nats each, the second half of the
 // values is under the first half's places within a tile than under even chances.
-func foretold(values []float64, stride int, tile float64, bins int) float64 {
+func tileGain(values []float64, stride int, tile float64, bins int) float64 {
 	counts := [2][]float64{make([]float64, bins), make([]float64, bins)}
 	var totals [2]float64
 	for i := 0; i < len(values); i += stride {

@@ -26,7 +26,9 @@ func TestSurveyGroundFindsAGridOnlyWhereThereIsOne(t *testing.T) {
 			}
 			return pos, 0
 		})
-		if got := features.SurveyGround([]*trace.Trace{tr}, 0.5); got.Tile != tile || math.Abs(got.Centre[0]-50) > 5 {
+		// Avatars stop at the corners of tiles, so obstacles are taken to be in the middle.
+		got := features.SurveyGround([]*trace.Trace{tr}, 0.5)
+		if got.Tile != tile || math.Abs(got.Centre[0]-50) > 5 || math.Abs(math.Abs(got.Obstacle[0])-tile/2) > 0.1 {
 			t.Errorf("with a tile of %g, got %+v", tile, got)
 		}
 	}

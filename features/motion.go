@@ -154,7 +154,7 @@ func (m *Motion) history(a *Avatar, later trace.Sample, f *Frame, r *Row) {
 	}
 	after := f.Vel
 	for i, span := range m.Spans {
-		earlier := a.settle(known, guesses[i], m.Lookahead-float64(span)*m.Tick)
+		earlier := a.refine(known, guesses[i], m.Lookahead-float64(span)*m.Tick)
 		perSecond := math.NaN()
 		if later.T > earlier.T {
 			perSecond = 1 / (later.T - earlier.T)
@@ -176,27 +176,27 @@ func (m *Motion) history(a *Avatar, later trace.Sample, f *Frame, r *Row) {
 
 // crowd adds where the others are and how they move, the nearer counting more.
 func (m *Motion) crowd(a *Avatar, f *Frame, r *Row) {
-	var all, near company
-	soften := m.Crowd * m.Crowd / 400
+	var all, near crowdSum
+	nearScale := m.Crowd * m.Crowd / 400
 	for n := range a.Neighbours() {
-		near.add(&n, soften/(soften+n.Distance2))
+		near.add(&n, nearScale/(nearScale+n.Distance2))
 		if all.add(&n, 1); all.weight == maxCrowd {
 			break
 		}
 	}
-	for _, c := range [...]*company{&all, &near} {
+	for _, c := range [...]*crowdSum{&all, &near} {
 		r.even(c.weight / (c.weight + 1))
 		r.vec(f.Local(c.offset).Scale(1 / c.weight))
 		r.vec(f.Local(c.vel).Scale(1 / c.weight))
 	}
 }
 
-type company struct {
+type crowdSum struct {
 	offset, vel trace.Vec
 	weight      float64
 }
 
-func (c *company) add(n *Neighbour, weight float64) {
+func (c *crowdSum) add(n *Neighbour, weight float64) {
 	c.offset, c.vel = c.offset.Add(n.Offset.Scale(weight)), c.vel.Add(n.Vel.Scale(weight))
 	c.weight += weight
 }

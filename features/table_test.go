@@ -186,3 +186,20 @@ func TestStepsDoNotOverlap(t *testing.T) {
 		t.Errorf("rows at %v, want %v", table.Time, want)
 	}
 }
+
+func TestLongTablesKeepTheirColumnsInStep(t *testing.T) {
+	const steps = 20_000 // over one batch
+	tr := play.Path(steps+1, func(t float64) (trace.Vec, float64) { return trace.Vec{X: t, Y: math.Sin(t)}, 0 })
+	table := rows(t, tr, features.TableOptions{Tick: play.Tick, Step: play.Tick, ViewRadius: 1})
+	if table.Len() != steps {
+		t.Fatalf("got %d rows, want %d", table.Len(), steps)
+	}
+	last := func() string {
+		i := table.Len() - 1
+		return fmt.Sprint(table.Values[0][i], table.Time[i], table.Bearing[i], table.Heading[i], table.Turn[i], table.Hit[i])
+	}
+	want := last()
+	if table.Keep(func(row int) bool { return row%2 == 1 }); table.Len() != steps/2 || last() != want {
+		t.Errorf("kept %d rows, and the last is %s, want %s", table.Len(), last(), want)
+	}
+}

@@ -1,6 +1,7 @@
 package features
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -100,12 +101,12 @@ func (v *View) Row(a *Avatar, row []float32) Bearing {
 	} {
 		row[i] = float32(value)
 	}
-	v.look(a, b.Facing, row)
+	v.fillSlots(a, b.Facing, row)
 	return b
 }
 
-// look fills the slots of the nearest avatars and NPCs in view.
-func (v *View) look(a *Avatar, facing float64, row []float32) {
+// fillSlots describes the nearest avatars and NPCs in view.
+func (v *View) fillSlots(a *Avatar, facing float64, row []float32) {
 	for i := colAvatars; i < ViewWidth; i++ {
 		row[i] = float32(math.NaN())
 	}
@@ -113,7 +114,7 @@ func (v *View) look(a *Avatar, facing float64, row []float32) {
 		return
 	}
 	pos := a.Now().Pos
-	avatars := sight{ahead: trace.Toward(facing)}
+	avatars := nearestInView{ahead: trace.Toward(facing)}
 	npcs := avatars
 
 	for n := range a.Neighbours() {
@@ -132,42 +133,37 @@ func (v *View) look(a *Avatar, facing float64, row []float32) {
 	}
 }
 
-// sight keeps the nearest things inside the opening, nearest first.
-type sight struct {
+// nearestInView keeps the nearest things inside the opening, nearest first.
+type nearestInView struct {
 	ahead   trace.Vec
-	nearest [Slots]seen
+	nearest [Slots]visible
 	count   int
 }
 
-type seen struct {
+type visible struct {
 	spatial.Offset
 	index int32
 }
 
 // before breaks ties by place and then by index, so that the order in which
 // things are offered does not show.
-func (s seen) before(t seen) bool {
-	switch {
-	case s.Distance2 != t.Distance2:
+func (s visible) before(t visible) bool {
+	if s.Distance2 != t.Distance2 {
 		return s.Distance2 < t.Distance2
-	case s.X != t.X:
-		return s.X < t.X
-	case s.Y != t.Y:
-		return s.Y < t.Y
 	}
-	return s.index < t.index
+	return cmp.Or(cmp.Compare(s.X, t.X), cmp.Compare(s.Y, t.Y), cmp.Compare(s.index, t.index)) < 0
 }
 
 var cosHalfOpening = math.Cos(Opening / 2)
 
 // offer considers one thing. What stands exactly on the avatar has no
 // direction, and is not in view.
-func (s *sight) offer(index int32, at spatial.Offset) {
+func (s *nearestInView) offer(index int32, at spatial.Offset) {
 	along := at.X*s.ahead.X + at.Y*s.ahead.Y
 	if along <= 0 || along*along < cosHalfOpening*cosHalfOpening*at.Distance2 {
 		return
 	}
-	it := seen{at, index}
+	it := visible{at, index}
 	if s.count < Slots {
 		s.count++
 	} else if !it.before(s.nearest[Slots-1]) {
@@ -180,7 +176,7 @@ func (s *sight) offer(index int32, at spatial.Offset) {
 	s.nearest[i] = it
 }
 
-func (s *sight) write(slot int, from trace.Vec, cells []float32) {
+func (s *nearestInView) write(slot int, from trace.Vec, cells []float32) {
 	at := s.nearest[slot]
 	cells[0], cells[1] = float32(from.X+at.X), float32(from.Y+at.Y)
 	cells[2] = float32(math.Sqrt(at.Distance2))
