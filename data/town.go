@@ -107,9 +107,9 @@ type town struct {
 var demoTown = sync.OnceValue(func() *town {
 	t := &town{byFunction: make(map[string][]*post)}
 	for _, h := range halls {
-		t.open(h)
+		t.addHall(h)
 	}
-	t.pave()
+	t.findRoutes()
 	return t
 })
 
@@ -118,8 +118,8 @@ func (j junction) pos() trace.Vec {
 	return trace.Vec{X: x + places[j].north, Y: y - places[j].east}
 }
 
-// open stands a hall's staff in an arc along the wall that faces its door.
-func (t *town) open(h hall) {
+// addHall stands a hall's staff in an arc along the wall that faces its door.
+func (t *town) addHall(h hall) {
 	const spacing = 0.45 // radians between neighbours
 	inward := h.bearing * math.Pi / 180
 	door := h.junction.pos().Add(trace.Toward(inward).Scale(doorDistance))
@@ -147,9 +147,9 @@ func (t *town) open(h hall) {
 	}
 }
 
-// pave finds the routes. No two ways between the same junctions are equally
+// findRoutes fills in the routes. No two ways between the same junctions are equally
 // long, which would leave the choice to chance.
-func (t *town) pave() {
+func (t *town) findRoutes() {
 	g := simple.NewWeightedUndirectedGraph(0, math.Inf(1))
 	for _, street := range streets {
 		for i, to := range street[1:] {

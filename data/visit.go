@@ -32,7 +32,7 @@ type visit struct {
 	*walker
 	town  *town
 	rides bool
-	at    *post // the last one called at; nil at the gate
+	at    *post // the last one visited; nil at the gate
 }
 
 // run plays the visit from start to end. An avatar that is in town already
@@ -55,10 +55,10 @@ func (v *visit) run(inTown bool) []trace.Sample {
 
 	for range 1 + v.rng.IntN(6) {
 		p, stay := v.choose()
-		v.call(p)
+		v.goTo(p)
 		v.linger(stay)
 		if v.chance(0.05) {
-			v.hearth()
+			v.teleportToInn()
 		}
 	}
 	if v.chance(0.5) { // the others log out where they stand
@@ -84,8 +84,8 @@ func (v *visit) inn() *post { return v.town.byFunction[innkeeper][0] }
 
 func (v *visit) appear(p *post) { v.at, v.pos = p, v.near(p.counter, 1.5) }
 
-// call goes to an NPC's counter.
-func (v *visit) call(p *post) {
+// goTo runs to an NPC's counter.
+func (v *visit) goTo(p *post) {
 	if v.at == nil || v.at.door != p.door {
 		v.travel(p.junction)
 		v.pass(v.near(p.door, 1), runSpeed)
@@ -131,8 +131,8 @@ func (v *visit) linger(mean float64) {
 	}
 }
 
-// hearth teleports to the inn, if that beats running there.
-func (v *visit) hearth() {
+// teleportToInn does so if that is quicker than running there.
+func (v *visit) teleportToInn() {
 	const castTime, worthIt = 10, 180
 	if v.inn().counter.Sub(v.pos).Norm() > worthIt {
 		v.stand(castTime)

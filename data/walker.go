@@ -18,7 +18,7 @@ const (
 	frame         = 1.0 / framesPerTick
 )
 
-// A walker is one player's hands: it steers an avatar and records it once a second.
+// A walker steers an avatar as a player would, and records it once a second.
 type walker struct {
 	rng      *rand.Rand
 	keyboard bool    // turns by keys, not by mouse

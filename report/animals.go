@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 
-	"github.com/mlreckon/mlreckon/eval/stats"
 	"github.com/mlreckon/mlreckon/study/animals"
 )
 
@@ -35,7 +34,7 @@ func Animals(r animals.Result) []Table {
 }
 
 func meanOfLives(e animals.Estimate) string {
-	if e.Interval == (stats.Interval{}) {
+	if !e.Interval.Known() {
 		return fmt.Sprintf("%.1f", e.Mean)
 	}
 	return fmt.Sprintf("%.1f [%.1f, %.1f]", e.Mean, e.Interval.Low, e.Interval.High)

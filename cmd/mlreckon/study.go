@@ -16,8 +16,6 @@ func newStudyCommand() *cobra.Command {
 			return errors.New("name a study: latency, lockstep or animals")
 		},
 	}
-	cmd.AddCommand(newAnimalsCommand())
-	cmd.AddCommand(newLockstepCommand())
-	cmd.AddCommand(newLatencyCommand())
+	cmd.AddCommand(newAnimalsCommand(), newLockstepCommand(), newLatencyCommand())
 	return cmd
 }

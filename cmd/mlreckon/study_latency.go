@@ -39,11 +39,11 @@ maadr always run. --models adds every model in a folder, or --predictor those na
 					names = all
 				}
 			}
-			guests, err := folder.Load(names)
+			others, err := folder.Load(names)
 			if err != nil {
 				return err
 			}
-			result, err := latency.Run(cmd.Context(), seed, guests...)
+			result, err := latency.Run(cmd.Context(), seed, others...)
 			if err != nil {
 				return err
 			}

@@ -13,10 +13,10 @@ import (
 // be cheaper, and it keeps its own clock, so neither rounding nor the frame
 // time decides what it does. The zero Planner is ready for one life.
 type Planner struct {
-	nextPlan   time.Duration
-	nextGlance time.Duration
-	turns      int    // away from barren ground, since the last meal
-	eaten      []meal // those that have not grown back, oldest first
+	nextPlan  time.Duration
+	nextCheck time.Duration
+	turns     int    // away from empty ground, since the last meal
+	eaten     []meal // those that have not grown back, oldest first
 }
 
 type meal struct {
@@ -27,15 +27,15 @@ type meal struct {
 // Tuned on seeds that no study reports.
 const (
 	planEvery = 500 * time.Millisecond
-	// resolve is the share by which another plan must be cheaper before the
+	// switchMargin is the share by which another plan must be cheaper before the
 	// animal changes its mind. It stops dithering between near ties.
-	resolve = 0.04
+	switchMargin = 0.04
 
-	glanceEvery  = 100 * time.Millisecond
-	glanceAhead  = 30.0
-	barrenRadius = 20.0 // round a finished meal
-	barrenMargin = 5.0  // beyond the arena's edge, where food is still in view
-	maxTurns     = 20   // then it walks on, since it may be ringed by barren ground
+	checkEvery  = 100 * time.Millisecond
+	checkAhead  = 30.0
+	emptyRadius = 20.0 // round a finished meal
+	edgeMargin  = 5.0  // beyond the arena's edge, where food is still in view
+	maxTurns    = 20   // then it walks on, since it may be ringed by empty ground
 )
 
 // Next fights an enemy that is in reach. Otherwise it starts the cheaper plan.
@@ -77,25 +77,25 @@ func prefersSleep(s Senses) bool {
 	f := newForecast(s)
 	nap, forage := f.nap().least(), f.forage().least()
 	if s.Action == Sleep {
-		return nap*(1-resolve) < forage
+		return nap*(1-switchMargin) < forage
 	}
-	return nap < forage*(1-resolve)
+	return nap < forage*(1-switchMargin)
 }
 
 // shouldTurn reports whether walking on leads out of the arena, or to ground
 // that the animal has itself eaten bare.
 func (p *Planner) shouldTurn(s Senses) bool {
-	if s.Age < p.nextGlance {
+	if s.Age < p.nextCheck {
 		return false
 	}
-	p.nextGlance = s.Age + glanceEvery
+	p.nextCheck = s.Age + checkEvery
 	if beyond(s.Pos.X) || beyond(s.Pos.Y) {
 		return beyond(s.Pos.X) && s.Pos.X*s.Facing.X > 0 || beyond(s.Pos.Y) && s.Pos.Y*s.Facing.Y > 0
 	}
-	ahead := s.Pos.Add(s.Facing.Scale(glanceAhead))
-	barren := max(math.Abs(ahead.X), math.Abs(ahead.Y)) > arenaHalf+barrenMargin ||
-		slices.ContainsFunc(p.eaten, func(m meal) bool { return m.pos.Sub(ahead).Norm() < barrenRadius })
-	if !barren || p.turns >= maxTurns {
+	ahead := s.Pos.Add(s.Facing.Scale(checkAhead))
+	empty := max(math.Abs(ahead.X), math.Abs(ahead.Y)) > arenaHalf+edgeMargin ||
+		slices.ContainsFunc(p.eaten, func(m meal) bool { return m.pos.Sub(ahead).Norm() < emptyRadius })
+	if !empty || p.turns >= maxTurns {
 		return false
 	}
 	p.turns++

@@ -67,12 +67,4 @@ func (s *Status) speed() float64 {
 	return walkSpeed
 }
 
-func clamp[F float32 | float64](x F) F {
-	switch {
-	case x < 0:
-		return 0
-	case x > full:
-		return full
-	}
-	return x
-}
+func clamp[F float32 | float64](x F) F { return min(max(x, 0), full) }

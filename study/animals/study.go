@@ -1,6 +1,7 @@
 package animals
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -81,7 +82,7 @@ var scenarios = [...]struct {
 	{"zero", Status{full, 0, 0}},
 }
 
-var entrants = [...]struct {
+var controllers = [...]struct {
 	name   string
 	create func() Controller
 	frame  time.Duration
@@ -105,16 +106,16 @@ func Run(ctx context.Context, cfg Config) (Result, error) {
 	}
 	result := Result{Synthetic: true, Lives: cfg.Lives, Seed: cfg.Seed}
 	for i, scenario := range scenarios {
-		for _, entrant := range entrants {
-			frame := cmp.Or(cfg.Frame, entrant.frame)
-			lives, err := cfg.run(ctx, entrant.name+"-"+scenario.name, func(seed uint64) *world {
-				return newWorld(entrant.create(), scenario.start, frame, seed)
+		for _, controller := range controllers {
+			frame := cmp.Or(cfg.Frame, controller.frame)
+			lives, err := cfg.run(ctx, controller.name+"-"+scenario.name, func(seed uint64) *world {
+				return newWorld(controller.create(), scenario.start, frame, seed)
 			})
 			if err != nil {
 				return Result{}, err
 			}
 			row := summarise(lives, uint64(cfg.Seed))
-			row.Scenario, row.Controller, row.PaperSurvival = scenario.name, entrant.name, entrant.paper[i]
+			row.Scenario, row.Controller, row.PaperSurvival = scenario.name, controller.name, controller.paper[i]
 			row.FrameMS = float64(frame) / float64(time.Millisecond)
 			result.Rows = append(result.Rows, row)
 		}
@@ -124,25 +125,18 @@ func Run(ctx context.Context, cfg Config) (Result, error) {
 
 // run runs the lives of one row.
 func (c Config) run(ctx context.Context, name string, create func(seed uint64) *world) ([]Life, error) {
-	numbers := make([]uint64, c.Lives)
-	for i := range numbers {
-		numbers[i] = uint64(i + 1)
-	}
-	var lives []Life
-	err := parallel.Map(ctx, numbers, func(_ context.Context, n uint64) (Life, error) {
-		w := create(uint64(c.Seed)<<32 | n)
-		if c.Traces == "" {
-			return w.live(), nil
+	lives, errs := make([]Life, c.Lives), make([]error, c.Lives)
+	err := parallel.For(ctx, c.Lives, func(i int) {
+		w := create(uint64(c.Seed)<<32 | uint64(i+1))
+		if c.Traces != "" {
+			w.log = bytes.NewBufferString("time,id,x,y,z,facing\n")
 		}
-		w.log = newTraceLog()
-		life := w.live()
-		// The word "synthetic" in a trace's name is what marks it so when it is read.
-		return life, atomic.WriteFile(filepath.Join(c.Traces, fmt.Sprintf("synthetic-%s-%03d.csv", name, n)), w.log)
-	}, func(life Life) error {
-		lives = append(lives, life)
-		return nil
+		if lives[i] = w.live(); w.log != nil {
+			// The word "synthetic" in a trace's name is what marks it so when it is read.
+			errs[i] = atomic.WriteFile(filepath.Join(c.Traces, fmt.Sprintf("synthetic-%s-%03d.csv", name, i+1)), w.log)
+		}
 	})
-	return lives, err
+	return lives, cmp.Or(err, cmp.Or(errs...))
 }
 
 func summarise(lives []Life, seed uint64) Row {

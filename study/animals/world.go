@@ -1,6 +1,9 @@
 package animals
 
 import (
+	"bytes"
+	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -52,7 +55,7 @@ type world struct {
 	enemies []*enemy
 	spawned int
 	rng     *rand.Rand
-	log     *traceLog // nil unless the life is to be written
+	log     *bytes.Buffer // the life as CSV; nil unless it is to be written
 }
 
 // newWorld draws food and enemies from one stream and the animal's turns from
@@ -104,7 +107,7 @@ func (w *world) step() {
 	a := &w.animal
 	w.now += w.frame
 	for w.moved+motionStep <= w.now {
-		w.log.record(w)
+		w.record()
 		w.move()
 	}
 	if w.now >= time.Duration(w.spawned+1)*enemyEvery {
@@ -128,6 +131,21 @@ func (w *world) step() {
 	if dead := a.enemy; dead != nil && dead.health <= 0 {
 		w.enemies = slices.DeleteFunc(w.enemies, func(e *enemy) bool { return e == dead })
 		a.enemy = nil
+	}
+}
+
+// record logs the animal and each living enemy, if a sample is due.
+func (w *world) record() {
+	const tick = 5 * motionStep
+	if w.log == nil || w.moved%tick != 0 {
+		return
+	}
+	row := func(id string, pos, facing trace.Vec) {
+		fmt.Fprintf(w.log, "%.1f,%s,%.3f,%.3f,0,%.3f\n", w.moved.Seconds(), id, pos.X, pos.Y, math.Atan2(facing.Y, facing.X))
+	}
+	row("animal", w.animal.pos, w.animal.facing)
+	for _, e := range w.enemies {
+		row(fmt.Sprint("enemy-", e.number), e.pos, e.facing)
 	}
 }
 

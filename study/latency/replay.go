@@ -34,7 +34,7 @@ func replay(ctx context.Context, scenario *trace.Trace, m *predictor.Model, late
 		perMetre, threshold = m.Training.Speed/scenarioSpeed, m.Training.Threshold
 	}
 	var r run
-	_, err := sim.NewReplay(staged(scenario, perMetre)).Run(ctx, sim.Options{
+	_, err := sim.NewReplay(withWarmUp(scenario, perMetre)).Run(ctx, sim.Options{
 		Config:  predictor.Config{Model: m, Threshold: threshold, Planar: true, Rate: rate},
 		Network: sim.Network{Link: link.Config{Latency: latency}, Smoothing: blend},
 		Visit: func(s sim.Shown) {
@@ -49,13 +49,13 @@ func replay(ctx context.Context, scenario *trace.Trace, m *predictor.Model, late
 	return r, err
 }
 
-// subject is the index of the scenario's track in a staged trace.
+// subject is the index of the scenario's track in the result of withWarmUp.
 const subject = 1
 
-// staged returns a scenario in another unit, after a bystander's stay. The
+// withWarmUp returns a scenario in another unit, after a bystander's stay. The
 // paper's clocks agree from the start, and a receiver needs a round trip of
 // packets to set its own.
-func staged(scenario *trace.Trace, perMetre float64) *trace.Trace {
+func withWarmUp(scenario *trace.Trace, perMetre float64) *trace.Trace {
 	bystander := trace.Track{ID: "bystander"}
 	for f := -warmUp / data.ScenarioFrame; f < 0; f++ {
 		bystander.Samples = append(bystander.Samples, trace.Sample{T: f * data.ScenarioFrame})

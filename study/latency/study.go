@@ -66,9 +66,9 @@ type Point struct {
 	Group string `json:"group,omitempty"`
 }
 
-// Run compares dead reckoning with untuned MAADR, and with each guest that has
-// neither's name. The seed draws the random scenario.
-func Run(ctx context.Context, seed uint64, guests ...*predictor.Model) (*Result, error) {
+// Run compares dead reckoning with untuned MAADR, and with any other
+// predictors. The seed draws the random scenario.
+func Run(ctx context.Context, seed uint64, others ...*predictor.Model) (*Result, error) {
 	var models []*predictor.Model
 	for _, name := range []string{"dr", "maadr"} {
 		m, err := predictor.Baseline(name)
@@ -77,9 +77,9 @@ func Run(ctx context.Context, seed uint64, guests ...*predictor.Model) (*Result,
 		}
 		models = append(models, m)
 	}
-	for _, guest := range guests {
-		if !slices.ContainsFunc(models, func(m *predictor.Model) bool { return m.Name == guest.Name }) {
-			models = append(models, guest)
+	for _, other := range others {
+		if !slices.ContainsFunc(models, func(m *predictor.Model) bool { return m.Name == other.Name }) {
+			models = append(models, other)
 		}
 	}
 
@@ -99,7 +99,7 @@ func Run(ctx context.Context, seed uint64, guests ...*predictor.Model) (*Result,
 // compare runs one scenario under models, of which the first is dead reckoning.
 func compare(ctx context.Context, scenario data.Scenario, models []*predictor.Model) (Scenario, error) {
 	outcome := Scenario{Name: scenario.Name}
-	var reckoned [][]float64
+	var drErrors [][]float64
 	for _, m := range models {
 		series := Series{Predictor: m.Name, PaperError: paperErrors[m.Name][scenario.Name]}
 		var errors [][]float64 // by latency
@@ -113,10 +113,10 @@ func compare(ctx context.Context, scenario data.Scenario, models []*predictor.Mo
 				LatencyMS: ms, Frames: len(r.errors), MeanError: stat.Mean(r.errors, nil), MaxError: floats.Max(r.errors),
 			})
 		}
-		if reckoned == nil {
-			reckoned = errors
+		if drErrors == nil {
+			drErrors = errors
 		} else {
-			series.test(errors, reckoned)
+			series.test(errors, drErrors)
 		}
 		outcome.Predictors = append(outcome.Predictors, series)
 	}
@@ -124,11 +124,11 @@ func compare(ctx context.Context, scenario data.Scenario, models []*predictor.Mo
 }
 
 // test fills in the statistics, from the errors by latency and frame.
-func (s *Series) test(errors, reckoned [][]float64) {
+func (s *Series) test(errors, drErrors [][]float64) {
 	leads := make([][]float64, len(errors))
 	for i := range errors {
-		s.Points[i].MannWhitney = new(stats.MannWhitney(errors[i], reckoned[i]))
-		leads[i] = floats.SubTo(make([]float64, len(errors[i])), reckoned[i], errors[i])
+		s.Points[i].MannWhitney = new(stats.MannWhitney(errors[i], drErrors[i]))
+		leads[i] = floats.SubTo(make([]float64, len(errors[i])), drErrors[i], errors[i])
 	}
 	s.KruskalWallis = new(stats.KruskalWallis(leads...))
 	if s.KruskalWallis.P < Alpha {

@@ -13,9 +13,9 @@ import (
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-func run(t *testing.T, seed uint64, guests ...*predictor.Model) []latency.Scenario {
+func run(t *testing.T, seed uint64, others ...*predictor.Model) []latency.Scenario {
 	t.Helper()
-	result, err := latency.Run(t.Context(), seed, guests...)
+	result, err := latency.Run(t.Context(), seed, others...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,13 +70,13 @@ func TestClocksAgreeFromTheStart(t *testing.T) {
 	}
 }
 
-func TestAGuestRunsInItsOwnUnit(t *testing.T) {
+func TestATrainedModelRunsInItsOwnUnit(t *testing.T) {
 	// Dead reckoning by another name, trained in millimetres.
 	game := features.Game{Tick: 0.02, Scale: trace.Scale{Speed: 4500, Threshold: 10}}
-	guest := &predictor.Model{Name: "guest", Kinematic: &predictor.Kinematic{}, Training: &predictor.Training{Game: game}}
-	for _, s := range run(t, 1, &predictor.Model{Name: "dr"}, guest) {
+	other := &predictor.Model{Name: "other", Kinematic: &predictor.Kinematic{}, Training: &predictor.Training{Game: game}}
+	for _, s := range run(t, 1, &predictor.Model{Name: "dr"}, other) {
 		if len(s.Predictors) != 3 {
-			t.Fatalf("%s has %d predictors, want dr, maadr and the guest", s.Name, len(s.Predictors))
+			t.Fatalf("%s has %d predictors, want dr, maadr and the other", s.Name, len(s.Predictors))
 		}
 		for i, p := range s.Predictors[2].Points {
 			if want := s.Predictors[0].Points[i].MeanError; math.Abs(p.MeanError-want) > 1e-3 {

@@ -24,25 +24,15 @@ type bot struct {
 	seat     uint8
 	lastTurn time.Duration // when the latest turn, or the start, arrived
 	done     bool
-	tally    tally
 	digest   uint64   // of every turn played
 	opening  []played // the commands that the comparison with dead reckoning replays
-}
 
-// A tally is one bot's measures. Traffic counts inputs and turns, not the two frames of joining.
-type tally struct {
+	// Its measures. Traffic counts inputs and turns, not the two frames of joining.
 	bytesUp, bytesDown, framesDown int
 	locks                          int
 	locked                         time.Duration
 	answered                       int           // its own commands that were played
 	response                       time.Duration // summed over those
-}
-
-func (t *tally) add(u tally) {
-	*t = tally{
-		t.bytesUp + u.bytesUp, t.bytesDown + u.bytesDown, t.framesDown + u.framesDown,
-		t.locks + u.locks, t.locked + u.locked, t.answered + u.answered, t.response + u.response,
-	}
 }
 
 type played struct {
@@ -60,7 +50,7 @@ func newBot(cfg Config, algorithm Algorithm, n int) *bot {
 	slices.Sort(b.script)
 	b.client = Join(1, algorithm, b, func(frame []byte) {
 		if b.client != nil {
-			b.tally.bytesUp += len(frame)
+			b.bytesUp += len(frame)
 		}
 		b.up.Send(b.now, frame)
 	})
@@ -123,19 +113,19 @@ var digestTable = crc64.MakeTable(crc64.ISO)
 func (b *bot) Play(turn uint32, commands []Command) bool {
 	// A wait under a tenth of a turn is the noise of real timers, not a lock.
 	if wait := b.now - b.lastTurn - b.cfg.Turn; wait > b.cfg.Turn/10 {
-		b.tally.locks++
-		b.tally.locked += wait
+		b.locks++
+		b.locked += wait
 	}
 	b.lastTurn = b.now
 
 	encoded := frame{kind: turnFrame, number: turn, commands: commands}.encode()
 	b.digest = crc64.Update(b.digest, digestTable, encoded)
-	b.tally.bytesDown += len(encoded)
-	b.tally.framesDown++
+	b.bytesDown += len(encoded)
+	b.framesDown++
 	for _, c := range commands {
 		if c.Seat == b.seat {
-			b.tally.answered++
-			b.tally.response += b.now - b.script[moveOf(c.Order).serial]
+			b.answered++
+			b.response += b.now - b.script[moveOf(c.Order).serial]
 		}
 		if at := time.Duration(turn) * b.cfg.Turn; at <= replicatedSpan {
 			b.opening = append(b.opening, played{at, c})

@@ -1,10 +1,11 @@
 package lockstep
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"net"
+	"os"
 	"sync"
 	"time"
 
@@ -44,53 +45,32 @@ func playTCP(ctx context.Context, rules Rules, bots []*bot) error {
 
 // dial plays the bot's game over a connection to server.
 func (b *bot) dial(ctx context.Context, server net.Addr, epoch time.Time) error {
-	var reading sync.WaitGroup
-	defer reading.Wait()
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", server.String())
 	if err != nil {
 		return err
 	}
-	context.AfterFunc(ctx, func() { _ = conn.Close() })
-	incoming := make(chan []byte)
-	reading.Go(func() { cancel(forward(ctx, conn, incoming)) })
+	hangUp := func() { _ = conn.Close() }
+	defer hangUp()
+	defer context.AfterFunc(ctx, hangUp)()
 
 	write := func(data []byte) error {
 		_, err := conn.Write(data)
 		return err
 	}
-	timer := time.NewTimer(0)
-	for !b.done {
-		select {
-		case data := <-incoming:
-			b.down.Send(time.Since(epoch), data)
-		case <-timer.C:
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
-		now := time.Since(epoch)
-		if err := b.step(now, write); err != nil {
+	for buffer := make([]byte, readSize); !b.done; {
+		// The deadline wakes the bot for its next event.
+		if err := conn.SetReadDeadline(epoch.Add(b.next())); err != nil {
 			return err
 		}
-		timer.Reset(b.next() - now)
-	}
-	return nil
-}
-
-// forward passes on what conn receives, until that fails or ctx ends.
-func forward(ctx context.Context, conn net.Conn, to chan<- []byte) error {
-	buffer := make([]byte, readSize)
-	for {
-		n, err := conn.Read(buffer)
-		if err != nil {
+		switch n, err := conn.Read(buffer); {
+		case err == nil:
+			b.down.Send(time.Since(epoch), buffer[:n])
+		case !errors.Is(err, os.ErrDeadlineExceeded):
 			return fmt.Errorf("the connection ended before the game: %w", err)
 		}
-		select {
-		case to <- bytes.Clone(buffer[:n]):
-		case <-ctx.Done():
-			return nil
+		if err := b.step(time.Since(epoch), write); err != nil {
+			return err
 		}
 	}
+	return nil
 }

@@ -43,7 +43,7 @@ func replicate(ctx context.Context, cfg Config) ([]Replication, error) {
 	}
 	var all []Replication
 	for _, unitsEach := range slices.Compact([]int{max(1, cfg.Units/100), max(1, cfg.Units/10), cfg.Units}) {
-		summary, err := sim.NewReplay(march(cfg, unitsEach, bots[0].opening)).Run(ctx, sim.Options{
+		summary, err := sim.NewReplay(unitTrace(cfg, unitsEach, bots[0].opening)).Run(ctx, sim.Options{
 			Config: predictor.Config{Threshold: threshold, Tick: unitTick, Planar: true},
 		})
 		if err != nil {
@@ -58,9 +58,9 @@ func replicate(ctx context.Context, cfg Config) ([]Replication, error) {
 	return all, nil
 }
 
-// march moves each unit straight to its place round its group's latest goal.
-// Groups start on the march, as in the middle of a game.
-func march(cfg Config, unitsEach int, commands []played) *trace.Trace {
+// unitTrace moves each unit straight to its place round its group's latest goal.
+// Groups start on the move, as in the middle of a game.
+func unitTrace(cfg Config, unitsEach int, commands []played) *trace.Trace {
 	type unit struct{ pos, goal, place trace.Vec }
 	rng := rand.New(rand.NewPCG(cfg.Seed, MaxPlayers)) // a stream that no bot has
 	used := min(groups, unitsEach)

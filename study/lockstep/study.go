@@ -103,29 +103,28 @@ func play(ctx context.Context, cfg Config, algorithm Algorithm) ([]*bot, error) 
 }
 
 func measure(bots []*bot) (Outcome, error) {
-	var (
-		sum     tally
-		elapsed time.Duration
-	)
+	var bytesUp, bytesDown, framesDown, locks, answered int
+	var locked, response, elapsed time.Duration
 	for i, b := range bots {
 		if !b.done || b.digest != bots[0].digest {
 			return Outcome{}, fmt.Errorf("client %d fell out of step", i+1)
 		}
-		sum.add(b.tally)
-		elapsed += b.lastTurn
+		bytesUp, bytesDown, framesDown = bytesUp+b.bytesUp, bytesDown+b.bytesDown, framesDown+b.framesDown
+		locks, locked, elapsed = locks+b.locks, locked+b.locked, elapsed+b.lastTurn
+		answered, response = answered+b.answered, response+b.response
 	}
 	n := float64(len(bots))
 	return Outcome{
 		Measures: Measures{
-			BytesDown: float64(sum.bytesDown) / n, BytesUp: float64(sum.bytesUp) / n,
-			LockedMS: milliseconds(sum.locked) / n, Locks: float64(sum.locks) / n,
-			ResponseMS: milliseconds(sum.response) / float64(max(sum.answered, 1)),
+			BytesDown: float64(bytesDown) / n, BytesUp: float64(bytesUp) / n,
+			LockedMS: milliseconds(locked) / n, Locks: float64(locks) / n,
+			ResponseMS: milliseconds(response) / float64(max(answered, 1)),
 		},
 		Downlink: Downlink{
-			Payload: float64(sum.bytesDown) / elapsed.Seconds(),
-			Wire:    float64(sum.bytesDown+tcpOverhead*sum.framesDown) / elapsed.Seconds(),
+			Payload: float64(bytesDown) / elapsed.Seconds(),
+			Wire:    float64(bytesDown+tcpOverhead*framesDown) / elapsed.Seconds(),
 		},
-		Commands: sum.answered, Seconds: elapsed.Seconds() / n,
+		Commands: answered, Seconds: elapsed.Seconds() / n,
 	}, nil
 }
 

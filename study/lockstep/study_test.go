@@ -110,7 +110,7 @@ func TestClientsOutOfStepAreAnError(t *testing.T) {
 
 func TestUnitsObeyTheirOwnGroupsCommands(t *testing.T) {
 	cfg, order := Config{Clients: 2, Seed: 1}, move{group: 3, x: 1 << 15, y: 1 << 15}
-	idle, ordered := march(cfg, 20, nil), march(cfg, 20, []played{{time.Second, Command{1, order.order()}}})
+	idle, ordered := unitTrace(cfg, 20, nil), unitTrace(cfg, 20, []played{{time.Second, Command{1, order.order()}}})
 	for i, track := range ordered.Tracks {
 		last := len(track.Samples) - 1
 		end := track.Samples[last].Pos
