@@ -2,16 +2,14 @@
 //
 //   - [Read] reads one trace, and says in a [Summary] what it understood.
 //   - [Sources] does so on demand, for files and folders.
-//   - [Options] settle what a file leaves open, and [Options.Flags] names them
-//     for a command line.
-//   - [LoadNPCs] and [ReadNPCs] read a table of NPCs.
-//   - [TextCell] keeps a user's text from running as a spreadsheet formula.
+//   - [Options] settle what a file leaves open. Where a wrong guess would change
+//     the result, reading stops with an error that names the flag to give.
+//   - [LoadNPCs] reads a table of NPCs, and [Write] writes a trace.
 //
-// Package inventory takes a census of traces, export writes their feature
-// table, and fetch downloads a published one.
+// Each step of reading is an internal package: table turns formats into columns,
+// schema gives columns their meanings, tracks sorts rows into tracks, and units
+// converts those to seconds and radians with z up.
 //
-// The format is told from the content: delimited text, JSON Lines, Parquet,
-// WoWPosition or a World of Warcraft combat log, gzipped or not. Where a wrong
-// guess would change the result and the file holds no evidence, reading stops
-// with an error that names the flag to give.
+// Package inventory says what traces hold, export writes their feature table,
+// and fetch downloads a published one.
 package ingest

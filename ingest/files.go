@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/ingest/internal/schema"
+	"github.com/mlreckon/mlreckon/ingest/internal/table"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -107,7 +108,7 @@ func isHidden(name string) bool {
 
 var (
 	otherNames   = strings.Fields("license licence copying notice readme changelog authors citation makefile thumbs")
-	otherEndings = strings.Fields(".md .rst .html .pdf .png .jpg .jpeg .gif .svg .ini .toml .yaml .yml .py .go .sh .ipynb .arff .arrow .crc " + predictor.FileExt)
+	otherEndings = strings.Fields(".md .rst .html .pdf .png .jpg .jpeg .gif .svg .ini .toml .yaml .yml .py .go .sh .ipynb .arff .arrow .crc .mlreckon")
 )
 
 // mayBeTrace errs towards yes: reading a wrong file is an error, but passing
@@ -124,7 +125,7 @@ func mayBeTrace(path string) bool {
 	return !isOtherTable(path)
 }
 
-// isOtherTable reports whether the header of an uncompressed file shows NPCs,
+// isOtherTable reports whether the header of a file shows NPCs,
 // or one of mlreckon's own outputs.
 func isOtherTable(path string) bool {
 	f, err := os.Open(path)
@@ -132,13 +133,12 @@ func isOtherTable(path string) bool {
 		return false
 	}
 	defer f.Close() //nolint:errcheck // only read
-	var names []string
-	if head, err := newPager(f).peek(); err == nil {
-		names = findHeading(head, func(name string) bool { return isKnownColumn(name) || isNPCColumn(name) }).cells
-	} else {
-		names, _ = parquetNames(f) // whatever is wrong with it, reading it will say
+	t, err := table.Open(f, func(name string) bool { return schema.Choices{}.Knows(name) || isNPCColumn(name) })
+	if err != nil { // whatever is wrong with it, reading it will say
+		return false
 	}
-	h := newHeader(names)
-	return h.isFeatureTable() || h.has("predictor") && h.has("sent") ||
-		h.has("function") && h.has(usualNames[roleX]...) && !h.has(usualNames[roleTime]...)
+	h := schema.NewHeader(t.Header)
+	x, _ := h.Find(schema.UsualNames[schema.X]...)
+	time, _ := h.Find(schema.UsualNames[schema.Time]...)
+	return h.IsFeatureTable() || h.Has("predictor", "sent") || h.Has("function") && x != schema.NoColumn && time == schema.NoColumn
 }

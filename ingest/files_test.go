@@ -1,7 +1,6 @@
 package ingest_test
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -43,11 +42,4 @@ func TestFoldersGiveTheirTracesOnce(t *testing.T) {
 	}
 	_, err = ingest.Files([]string{filepath.Join(dir, "docs")})
 	checkError(t, err, "…holds no traces")
-}
-
-func ExampleTextCell() {
-	for _, name := range []string{"=1+1", " @SUM(A1)", "-2+3", "-1", "<script>", ""} {
-		fmt.Printf("[%s]", ingest.TextCell(name))
-	}
-	// Output: ['=1+1][' @SUM(A1)]['-2+3][-1][<script>][]
 }

@@ -5,13 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/mlreckon/mlreckon/data"
+	"github.com/mlreckon/mlreckon/ingest/internal/schema"
+	"github.com/mlreckon/mlreckon/ingest/internal/table"
+	"github.com/mlreckon/mlreckon/ingest/internal/tracks"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -31,8 +33,8 @@ func MapNamed(name string) (*data.Map, error) {
 	return &m, nil
 }
 
-// LoadNPCs reads the NPC table at path, in the coordinates of the named map,
-// if any. An empty path gives no NPCs.
+// LoadNPCs reads the NPC table at path, in the coordinates of the named map. With
+// no map, a table that looks like WoWHead's is refused. An empty path gives no NPCs.
 func LoadNPCs(path, mapName string) ([]trace.NPC, error) {
 	m, err := MapNamed(mapName)
 	if err != nil || path == "" {
@@ -43,30 +45,28 @@ func LoadNPCs(path, mapName string) ([]trace.NPC, error) {
 		return nil, err
 	}
 	defer f.Close() //nolint:errcheck // only read
-	if mapName != NoMap {
-		return ReadNPCs(f, path, m)
+	npcs, err := ReadNPCs(f, path, m)
+	if err == nil && mapName == "" && looksLikeWoWHead(npcs) {
+		return nil, fmt.Errorf("%s: x and y look like map coordinates, from 0 to 100: give --map (%s), or --map %s if they are world coordinates",
+			path, strings.Join(data.MapNames(), ", "), NoMap)
 	}
-	npcs, err := readNPCs(f, nil)
-	if err != nil {
-		return nil, inFile(path, err)
-	}
-	return npcs, nil
+	return npcs, err
 }
 
 // ReadNPCs reads a table of name, x, y and function, and returns it in world
 // coordinates. With a map, x and y run from 0 to 100 across it, as on WoWHead.
-// Without, they are world coordinates, and a table that looks like WoWHead's is refused.
 func ReadNPCs(r io.Reader, name string, m *data.Map) ([]trace.NPC, error) {
-	npcs, err := readNPCs(r, m)
-	if err == nil && m == nil && looksLikeWoWHead(npcs) {
-		err = fmt.Errorf("x and y look like map coordinates, from 0 to 100: give --map (%s), or --map %s if they are world coordinates",
-			strings.Join(data.MapNames(), ", "), NoMap)
+	t := npcTable{onMap: m, functions: map[string]string{}}
+	for _, function := range data.Functions() {
+		t.functions[schema.Fold(function)] = function
 	}
-	if err != nil {
-		return nil, inFile(name, err)
+	if err := t.read(r); err != nil {
+		return nil, table.InFile(name, err)
 	}
-	return npcs, nil
+	return t.npcs, nil
 }
+
+const maxNPCs = 100_000
 
 const (
 	npcName = iota
@@ -77,110 +77,75 @@ const (
 
 var npcColumns = [...][]string{
 	npcName:     {"name", "npc", "npcname"},
-	npcX:        slices.Concat(usualNames[roleX], []string{"mapx"}),
-	npcY:        slices.Concat(usualNames[roleY], []string{"mapy"}),
+	npcX:        slices.Concat(schema.UsualNames[schema.X], []string{"mapx"}),
+	npcY:        slices.Concat(schema.UsualNames[schema.Y], []string{"mapy"}),
 	npcFunction: {"function", "role", "type", "kind", "category"},
 }
 
-func isNPCColumn(name string) bool {
-	return slices.ContainsFunc(npcColumns[:], func(names []string) bool { return slices.Contains(names, spellings(name)[1]) })
-}
+func isNPCColumn(name string) bool { return schema.IsAmong(name, slices.Concat(npcColumns[:]...)) }
 
 // An npcTable gathers the NPCs of a table's rows.
 type npcTable struct {
-	numerals
+	schema.Facts
 	at        [len(npcColumns)]int
 	onMap     *data.Map
 	functions map[string]string // by folded name, so that "quest giver" is "Quest Giver"
 	npcs      []trace.NPC
 }
 
-func readNPCs(r io.Reader, m *data.Map) ([]trace.NPC, error) {
-	plain, err := decompress(newMeter(r))
+func (t *npcTable) read(r io.Reader) error {
+	file, err := table.Open(r, isNPCColumn)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	text := newPager(plain)
-	head, err := text.peek()
-	if err != nil {
-		return nil, err
-	}
-	h := findHeading(head, isNPCColumn)
-	t := npcTable{onMap: m, functions: map[string]string{}}
-	for _, function := range data.Functions() {
-		t.functions[fold(function)] = function
-	}
-	if err := t.findColumns(h); err != nil {
-		return nil, lineError{max(h.line, 1), err}
-	}
-	for {
-		next, err := text.next(nil)
-		if errors.Is(err, io.EOF) {
-			break
+	header := schema.NewHeader(file.Header)
+	for c, usual := range npcColumns {
+		if t.at[c], err = header.Find(usual...); file.Numbered && len(file.Header) == len(t.at) {
+			t.at[c] = c
+		} else if t.at[c] == schema.NoColumn {
+			err = fmt.Errorf("no column for %s among %s: an NPC table has name, x, y and function", usual[0], header)
 		}
-		if err := cmp.Or(err, h.split(next, t.addRow)); err != nil {
-			return nil, err
+		if err != nil {
+			return table.Errorf(file.Line, "%w", err)
+		}
+	}
+	for block := range file.Blocks(slices.Repeat([]bool{true}, len(file.Header))) {
+		if err := block(t.addRow); err != nil {
+			return err
 		}
 	}
 	if len(t.npcs) == 0 {
-		return nil, errors.New("the table has no NPCs")
+		return errors.New("the table has no NPCs")
 	}
-	return t.npcs, t.check("")
+	return t.Check("")
 }
 
-func (t *npcTable) findColumns(h heading) (err error) {
-	if h.isData && len(h.cells) == len(t.at) {
-		t.at = [...]int{npcName, npcX, npcY, npcFunction}
-		return nil
-	}
-	names := newHeader(h.cells)
-	for c, usual := range npcColumns {
-		if t.at[c], err = names.find(usual...); err != nil {
-			return err
+func (t *npcTable) addRow(line int, cells [][]byte) (err error) {
+	npc := trace.NPC{Name: tracks.Tidy(string(cells[t.at[npcName]])), Function: tracks.Tidy(string(cells[t.at[npcFunction]]))}
+	for axis, v := range []*float64{&npc.X, &npc.Y} {
+		cell := cells[t.at[npcX+axis]]
+		if *v, err = t.Bounded(cell, line); err != nil {
+			return table.Errorf(line, "%.40q in column %q %w", cell, npcColumns[npcX+axis][0], err)
 		}
-		if t.at[c] == noColumn {
-			return fmt.Errorf("no column for %s among %s: an NPC table has name, x, y and function", usual[0], names)
-		}
-	}
-	return nil
-}
-
-func (t *npcTable) addRow(line int, cells [][]byte) error {
-	npc := trace.NPC{Name: tidy(string(cells[t.at[npcName]])), Function: tidy(string(cells[t.at[npcFunction]]))}
-	var err error
-	if npc.X, err = t.coordinate(npcX, line, cells); err != nil {
-		return err
-	}
-	if npc.Y, err = t.coordinate(npcY, line, cells); err != nil {
-		return err
 	}
 	switch {
-	case len(t.npcs) == MaxNPCs:
-		return errorAt(line, "more NPCs than the limit of %d", MaxNPCs)
+	case len(t.npcs) == maxNPCs:
+		return table.Errorf(line, "more NPCs than the limit of %d", maxNPCs)
 	case npc.Function == "":
-		return errorAt(line, "the function is empty")
-	case len(npc.Name) > MaxID || len(npc.Function) > MaxID:
-		return errorAt(line, "the name or function is longer than the limit of %d bytes", MaxID)
+		return table.Errorf(line, "the function is empty")
+	case len(npc.Name) > tracks.MaxID || len(npc.Function) > tracks.MaxID:
+		return table.Errorf(line, "the name or function is longer than the limit of %d bytes", tracks.MaxID)
 	case !utf8.ValidString(npc.Name) || !utf8.ValidString(npc.Function):
-		return errorAt(line, "the text is not UTF-8: save the file as UTF-8")
+		return table.Errorf(line, "the text is not UTF-8: save the file as UTF-8")
 	case t.onMap != nil && !isOnMap(npc):
-		return errorAt(line, "(%g, %g) is off the map, which runs from 0 to 100: for world coordinates, leave out --map", npc.X, npc.Y)
+		return table.Errorf(line, "(%g, %g) is off the map, which runs from 0 to 100: for world coordinates, leave out --map", npc.X, npc.Y)
 	case t.onMap != nil:
 		npc.X, npc.Y = t.onMap.ToWorld(npc.X, npc.Y)
 	}
-	key := cmp.Or(fold(npc.Function), npc.Function)
+	key := cmp.Or(schema.Fold(npc.Function), npc.Function)
 	npc.Function = cmp.Or(t.functions[key], npc.Function)
 	t.functions[key], t.npcs = npc.Function, append(t.npcs, npc)
 	return nil
-}
-
-func (t *npcTable) coordinate(column, line int, cells [][]byte) (float64, error) {
-	cell := cells[t.at[column]]
-	v, err := t.parse(cell, line)
-	if err != nil || math.Abs(v) > MaxCoordinate {
-		return 0, errorAt(line, "%.40q in column %q %w", cell, npcColumns[column][0], cmp.Or(err, errTooFar))
-	}
-	return v, nil
 }
 
 func isOnMap(npc trace.NPC) bool { return min(npc.X, npc.Y) >= 0 && max(npc.X, npc.Y) <= 100 }

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/mlreckon/mlreckon/ingest/internal/schema"
 )
 
 // Options say how to read a layout. The zero value recognises all that it
@@ -26,7 +29,7 @@ type Options struct {
 
 // Flags defines the command-line flags that set o.
 func (o *Options) Flags(fs *flag.FlagSet) {
-	fs.StringVar(&o.Columns, "columns", "", "which column is which, as `ROLE=NAME,...`; the roles are "+strings.Join(roleNames[:], ", "))
+	fs.StringVar(&o.Columns, "columns", "", "which column is which, as `ROLE=NAME,...`; the roles are "+strings.Join(schema.RoleNames[:], ", "))
 	fs.StringVar(&o.Where, "where", "", "read only the rows with `COLUMN=VALUE`")
 	fs.Func("tick-rate", "times are ticks, `N` a second", func(text string) (err error) {
 		if o.TickRate, err = strconv.ParseFloat(text, 64); err != nil || o.TickRate == 0 {
@@ -54,6 +57,8 @@ func (o Options) Or(saved Options) Options {
 	return o
 }
 
+var levelAxes = regexp.MustCompile(`^([-+]x[-+][yz]|[-+][yz][-+]x)$`)
+
 // Validate reports the first option that no file could satisfy.
 func (o Options) Validate() error {
 	for _, choice := range []struct {
@@ -61,7 +66,7 @@ func (o Options) Validate() error {
 		allowed     []string
 	}{
 		{"time-unit", o.TimeUnit, []string{"s", "ms", "us", "ns"}},
-		{"angle-unit", o.AngleUnit, []string{radians, degrees}},
+		{"angle-unit", o.AngleUnit, []string{"radians", "degrees"}},
 		{"up", o.Up, []string{"y", "z"}},
 		{"decimal-mark", o.DecimalMark, []string{"point", "comma"}},
 		{"repeats", o.Repeats, []string{"first", "last"}},
@@ -71,33 +76,28 @@ func (o Options) Validate() error {
 		}
 	}
 	switch {
-	case o.TickRate != 0 && !(o.TickRate >= 0.001 && o.TickRate <= MaxTickRate):
-		return fmt.Errorf("--tick-rate is %g: want from 0.001 to %g ticks a second", o.TickRate, MaxTickRate)
+	case o.TickRate != 0 && !(o.TickRate >= 0.001 && o.TickRate <= 1e9):
+		return fmt.Errorf("--tick-rate is %g: want from 0.001 to 1e+09 ticks a second", o.TickRate)
 	case o.TickRate != 0 && o.TimeUnit != "":
 		return errors.New("give --tick-rate or --time-unit, not both")
 	case o.Where != "" && !strings.Contains(o.Where, "="):
 		return fmt.Errorf("--where is %q: want COLUMN=VALUE", o.Where)
-	case o.AngleAxes != "" && !slices.ContainsFunc(conventions[:], func(c convention) bool {
-		return o.AngleAxes == c.axes("y") || o.AngleAxes == c.axes("z")
-	}):
+	case o.AngleAxes != "" && !levelAxes.MatchString(o.AngleAxes):
 		return fmt.Errorf("--angle-axes is %q: want the two level axes with their signs, such as +x+y or +z-x", o.AngleAxes)
 	}
-	_, err := o.chosenColumns()
+	_, err := o.choices()
 	return err
 }
 
-// chosenColumns returns the column name that Columns gives each role, or "".
-func (o Options) chosenColumns() (names [roles]string, err error) {
-	if o.Columns == "" {
-		return names, nil
-	}
-	for pair := range strings.SplitSeq(o.Columns, ",") {
+func (o Options) choices() (schema.Choices, error) {
+	c := schema.Choices{Where: o.Where, Ticks: o.TickRate != 0}
+	for pair := range strings.FieldsFuncSeq(o.Columns, func(r rune) bool { return r == ',' }) {
 		key, name, _ := strings.Cut(pair, "=")
-		r := slices.Index(roleNames[:], strings.ToLower(strings.TrimSpace(key)))
+		r := slices.Index(schema.RoleNames[:], strings.ToLower(strings.TrimSpace(key)))
 		if name = strings.TrimSpace(name); r < 0 || name == "" {
-			return names, fmt.Errorf("--columns has %q: want ROLE=NAME, where the roles are %s", pair, strings.Join(roleNames[:], ", "))
+			return c, fmt.Errorf("--columns has %q: want ROLE=NAME, where the roles are %s", pair, strings.Join(schema.RoleNames[:], ", "))
 		}
-		names[r] = name
+		c.Columns[r] = name
 	}
-	return names, nil
+	return c, nil
 }

@@ -6,11 +6,31 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/mlreckon/mlreckon/ingest/internal/schema"
+	"github.com/mlreckon/mlreckon/ingest/internal/table"
+	"github.com/mlreckon/mlreckon/ingest/internal/tracks"
+	"github.com/mlreckon/mlreckon/ingest/internal/units"
 	"github.com/mlreckon/mlreckon/trace"
 )
+
+// A Summary says how a file was understood.
+type Summary struct {
+	Name string `json:"name"`
+	Layout
+	LeftOut LeftOut `json:"left_out"`
+}
+
+// A Layout is what a file's columns were taken to mean.
+type Layout struct {
+	Format  string `json:"format"`
+	Columns string `json:"columns"` // as Options.Columns would choose them
+	units.Found
+}
+
+// LeftOut counts the rows that gave no sample, by cause.
+type LeftOut = tracks.LeftOut
 
 // Read reads one trace. The name is for messages, and marks the trace as
 // synthetic if its last element contains that word.
@@ -18,103 +38,75 @@ func Read(ctx context.Context, r io.Reader, name string, opts Options) (*trace.T
 	if err := opts.Validate(); err != nil {
 		return nil, Summary{}, err
 	}
-	tr, summary, err := read(ctx, r, opts)
+	summary := Summary{Name: name}
+	tr, err := read(ctx, r, opts, &summary)
 	if err != nil {
-		return nil, Summary{}, inFile(name, err)
+		return nil, Summary{}, table.InFile(name, err)
 	}
-	tr.Name, summary.Name = name, name
-	tr.Synthetic = strings.Contains(strings.ToLower(filepath.Base(name)), "synthetic")
+	tr.Name, tr.Synthetic = name, strings.Contains(strings.ToLower(filepath.Base(name)), "synthetic")
 	return tr, summary, nil
 }
 
-func read(ctx context.Context, r io.Reader, opts Options) (*trace.Trace, Summary, error) {
-	in := newMeter(r)
-	t, err := open(ctx, in, opts)
+func read(ctx context.Context, r io.Reader, opts Options, summary *Summary) (tr *trace.Trace, err error) {
+	t, layout, err := open(r, opts)
 	if err != nil {
-		return nil, Summary{}, err
+		return nil, err
 	}
-	if t.warcraft {
-		opts = opts.Or(Options{TimeUnit: "s", AngleUnit: radians, Repeats: t.repeats})
+	summary.Format, summary.Columns = t.Format, layout.String()
+	if t.Warcraft {
+		opts = opts.Or(Options{TimeUnit: "s", AngleUnit: "radians"})
 	}
-	l, err := newLayout(t.header, opts)
+	if t.Format == table.CombatLog { // events of one millisecond can straddle a step
+		opts = opts.Or(Options{Repeats: "last"})
+	}
+	rows, err := tracks.Read(ctx, t, layout)
 	if err != nil {
-		if t.headerLine > 0 {
-			err = lineError{t.headerLine, err}
-		}
-		return nil, Summary{}, err
+		return nil, err
 	}
-	all, err := readRows(ctx, t, l, in.share)
-	if err != nil {
-		return nil, Summary{}, err
+	if err := rows.Check(opts.DecimalMark); err != nil {
+		return nil, err
 	}
-	if err := cmp.Or(all.check(opts.DecimalMark), checkAxes(l, all.facts)); err != nil {
-		return nil, Summary{}, err
+	all, left, err := rows.Tracks(ctx, opts.Repeats)
+	if summary.LeftOut = left; err != nil || len(all) == 0 {
+		return nil, cmp.Or(err, whyNoSamples(t, left))
 	}
-
-	summary := Summary{
-		Layout:  Layout{Format: t.format, Columns: l.describe()},
-		LeftOut: LeftOut{Unplaced: all.unplaced, Filtered: all.others},
+	given := units.Given{TickRate: opts.TickRate, TimeUnit: opts.TimeUnit, Up: opts.Up, AngleUnit: opts.AngleUnit, AngleAxes: opts.AngleAxes}
+	if tr, summary.Found, err = units.Convert(all, rows.Facts, given); err == nil {
+		tr.Yards = t.Warcraft
 	}
-	avatars, err := all.group(ctx)
-	if err != nil {
-		return nil, summary, err
-	}
-	lives, err := all.lives(avatars, l, opts.Repeats, &summary.LeftOut)
-	if err != nil {
-		return nil, summary, err
-	}
-	if len(lives) == 0 {
-		return nil, summary, whyNoSamples(t, summary.LeftOut)
-	}
-	tr, err := all.interpret(lives, l, opts, &summary)
-	if err != nil {
-		return nil, summary, err
-	}
-	tr.Yards = t.warcraft
-	return tr, summary, nil
+	return tr, err
 }
 
-func whyNoSamples(t table, left LeftOut) error {
+// open reads as far as a file's header, and finds what its columns mean.
+func open(r io.Reader, opts Options) (*table.Table, *schema.Layout, error) {
+	choices, _ := opts.choices() // validated
+	t, err := table.Open(r, choices.Knows)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case !t.Numbered:
+	case t.Warcraft && choices.Columns[schema.Time] == "":
+		t.Format, t.Header = "WoWPosition", schema.RoleNames[:schema.Facing+1]
+	case opts.Columns == "":
+		return nil, nil, table.Errorf(t.Line, "no header names the columns: add one, or number them, as in --columns time=1,id=2,x=3,y=4")
+	default:
+		t.Warcraft = false
+	}
+	layout, err := schema.NewLayout(t.Header, choices)
+	if err != nil {
+		return nil, nil, table.Errorf(t.Line, "%w", err)
+	}
+	return t, layout, nil
+}
+
+func whyNoSamples(t *table.Table, left LeftOut) error {
 	switch {
 	case left.Filtered > 0:
 		return errors.New("no samples match --where")
-	case t.format == combatLogFormat:
+	case t.Format == table.CombatLog:
 		return errors.New("no player has a position: record with Advanced Combat Logging turned on")
 	case left.Dead+left.Unplaced > 0:
 		return errors.New("no samples: every row is dead or has no position")
 	}
 	return errors.New("no samples: the table is empty")
-}
-
-// interpret makes a trace of the rows, in seconds and radians with z up.
-func (r *rows) interpret(lives []span, l *layout, opts Options, summary *Summary) (*trace.Trace, error) {
-	slices.SortFunc(lives, func(a, b span) int {
-		return cmp.Or(cmp.Compare(r.samples[a.from].T, r.samples[b.from].T), cmp.Compare(a.id, b.id))
-	})
-	tr := &trace.Trace{Tracks: make([]trace.Track, len(lives)), HasZ: r.filled[1] > 0 && r.filled[2] > 0}
-	for k, s := range lives {
-		tr.Tracks[k] = trace.Track{ID: s.id, Samples: r.samples[s.from:s.to:s.to]}
-	}
-
-	clock, err := findClock(tr, l, r.facts, opts)
-	if err != nil {
-		return nil, err
-	}
-	summary.Time = clock.name
-	if err := r.setClock(tr, lives, clock); err != nil {
-		return nil, err
-	}
-	if summary.Up, err = findUp(tr, l, r.facts, opts); err != nil {
-		return nil, err
-	}
-	if summary.Up == "y" {
-		r.turnUpright()
-	}
-	if summary.Facing, err = r.setFacing(tr, l, summary.Up, opts); err != nil {
-		return nil, err
-	}
-	if l.hasVelocity() {
-		err = r.setVelocities(tr, lives, l, summary.Up)
-	}
-	return tr, err
 }

@@ -217,11 +217,14 @@ func TestSavedFormsGiveTheCleanResult(t *testing.T) {
 func TestOrderAndRepeatsOfRowsDoNotMatter(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	const avatars, repeats = 37, 500
-	rows := circlers(avatars, 5000) // many pages, and more than one shelf
+	rows := circlers(avatars, 5000) // many pages, and more than one bucket
 	want := &trace.Trace{Tracks: tracksOf(rows, avatars)}
 	rows = append(rows, rows[:repeats]...)
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-	text := fileOf(plainHeader, rows, row.plain)
+	text := fileOf(plainHeader+",vx,vy", rows, func(r row) string { return fmt.Sprintf("%s,%g,%g", r.plain(), -1.2*r.y, 1.2*r.x) })
+	for _, s := range want.Tracks[0].Samples {
+		want.Tracks[0].Vel = append(want.Tracks[0].Vel, trace.Vec{X: -1.2 * s.Pos.Y, Y: 1.2 * s.Pos.X})
+	}
 	for _, cores := range []int{1, 4} {
 		runtime.GOMAXPROCS(cores)
 		tr, summary, err := ingest.Read(t.Context(), iotest.HalfReader(strings.NewReader(text)), "f", ingest.Options{})

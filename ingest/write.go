@@ -2,89 +2,55 @@ package ingest
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/mlreckon/mlreckon/internal/csvcell"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
 // Write writes tr as text that [Read] takes with no options, and with no digit
-// lost. Only a file's name can mark it as synthetic. Ids pass through [TextCell].
+// lost. Only a file's name can mark it as synthetic.
 //
 // A trace in yards is written as WoWPosition, the layout that says so. That has
 // no column for lives, so an avatar's second life gets the id "ID#2".
 func Write(w io.Writer, tr *trace.Trace) error {
-	out := bufio.NewWriter(w)
-	l := lineWriter{separator: ", ", hasZ: tr.HasZ}
+	out, separator := bufio.NewWriter(w), ", "
+	header := []string{"time", "id", "x", "y", "z", "facing"}
 	if !tr.Yards {
-		l.separator = ","
-		l.hasVel = slices.ContainsFunc(tr.Tracks, func(t trace.Track) bool { return t.Vel != nil })
-		header := slices.Clone(plainHeader)
-		if l.hasVel {
-			header = append(header, roleNames[roleVX:roleVZ+1]...)
+		if separator = ","; slices.ContainsFunc(tr.Tracks, func(t trace.Track) bool { return t.Vel != nil }) {
+			header = append(header, "vx", "vy", "vz")
 		}
-		if _, err := out.WriteString(strings.Join(append(header, "life\n"), ",")); err != nil {
-			return err
-		}
+		header = append(header, "life")
+		fmt.Fprintln(out, strings.Join(header, separator))
 	}
-
+	number := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 	lives := map[string]int{}
 	for _, track := range tr.Tracks {
 		lives[track.ID]++
-		id, ending := TextCell(track.ID), "\n"
-		switch life := strconv.Itoa(lives[track.ID]); {
-		case !tr.Yards:
-			ending = "," + life + ending
-		case life != "1":
+		row, id := make([]string, len(header)), track.ID
+		if life := strconv.Itoa(lives[id]); !tr.Yards {
+			row[len(row)-1] = life
+		} else if life != "1" {
 			id += "#" + life
 		}
-		if strings.ContainsAny(id, `,"`) {
-			id = `"` + strings.ReplaceAll(id, `"`, `""`) + `"`
-		}
-		for i := range track.Samples {
-			if _, err := out.Write(append(l.line(out.AvailableBuffer(), id, track, i), ending...)); err != nil {
-				return err
+		row[1] = csvcell.Quoted(id)
+		for i, s := range track.Samples {
+			if math.Abs(s.Facing) > 2*math.Pi { // which could be taken for degrees
+				s.Facing = trace.Wrap(s.Facing)
 			}
+			if row[0], row[2], row[3], row[5] = number(s.T), number(s.Pos.X), number(s.Pos.Y), number(s.Facing); tr.HasZ {
+				row[4] = number(s.Pos.Z)
+			}
+			if track.Vel != nil && !tr.Yards {
+				row[6], row[7], row[8] = number(track.Vel[i].X), number(track.Vel[i].Y), number(track.Vel[i].Z)
+			}
+			fmt.Fprintln(out, strings.Join(row, separator)) // Flush reports a failure
 		}
 	}
 	return out.Flush()
-}
-
-// A lineWriter formats samples. It stands in for encoding/csv, whose separator is one character.
-type lineWriter struct {
-	separator    string
-	hasZ, hasVel bool
-}
-
-func (l lineWriter) line(b []byte, id string, track trace.Track, i int) []byte {
-	s := track.Samples[i]
-	b = strconv.AppendFloat(b, s.T, 'f', -1, 64)
-	b = append(append(b, l.separator...), id...)
-	b = l.cells(b, s.Pos.X, s.Pos.Y)
-	if l.hasZ {
-		b = l.cells(b, s.Pos.Z)
-	} else {
-		b = append(b, l.separator...)
-	}
-	if math.Abs(s.Facing) > 2*math.Pi { // which could be taken for degrees
-		s.Facing = trace.Wrap(s.Facing)
-	}
-	b = l.cells(b, s.Facing)
-	switch {
-	case track.Vel != nil && l.hasVel:
-		b = l.cells(b, track.Vel[i].X, track.Vel[i].Y, track.Vel[i].Z)
-	case l.hasVel:
-		b = append(b, ",,,"...)
-	}
-	return b
-}
-
-func (l lineWriter) cells(b []byte, values ...float64) []byte {
-	for _, v := range values {
-		b = strconv.AppendFloat(append(b, l.separator...), v, 'f', -1, 64)
-	}
-	return b
 }

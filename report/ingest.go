@@ -26,7 +26,7 @@ func Inventory(r *inventory.Result) []Table {
 		t.Add("up", l.Up)
 		tables = append(tables, t)
 	}
-	tables = append(tables, censusTable(r))
+	tables = append(tables, countsTable(r))
 	if stop := r.LongestStop; stop != nil {
 		t := Table{
 			Title: fmt.Sprintf("The longest stop: avatar %s for %s at (%.1f, %.1f), in %s",
@@ -41,7 +41,7 @@ func Inventory(r *inventory.Result) []Table {
 	return tables
 }
 
-func censusTable(r *inventory.Result) Table {
+func countsTable(r *inventory.Result) Table {
 	t := Table{Title: "What the traces hold"}
 	if r.Synthetic {
 		t.Title += " (synthetic data)"

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/mlreckon/mlreckon/ingest"
+	"github.com/mlreckon/mlreckon/internal/csvcell"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 )
@@ -73,7 +73,7 @@ func dumpRow(name string, tr *trace.Trace, s Shown) []string {
 			t = trace.Significant(t, 15)
 		}
 	}
-	row := []string{ingest.TextCell(name), text(t), ingest.TextCell(track.ID), "", "", "", "0"}
+	row := []string{csvcell.Text(name), text(t), csvcell.Text(track.ID), "", "", "", "0"}
 	if pos := s.Pose.Pos; s.Seen {
 		row[3], row[4], row[5] = text(pos.X), text(pos.Y), text(pos.Z)
 	}

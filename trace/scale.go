@@ -17,7 +17,7 @@ type Cadence struct {
 // Cadence measures the steps between the samples of tr.
 func (tr *Trace) Cadence() Cadence {
 	var steps []float64
-	for ahead := range tr.someSteps() {
+	for ahead := range tr.SomeSteps(4096) {
 		steps = append(steps, ahead[1].T-ahead[0].T)
 	}
 	if len(steps) == 0 {
@@ -51,7 +51,7 @@ func (tr *Trace) Cadence() Cadence {
 // moves, or 0 if none does.
 func (tr *Trace) Speed() float64 {
 	var all, purposeful []float64
-	for ahead := range tr.someSteps() {
+	for ahead := range tr.SomeSteps(4096) {
 		if d := ahead[1].Pos.Sub(ahead[0].Pos).Flat().Norm(); d > 0 {
 			all = append(all, d/(ahead[1].T-ahead[0].T))
 			if getsSomewhere(ahead) {
@@ -88,10 +88,9 @@ func Median(values []float64) float64 {
 	return values[(len(values)-1)/2]
 }
 
-// someSteps yields the rest of a track, two samples or more, from points evenly
-// spread over tr and few enough to sort quickly.
-func (tr *Trace) someSteps() iter.Seq[[]Sample] {
-	const enough = 4096
+// SomeSteps yields the rest of a track, two samples or more, from points evenly
+// spread over tr: all of them, or from about enough to six times as many.
+func (tr *Trace) SomeSteps(enough int) iter.Seq[[]Sample] {
 	// An odd stride, and not a multiple of 3, keeps clear of the period of rounded times.
 	stride := tr.Samples()/enough/6*6 + 1
 	return func(yield func([]Sample) bool) {

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"encoding/csv"
 	"fmt"
 	"io"
 	"strconv"
@@ -10,7 +9,7 @@ import (
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
 
-	"github.com/mlreckon/mlreckon/ingest"
+	"github.com/mlreckon/mlreckon/internal/csvcell"
 )
 
 // A textEncoder writes a record as lines of cells split by commas, as both CSV and ARFF do.
@@ -26,13 +25,7 @@ func newCSV(w io.Writer, columns []column) textEncoder {
 		names[i] = c.Name
 	}
 	fmt.Fprintln(w, strings.Join(names, ","))
-	return textEncoder{w: w, quote: quoteCSV}
-}
-
-func quoteCSV(text string) string {
-	var line strings.Builder
-	_ = csv.NewWriter(&line).WriteAll([][]string{{ingest.TextCell(text)}}) // a Builder cannot fail
-	return strings.TrimSuffix(line.String(), "\n")
+	return textEncoder{w: w, quote: csvcell.Quoted}
 }
 
 func newARFF(w io.Writer, columns []column, metadata arrow.Metadata, synthetic bool) textEncoder {

@@ -30,7 +30,7 @@ type Options struct {
 
 // A Result is what the traces hold.
 type Result struct {
-	Census
+	Counts
 	features.Game
 	Files   int            `json:"files"`
 	Layouts []Layout       `json:"layouts,omitempty"`
@@ -155,11 +155,11 @@ func (r *run) check() error {
 	return err
 }
 
-// read takes the census of every trace, and adds its rows to table unless that is nil.
+// read counts what is in every trace, and adds its rows to table unless that is nil.
 func (r *run) read(ctx context.Context, table *export.Writer) error {
 	type counted struct {
 		trace  *trace.Trace
-		census Census
+		counts Counts
 	}
 	done := 0
 	err := parallel.Map(ctx, r.sources, func(ctx context.Context, source trace.Source) (counted, error) {
@@ -169,7 +169,7 @@ func (r *run) read(ctx context.Context, table *export.Writer) error {
 		}
 		return counted{tr, Count(tr, r.settings.TeleportSpeed, r.settings.NPCs)}, nil
 	}, func(c counted) error {
-		r.Add(c.census)
+		r.Add(c.counts)
 		if r.Synthetic = r.Synthetic || c.trace.Synthetic; r.summaries != nil {
 			r.addSummary(r.summaries[done])
 		}

@@ -3,8 +3,11 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
+	"iter"
 	"runtime"
+	"slices"
 	"sync"
 )
 
@@ -18,6 +21,16 @@ func Map[Item, Result any](
 	work func(context.Context, Item) (Result, error),
 	merge func(Result) error,
 ) error {
+	return Stream(ctx, slices.Values(items), work, merge)
+}
+
+// Stream is [Map] for items that are made as they are needed, on the caller's goroutine.
+func Stream[Item, Result any](
+	ctx context.Context,
+	items iter.Seq[Item],
+	work func(context.Context, Item) (Result, error),
+	merge func(Result) error,
+) error {
 	type outcome struct {
 		result Result
 		err    error
@@ -28,26 +41,28 @@ func Map[Item, Result any](
 	defer cancel()
 
 	var pending []chan outcome
-	for len(items) > 0 || len(pending) > 0 {
-		for len(items) > 0 && len(pending) <= runtime.GOMAXPROCS(0) {
-			item, done := items[0], make(chan outcome, 1)
-			items, pending = items[1:], append(pending, done)
-			running.Go(func() {
-				result, err := work(ctx, item)
-				done <- outcome{result, err}
-			})
+	mergeUntil := func(left int) error {
+		for ; len(pending) > left; pending = pending[1:] {
+			next := <-pending[0]
+			if err := cmp.Or(next.err, ctx.Err()); err != nil {
+				return err
+			}
+			if err := merge(next.result); err != nil {
+				return err
+			}
 		}
-		next := <-pending[0]
-		pending = pending[1:]
-		if next.err != nil {
-			return next.err
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := merge(next.result); err != nil {
+		return nil
+	}
+	for item := range items {
+		done := make(chan outcome, 1)
+		pending = append(pending, done)
+		running.Go(func() {
+			result, err := work(ctx, item)
+			done <- outcome{result, err}
+		})
+		if err := mergeUntil(runtime.GOMAXPROCS(0)); err != nil {
 			return err
 		}
 	}
-	return nil
+	return mergeUntil(0)
 }

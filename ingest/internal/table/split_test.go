@@ -1,4 +1,4 @@
-package delimited_test
+package table
 
 import (
 	"encoding/csv"
@@ -6,11 +6,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/mlreckon/mlreckon/ingest/internal/delimited"
 )
 
-// FuzzSplit checks that Split agrees with encoding/csv on every line that it reads.
+// FuzzSplit checks that splitCells agrees with encoding/csv on every line that it reads.
 func FuzzSplit(f *testing.F) {
 	for _, seed := range []string{"a,b", ",,", ` a , "b,c","d""e",`, `"a`, `"a"b`, `5" gun,x`, `"",""""`, `"a" ,b`, strings.Repeat("12.5,-é,,", 20)} {
 		f.Add(seed)
@@ -20,7 +18,7 @@ func FuzzSplit(f *testing.F) {
 			t.Skip("not one line, or has white space that only encoding/csv trims")
 		}
 		text := []byte(line)
-		cells, err := delimited.Split(nil, text, ',')
+		cells, err := splitCells(nil, text, ',')
 		if string(text) != line {
 			t.Errorf("%q was changed to %q", line, text)
 		}
@@ -28,7 +26,7 @@ func FuzzSplit(f *testing.F) {
 		r.TrimLeadingSpace = true
 		want, wantErr := r.Read()
 		if wantErr != nil {
-			// Split also takes a quote within a bare cell, and spaces after a closing one.
+			// splitCells also takes a quote within a bare cell, and spaces after a closing one.
 			if err == nil && !errors.Is(wantErr, csv.ErrBareQuote) && !strings.Contains(line, `" `) {
 				t.Errorf("%q gives %q, but encoding/csv gives %v", line, cells, wantErr)
 			}

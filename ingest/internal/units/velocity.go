@@ -1,50 +1,44 @@
-package ingest
+package units
 
 import (
 	"errors"
 	"fmt"
 	"math"
 
+	"github.com/mlreckon/mlreckon/ingest/internal/schema"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
 const dropVelocities = "leave them out with --columns vx=-"
 
-// setVelocities gives the upright tracks of tr the engine's velocities, if any
-// row has one. What a row lacks, it takes from the step that led to it.
-func (r *rows) setVelocities(tr *trace.Trace, lives []span, l *layout, up string) error {
-	if level := levelAxis(roleVX, up); l.uses(roleVX) != l.uses(level) {
+// setVelocities gives the tracks the engine's velocities, if any row has one.
+// What a row lacks, it takes from the step that led to it.
+func (c *converter) setVelocities() error {
+	level, up := c.axes(schema.VX)
+	if c.Uses(schema.VX) != c.Uses(level) {
 		return fmt.Errorf("%s points up, so the velocities need both vx and %s: name the missing one with --columns, or %s",
-			up, roleNames[level], dropVelocities)
+			c.found.Up, schema.RoleNames[level], dropVelocities)
 	}
-	var evidence motions
-	vels := make([]trace.Vec, len(r.samples))
-	found := false
-	for _, s := range lives {
-		for i := s.from; i < s.to; i++ {
-			var step trace.Vec
-			if i > s.from {
-				step = r.samples[i].Pos.Sub(r.samples[i-1].Pos).Scale(1 / max(r.samples[i].T-r.samples[i-1].T, MinTick))
-			}
-			given := r.extras[i].vel
-			if !tr.HasZ {
-				given.Z = math.NaN()
-			}
-			if vels[i] = fillIn(given, step); math.IsNaN(given.X) && math.IsNaN(given.Y) && math.IsNaN(given.Z) {
-				continue
-			}
-			if found = true; step.Norm2() > 0 && len(evidence) < 8192 {
-				evidence = append(evidence, motion{vels[i-1], vels[i], step})
+	if !c.Uses(level) && !c.Uses(up) {
+		return nil
+	}
+	var some motions
+	vels, found := make([][]trace.Vec, len(c.rows)), false
+	for k, track := range c.rows {
+		vels[k] = make([]trace.Vec, len(track.Samples))
+		for i, s := range track.Samples {
+			before := track.Samples[max(i-1, 0)]
+			step := s.Pos.Sub(before.Pos).Scale(1 / max(s.T-before.T, minTick))
+			vel, stated := c.vector(&track, i, schema.VX, step)
+			if vels[k][i], found = vel, found || stated; stated && step.Norm2() > 0 && len(some) < 4*evidence {
+				some = append(some, motion{vels[k][i-1], vel, step})
 			}
 		}
 	}
-	if !found {
-		return nil
+	for k := 0; found && k < len(vels); k++ {
+		c.tr.Tracks[k].Vel = vels[k]
 	}
-	for k, s := range lives {
-		tr.Tracks[k].Vel = vels[s.from:s.to:s.to]
-	}
-	return evidence.check()
+	return some.check()
 }
 
 // A motion is the velocities stated at the two ends of a step, and the one that the step shows.

@@ -8,8 +8,8 @@ import (
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// A Census counts what is in some traces.
-type Census struct {
+// Counts say what is in some traces.
+type Counts struct {
 	Avatars   int     `json:"avatars"`
 	Samples   int     `json:"samples"` // distinct (avatar, time) pairs
 	Tracks    int     `json:"tracks"`
@@ -41,11 +41,11 @@ type Neighbour struct {
 	Distance float64 `json:"distance"`
 }
 
-// Count takes the census of one trace.
-func Count(tr *trace.Trace, teleportSpeed float64, npcs []trace.NPC) Census {
+// Count says what is in one trace.
+func Count(tr *trace.Trace, teleportSpeed float64, npcs []trace.NPC) Counts {
 	first, last := tr.Span()
 	cadence := tr.Cadence()
-	c := Census{Avatars: tr.Avatars(), Samples: tr.Samples(), Tracks: len(tr.Tracks), Seconds: last - first}
+	c := Counts{Avatars: tr.Avatars(), Samples: tr.Samples(), Tracks: len(tr.Tracks), Seconds: last - first}
 	if cadence.Tick > 0 && !cadence.Regular {
 		c.Irregular = 1
 	}
@@ -69,8 +69,8 @@ func Count(tr *trace.Trace, teleportSpeed float64, npcs []trace.NPC) Census {
 	return c
 }
 
-// Add takes in the census of other traces.
-func (c *Census) Add(other Census) {
+// Add takes in the counts of other traces.
+func (c *Counts) Add(other Counts) {
 	c.Avatars += other.Avatars
 	c.Samples += other.Samples
 	c.Tracks += other.Tracks

@@ -1,4 +1,4 @@
-package ingest
+package table
 
 import (
 	"bytes"
@@ -7,11 +7,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/mlreckon/mlreckon/ingest/internal/delimited"
 )
 
-const combatLogFormat = "World of Warcraft combat log"
+// CombatLog is the Format of a World of Warcraft combat log.
+const CombatLog = "World of Warcraft combat log"
 
 var (
 	combatLine = regexp.MustCompile(`^\s*\d\d?/\d\d?(/\d{4})? \d\d?:\d\d:\d\d\.\d{3}\S*  [A-Z_]+`)
@@ -20,32 +19,28 @@ var (
 	placedEvents = strings.Fields("_DAMAGE _DAMAGE_LANDED _HEAL _CAST_SUCCESS _ENERGIZE _DRAIN _LEECH DAMAGE_SPLIT DAMAGE_SHIELD")
 )
 
-func isCombatLog(head page) bool { return combatLine.Match(head.text) }
+func isCombatLog(head page) bool { return combatLine.Match(head.Bytes()) }
 
 // A combatLog shows the events of a log as rows of its players' positions.
 type combatLog struct {
 	start time.Time // of the first line, in the stand-in year if it has none
 }
 
-func openCombatLog(text *pager, head page) table {
+func (t *Table) openCombatLog(text *pager) {
 	var log combatLog
-	stamp, _, _ := bytes.Cut(bytes.TrimSpace(head.text), []byte("  "))
+	stamp, _, _ := bytes.Cut(bytes.TrimSpace(text.head.Bytes()), []byte("  "))
 	log.start, _ = log.parseStamp(stamp) // a bad one is reported with its line
-	return table{
-		format: combatLogFormat, header: []string{"time", "GUID", "x", "y", "facing", "alive"},
-		warcraft: true,
-		repeats:  "last", // events of one millisecond can straddle a step
-		next:     text.blocks(log.split),
-	}
+	t.Format, t.Header = CombatLog, []string{"time", "GUID", "x", "y", "facing", "alive"}
+	t.Warcraft, t.Blocks = true, text.blocks(log.split)
 }
 
-func (c combatLog) split(p page, use rowFunc) error {
+func (c combatLog) split(p page, use RowFunc) error {
 	var fields [][]byte
 	for number, line := range p.lines() {
 		stamp, event, _ := bytes.Cut(line, []byte("  "))
 		when, ok := c.parseStamp(stamp)
 		if !ok {
-			return errorAt(number, "%.40q is not a combat log's timestamp", stamp)
+			return Errorf(number, "%.40q is not a combat log's timestamp", stamp)
 		}
 		name, _, _ := strings.Cut(string(event[:min(len(event), 64)]), ",")
 		placed := slices.ContainsFunc(placedEvents, func(end string) bool { return strings.HasSuffix(strings.TrimSuffix(name, "_SUPPORT"), end) })
@@ -53,15 +48,15 @@ func (c combatLog) split(p page, use rowFunc) error {
 			continue
 		}
 		var err error
-		if fields, err = delimited.Split(fields[:0], bytes.ReplaceAll(event, []byte(`\"`), []byte("'")), ','); err != nil {
-			return lineError{number, err}
+		if fields, err = splitCells(fields[:0], bytes.ReplaceAll(event, []byte(`\"`), []byte("'")), ','); err != nil {
+			return lineError{err, number}
 		}
 		row, ok := deathRow(when, fields), true
 		if placed {
 			row, ok = positionRow(when, name, fields)
 		}
 		if !ok {
-			return errorAt(number, "this %s has no position where one belongs: the line is cut short, or from an unknown game version", name)
+			return Errorf(number, "this %s has no position where one belongs: the line is cut short, or from an unknown game version", name)
 		}
 		if row == nil {
 			continue

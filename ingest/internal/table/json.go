@@ -1,4 +1,4 @@
-package ingest
+package table
 
 import (
 	"bytes"
@@ -8,31 +8,33 @@ import (
 )
 
 func isJSON(head page) bool {
-	text := bytes.TrimSpace(head.text)
+	text := bytes.TrimSpace(head.Bytes())
 	return text[0] == '{' || text[0] == '[' && bytes.HasPrefix(bytes.TrimSpace(text[1:]), []byte("{"))
 }
 
-// jsonLines maps the keys in a file's first page to columns.
-type jsonLines map[string]int
+type jsonLines struct {
+	columns map[string]int // by the keys in the file's first page
+	known   func(string) bool
+}
 
-func openJSONLines(text *pager, head page) (table, error) {
-	columns := jsonLines{}
-	t := table{format: "JSON Lines", next: text.blocks(columns.split)}
-	for number, line := range head.lines() {
+func (t *Table) openJSONLines(text *pager, known func(string) bool) error {
+	columns := map[string]int{}
+	t.Format, t.Blocks = "JSON Lines", text.blocks(jsonLines{columns, known}.split)
+	for number, line := range text.head.lines() {
 		err := eachValue(line, func(key string, _ gjson.Result) {
 			if _, known := columns[key]; !known {
-				columns[key], t.header = len(t.header), append(t.header, key)
+				columns[key], t.Header = len(t.Header), append(t.Header, key)
 			}
 		})
 		if err != nil {
-			return t, lineError{number, err}
+			return lineError{err, number}
 		}
 	}
-	return t, nil
+	return nil
 }
 
-func (columns jsonLines) split(p page, use rowFunc) error {
-	cells := make([][]byte, len(columns))
+func (j jsonLines) split(p page, use RowFunc) error {
+	cells := make([][]byte, len(j.columns))
 	ignored := map[string]bool{}
 	for number, line := range p.lines() {
 		for i := range cells {
@@ -40,24 +42,24 @@ func (columns jsonLines) split(p page, use rowFunc) error {
 		}
 		late := ""
 		err := eachValue(line, func(key string, value gjson.Result) {
-			i, known := columns[key]
+			i, known := j.columns[key]
 			switch {
 			case value.Type == gjson.Null:
 			case known && value.Type == gjson.String:
 				cells[i] = append(cells[i][:0], value.Str...)
 			case known: // as written, since a 64-bit id does not fit a float
 				cells[i] = append(cells[i][:0], value.Raw...)
-			case !ignored[key] && isKnownColumn(key):
+			case !ignored[key] && j.known(key):
 				late = key
 			default:
 				ignored[key] = true
 			}
 		})
 		if err != nil {
-			return lineError{number, err}
+			return lineError{err, number}
 		}
 		if late != "" {
-			return errorAt(number, "the key %.40q is not in the first lines, which settle the columns: add it to line 1, as null if need be", late)
+			return Errorf(number, "the key %.40q is not in the first lines, which settle the columns: add it to line 1, as null if need be", late)
 		}
 		if err := use(number, cells); err != nil {
 			return err

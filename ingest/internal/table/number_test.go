@@ -1,4 +1,4 @@
-package ingest
+package table
 
 import (
 	"math"
@@ -13,7 +13,7 @@ func FuzzNumber(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		got, err := new(numerals).parse([]byte(text + "12345.789")[:len(text)], 1) // with bytes after it, as in a line
+		got, err := new(Numbers).Parse([]byte(text + "12345.789")[:len(text)], 1) // with bytes after it, as in a line
 		want, wantErr := strconv.ParseFloat(strings.NewReplacer(",", ".", "−", "-").Replace(strings.TrimSpace(text)), 64)
 		if err == nil && (wantErr != nil || math.Float64bits(got) != math.Float64bits(want)) {
 			t.Errorf("%q gives %v, but strconv gives %v, %v", text, got, want, wantErr)

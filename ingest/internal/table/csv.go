@@ -1,11 +1,8 @@
-package ingest
+package table
 
 import (
 	"bytes"
-	"slices"
 	"strconv"
-
-	"github.com/mlreckon/mlreckon/ingest/internal/delimited"
 )
 
 var delimiters = []struct {
@@ -32,7 +29,7 @@ func findHeading(head page, known func(name string) bool) heading {
 		var here heading
 		names, numbers := 0, 0
 		for _, d := range delimiters {
-			cells, err := delimited.Split(nil, line, d.char)
+			cells, err := splitCells(nil, line, d.char)
 			if cells = trimEmpty(cells); err != nil || len(cells) == 0 {
 				continue
 			}
@@ -62,7 +59,7 @@ func findHeading(head page, known func(name string) bool) heading {
 func (h *heading) take(cells [][]byte, known func(string) bool) (names, numbers int) {
 	for _, cell := range cells {
 		h.cells = append(h.cells, string(cell))
-		if _, err := new(numerals).parse(cell, h.line); err == nil {
+		if _, err := new(Numbers).Parse(cell, h.line); err == nil {
 			numbers++
 		} else if known(string(cell)) {
 			names++
@@ -79,21 +76,21 @@ func trimEmpty(cells [][]byte) [][]byte {
 }
 
 // split yields the rows of p that come after the header.
-func (h heading) split(p page, use rowFunc) error {
+func (h heading) split(p page, use RowFunc) error {
 	cells := make([][]byte, 0, len(h.cells)+1)
 	for number, line := range p.lines() {
 		if number < h.line || number == h.line && !h.isData {
 			continue
 		}
 		var err error
-		if cells, err = delimited.Split(cells[:0], line, h.delimiter); err != nil {
-			return lineError{number, err}
+		if cells, err = splitCells(cells[:0], line, h.delimiter); err != nil {
+			return lineError{err, number}
 		}
 		switch filled := len(trimEmpty(cells)); {
 		case filled == 0:
 			continue
 		case filled > len(h.cells) || len(cells) < len(h.cells):
-			return errorAt(number, "the row has %d cells, but line %d has %d", len(cells), h.line, len(h.cells))
+			return Errorf(number, "the row has %d cells, but line %d has %d", len(cells), h.line, len(h.cells))
 		}
 		if err := use(number, cells); err != nil {
 			return err
@@ -103,36 +100,18 @@ func (h heading) split(p page, use rowFunc) error {
 }
 
 // openDelimited recognises CSV, TSV and WoWPosition.
-func openDelimited(text *pager, head page, opts Options) (table, error) {
-	chosen, err := opts.chosenColumns()
-	if err != nil {
-		return table{}, err
+func (t *Table) openDelimited(text *pager, known func(string) bool) {
+	h := findHeading(text.head, known)
+	t.Format, t.Header, t.Line, t.Blocks = h.format, h.cells, h.line, text.blocks(h.split)
+	if t.Numbered = h.isData; !t.Numbered {
+		return
 	}
-	h := findHeading(head, func(name string) bool {
-		return isKnownColumn(name) || slices.ContainsFunc(chosen[:], func(c string) bool { return c != "" && sameName(c, name) })
-	})
-	t := table{format: h.format, header: h.cells, headerLine: h.line, next: text.blocks(h.split)}
-	switch {
-	case !h.isData:
-	case h.isWoWPosition() && chosen[roleTime] == "":
-		t.format, t.header, t.warcraft = "WoWPosition", plainHeader, true
-	case opts.Columns == "":
-		return t, errorAt(h.line, "no header names the columns: add one, or number them, as in --columns time=1,id=2,x=3,y=4")
-	default:
-		t.header = nil
-		for i := range h.cells {
-			t.header = append(t.header, strconv.Itoa(i+1))
-		}
+	t.Header = nil
+	for i := range h.cells {
+		t.Header = append(t.Header, strconv.Itoa(i+1))
 	}
-	return t, nil
-}
-
-// isWoWPosition knows the layout by its comma and space or, once a spreadsheet
-// has saved it, by a clock that counts seconds from the year 1.
-func (h heading) isWoWPosition() bool {
-	if len(h.cells) != len(plainHeader) {
-		return false
-	}
-	t, _ := strconv.ParseFloat(h.cells[0], 64)
-	return bytes.Count(h.text, []byte(", ")) == len(plainHeader)-1 || t > 6.2e10 && t < 6.7e10
+	// WoWPosition shows in its comma and space or, once a spreadsheet has saved
+	// it, in a clock that counts seconds from the year 1.
+	first, _ := new(Numbers).Parse([]byte(h.cells[0]), h.line)
+	t.Warcraft = len(h.cells) == 6 && (bytes.Count(h.text, []byte(", ")) == 5 || first > 6.2e10 && first < 6.7e10)
 }

@@ -1,0 +1,113 @@
+package tracks
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/mlreckon/mlreckon/ingest/internal/schema"
+	"github.com/mlreckon/mlreckon/ingest/internal/table"
+)
+
+// A Track is the rows of one life of one avatar, in strictly increasing time.
+type Track struct {
+	ID string
+	schema.Rows
+}
+
+// LeftOut counts the rows that gave no sample, by cause.
+type LeftOut struct {
+	Repeated    int `json:"repeated"`    // the same avatar, time and position as another
+	Conflicting int `json:"conflicting"` // the same avatar and time as another, elsewhere
+	Dead        int `json:"dead"`
+	Unplaced    int `json:"unplaced"` // with no position
+	Filtered    int `json:"filtered"` // by --where
+}
+
+// Add takes in the counts of another file.
+func (l *LeftOut) Add(o LeftOut) {
+	*l = LeftOut{l.Repeated + o.Repeated, l.Conflicting + o.Conflicting, l.Dead + o.Dead, l.Unplaced + o.Unplaced, l.Filtered + o.Filtered}
+}
+
+// Tracks turns the rows into tracks, ordered by first sample and then by ID. Of
+// two positions at one time it keeps the "first" or "last", or else fails.
+func (s *Store) Tracks(ctx context.Context, repeats string) (tracks []Track, left LeftOut, err error) {
+	if err := s.sort(ctx); err != nil {
+		return nil, left, err
+	}
+	left.Unplaced, left.Filtered = s.Unplaced, s.Filtered
+	for _, a := range s.avatars.all {
+		if err := s.checkRounds(a); err != nil {
+			return nil, left, err
+		}
+		end, err := s.dropRepeats(a, repeats, &left)
+		if err != nil {
+			return nil, left, err
+		}
+		for from := int(a.from); from < end; {
+			to := s.endOfLife(from, end)
+			if s.Dead(from) {
+				left.Dead += to - from
+			} else {
+				tracks = append(tracks, Track{a.id, s.Slice(from, to)})
+			}
+			from = to
+		}
+	}
+	slices.SortFunc(tracks, func(a, b Track) int {
+		return cmp.Or(cmp.Compare(a.Samples[0].T, b.Samples[0].T), cmp.Compare(a.ID, b.ID))
+	})
+	return tracks, left, nil
+}
+
+// endOfLife returns the first row before end at which the avatar dies, returns or starts a round.
+func (s *Store) endOfLife(from, end int) int {
+	for i := from + 1; i < end && (s.Uses(schema.Alive) || s.Uses(schema.Round)); i++ {
+		if s.Dead(i) != s.Dead(from) || cmp.Compare(s.Value(i, schema.Round), s.Value(from, schema.Round)) != 0 {
+			return i
+		}
+	}
+	return end
+}
+
+// dropRepeats keeps one row for each time, and returns where the avatar's rows then end.
+func (s *Store) dropRepeats(who avatar, repeats string, left *LeftOut) (int, error) {
+	kept := int(who.from)
+	for i := kept + 1; i < int(who.to); i++ {
+		replace := repeats == "last"
+		switch a, b := &s.Samples[kept], &s.Samples[i]; {
+		case a.T != b.T:
+			kept, replace = kept+1, true
+		case s.Dead(kept) || s.Dead(i):
+			left.Dead, replace = left.Dead+1, !s.Dead(i)
+		case a.Pos == b.Pos:
+			left.Repeated++
+		case repeats == "":
+			return 0, table.Errorf(s.Lines[i], "avatar %q is elsewhere at the same time, %s, on line %d: "+
+				"if avatars share that id, give --columns id=NAME; otherwise --repeats first or --repeats last",
+				who.id, strconv.FormatFloat(b.T, 'f', -1, 64), s.Lines[kept])
+		default:
+			left.Conflicting++
+		}
+		if replace && kept != i {
+			s.swap(kept, i)
+		}
+	}
+	return kept + 1, nil
+}
+
+// checkRounds refuses a clock that starts again with each round, which shows
+// as an avatar going back to a round that it has left.
+func (s *Store) checkRounds(a avatar) error {
+	seen, current := map[float64]bool{}, -1.0
+	for i := int(a.from); i < int(a.to) && s.Uses(schema.Round); i++ {
+		if round := s.Value(i, schema.Round); !s.Dead(i) && round != current {
+			if seen[round] {
+				return table.Errorf(s.Lines[i], "the rounds of avatar %q overlap in time: choose one with --where %q", a.id, s.Name(schema.Round)+"=VALUE")
+			}
+			seen[round], current = true, round
+		}
+	}
+	return nil
+}

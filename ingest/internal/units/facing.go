@@ -1,0 +1,177 @@
+package units
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/cmplx"
+	"slices"
+	"strings"
+
+	"github.com/mlreckon/mlreckon/ingest/internal/schema"
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+const (
+	radians = "radians"
+	degrees = "degrees"
+)
+
+// A convention is where an angle starts and which way it turns.
+type convention struct {
+	quarters int // from +x towards +y, to where the angle is 0
+	sign     int // +1 if the angle grows that way too
+}
+
+// conventions starts with mlreckon's own.
+var conventions = [...]convention{{0, 1}, {1, -1}, {1, 1}, {3, -1}, {0, -1}, {2, 1}, {2, -1}, {3, 1}}
+
+// axes names c as --angle-axes does, in the axes of a file with the given one up.
+func (c convention) axes(up string) string {
+	names := [...]string{"+x", "+y", "-x", "-y"}
+	text := names[c.quarters] + names[(c.quarters+c.sign+4)%4]
+	if up == "y" {
+		return strings.ReplaceAll(text, "y", "z")
+	}
+	return text
+}
+
+func (c convention) start() float64 { return float64(c.quarters) * math.Pi / 2 }
+
+var radiansIn = map[string]float64{radians: 1, degrees: math.Pi / 180}
+
+// An angleFit compares a file's angles, read in one unit, with the way that avatars then went.
+type angleFit struct {
+	steps         int
+	with, against complex128 // sums of the turn from heading to angle, and to the angle reversed
+}
+
+func (c *converter) fitAngles(unit string) (fit angleFit) {
+	for step := range c.tr.SomeSteps(evidence) {
+		if d, angle := step[1].Pos.Sub(step[0].Pos).Flat(), step[0].Facing; d.Norm2() > 0 && !math.IsNaN(angle) {
+			back, facing := complex(d.X/d.Norm(), -d.Y/d.Norm()), cmplx.Rect(1, angle*radiansIn[unit])
+			fit = angleFit{fit.steps + 1, fit.with + back*facing, fit.against + back*cmplx.Conj(facing)}
+		}
+	}
+	return fit
+}
+
+// agreement is 1 if, read by c, avatars always go the way they face, and about
+// 0 if the two are unrelated.
+func (f angleFit) agreement(c convention) float64 {
+	sum := f.with
+	if c.sign < 0 {
+		sum = f.against
+	}
+	return real(sum*cmplx.Rect(1, c.start())) / float64(max(f.steps, 1))
+}
+
+// best returns the convention that agrees most, and its lead over the next.
+func (f angleFit) best() (best convention, agreement, lead float64) {
+	ranked := conventions
+	slices.SortStableFunc(ranked[:], func(a, b convention) int { return cmp.Compare(f.agreement(b), f.agreement(a)) })
+	return ranked[0], f.agreement(ranked[0]), f.agreement(ranked[0]) - f.agreement(ranked[1])
+}
+
+func (c *converter) findConvention(unit string) (convention, error) {
+	up, own := c.found.Up, conventions[0]
+	if i := slices.IndexFunc(conventions[:], func(v convention) bool { return v.axes(up) == c.given.AngleAxes }); i >= 0 {
+		return conventions[i], nil
+	}
+	if c.given.AngleAxes != "" {
+		return own, fmt.Errorf("--angle-axes is %s, but %s points up", c.given.AngleAxes, up)
+	}
+	if up == "z" && (c.IsPlain(schema.Facing) || c.isCounterStrike()) {
+		return own, nil
+	}
+
+	// Engines with y up each have a convention of their own, and some others
+	// use a compass bearing. The way that avatars go tells them apart.
+	const enough, strong = 30, 0.3
+	fit := c.fitAngles(unit)
+	best, agreement, lead := fit.best()
+	switch ours := fit.agreement(own); {
+	case ours > strong && ours > agreement-0.1:
+	case fit.steps >= enough && agreement > strong && lead > strong/2:
+		return best, nil
+	case up == "y" || fit.steps >= enough && agreement > ours+2*strong:
+		return own, fmt.Errorf("the movement does not show where the angle in column %q starts: give --angle-axes, "+
+			"such as %s (from the first axis towards the second), or leave it out with --columns facing=-", c.Name(schema.Facing), conventions[1].axes(up))
+	}
+	return own, nil
+}
+
+// findAngleUnit returns "" if angles up to largest in size could be in either unit.
+func (c *converter) findAngleUnit(largest float64) string {
+	const turn = 2*math.Pi + 0.05 // with room for rounding
+	if c.isCounterStrike() && schema.Fold(c.Name(schema.Facing)) == "yaw" {
+		return degrees
+	}
+	if largest <= turn {
+		return radians
+	}
+
+	// Past a full turn, they are degrees, or radians that were never wrapped.
+	// Those do not jump, and the movement follows them.
+	jumps := false
+	for step := range c.tr.SomeSteps(evidence) {
+		jumps = jumps || math.Abs(step[1].Facing-step[0].Facing) > 2*turn
+	}
+	inDegrees := c.fitAngles(degrees)
+	asRadians, asDegrees := c.fitAngles(radians).agreement(conventions[0]), inDegrees.agreement(conventions[0])
+	_, atBest, _ := inDegrees.best()
+	switch plain := c.IsPlain(schema.Facing); {
+	case asRadians > 0.5 && asRadians > asDegrees+0.1 && (plain || !jumps):
+		return radians
+	case asDegrees > 0.5 && asDegrees > asRadians+0.1, jumps && (largest <= 360 || atBest > 0.3):
+		return degrees
+	case plain && !jumps && largest < 45:
+		return radians
+	case !plain && largest >= 45 && largest <= 360:
+		return degrees
+	}
+	return ""
+}
+
+// setFacing turns the facings into radians from +x towards +y.
+func (c *converter) setFacing() error {
+	if level, _ := c.axes(schema.ForwardX); c.Uses(schema.ForwardX) && !c.Uses(level) {
+		return fmt.Errorf("%s points up, but no column is %s: check --up and --columns", c.found.Up, schema.RoleNames[level])
+	}
+	largest := -1.0
+	for _, track := range c.rows {
+		for i := range track.Samples {
+			if c.Uses(schema.ForwardX) {
+				forward, _ := c.vector(&track, i, schema.ForwardX, trace.Vec{X: math.NaN()})
+				track.Samples[i].Facing = forward.Heading()
+			}
+			if size := math.Abs(track.Samples[i].Facing); size > largest {
+				largest = size
+			}
+		}
+	}
+	switch c.tr.HasFacing = largest >= 0; {
+	case !c.tr.HasFacing:
+		c.found.Facing = "none"
+	case c.Uses(schema.ForwardX):
+		c.found.Facing = "a forward vector"
+	default:
+		return c.convertAngles(cmp.Or(c.given.AngleUnit, c.StatedUnit(schema.Facing), c.findAngleUnit(largest)))
+	}
+	return nil
+}
+
+func (c *converter) convertAngles(unit string) error {
+	if unit == "" {
+		return fmt.Errorf("column %q could be degrees or radians: give --angle-unit", c.Name(schema.Facing))
+	}
+	found, err := c.findConvention(unit)
+	if scale := radiansIn[unit]; scale != 1 || found != conventions[0] {
+		for s := range c.samples() {
+			s.Facing = trace.Wrap(found.start() + float64(found.sign)*(s.Facing*scale))
+		}
+	}
+	axes := found.axes(c.found.Up)
+	c.found.Facing = fmt.Sprintf("%s from %s towards %s", unit, axes[:2], axes[2:])
+	return err
+}

@@ -1,0 +1,69 @@
+// Package units settles what a file's numbers are measured in, from the user's
+// flags, the columns' names and the movement, and converts them.
+package units
+
+import (
+	"iter"
+
+	"github.com/mlreckon/mlreckon/ingest/internal/schema"
+	"github.com/mlreckon/mlreckon/ingest/internal/tracks"
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// Given is what the flags of these names say. A zero field is left to the evidence.
+type Given struct {
+	TickRate                           float64
+	TimeUnit, Up, AngleUnit, AngleAxes string
+}
+
+// Found describes what a file's numbers were taken to be.
+type Found struct {
+	Time   string `json:"time"`   // the unit, such as "ticks at 64 Hz"
+	Facing string `json:"facing"` // such as "degrees from +z towards +x", or "none"
+	Up     string `json:"up"`     // the file's axis that became z
+}
+
+// A converter changes the samples of a trace in place, one quantity after another.
+type converter struct {
+	*schema.Layout
+	facts schema.Facts
+	given Given
+	found Found
+	tr    *trace.Trace
+	rows  []tracks.Track // that tr's tracks share their samples with
+}
+
+// Convert makes a trace of the tracks, in seconds and radians with z up.
+func Convert(rows []tracks.Track, facts schema.Facts, given Given) (*trace.Trace, Found, error) {
+	c := converter{Layout: rows[0].Layout, facts: facts, given: given, rows: rows}
+	c.tr = &trace.Trace{HasZ: facts.Filled[1] > 0 && facts.Filled[2] > 0}
+	for _, track := range rows {
+		c.tr.Tracks = append(c.tr.Tracks, trace.Track{ID: track.ID, Samples: track.Samples})
+	}
+	for _, step := range []func() error{c.setClock, c.setUp, c.setFacing, c.setVelocities} {
+		if err := step(); err != nil {
+			return nil, Found{}, err
+		}
+	}
+	return c.tr, c.found, nil
+}
+
+func (c *converter) samples() iter.Seq[*trace.Sample] {
+	return func(yield func(*trace.Sample) bool) {
+		for _, track := range c.rows {
+			for i := range track.Samples {
+				if !yield(&track.Samples[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// evidence is about how many steps show how a file is laid out.
+const evidence = 2048
+
+// isCounterStrike knows the output of the demo parsers, which has z up and degrees.
+func (c *converter) isCounterStrike() bool {
+	return (c.Has("steamid") || c.Has("steamid64")) && c.Has("tick", "x", "y", "z")
+}
