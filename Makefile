@@ -3,9 +3,10 @@
 MODULES := . cluster bench models/internal/matmul/gen
 LINT_VERSION := 2.12.2
 LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+RACE_PACKAGES := ./internal/parallel ./predictor ./sim ./ingest/... ./models/... ./train ./study/lockstep ./examples/udp
 FUZZTIME ?= 10s
 
-.PHONY: build test test-modules test-builds vet lint fuzz bench
+.PHONY: build test test-race test-modules test-builds vet lint fuzz bench
 
 build: ## the command, as bin/mlreckon
 	CGO_ENABLED=0 go build -o bin/ ./cmd/mlreckon
@@ -15,6 +16,9 @@ test:
 
 test-modules: ## the modules of their own
 	for m in cluster bench; do (cd $$m && go test ./...) || exit 1; done
+
+test-race: ## the packages that start goroutines or allow them; needs a C compiler
+	go test -race -short $(RACE_PACKAGES)
 
 # GOAMD64=v3 fuses multiplications with additions, as arm64 does. The receiver
 # must give the same bits there.

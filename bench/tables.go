@@ -12,7 +12,7 @@ import (
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/models"
 	"github.com/mlreckon/mlreckon/models/nn"
-	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/twophase"
 )
 
 // The usual table: its first rows are fitted, and those after them scored.
@@ -27,7 +27,7 @@ type dataset struct {
 	hit []bool
 }
 
-func datasetOf(rows *features.Table) dataset { return dataset{predictor.Inputs(rows), rows.Hit} }
+func datasetOf(rows *features.Table) dataset { return dataset{twophase.Inputs(rows), rows.Hit} }
 
 // rows returns the first feature rows of the traces, at least least and at most
 // most, and how many of the sources they come from.

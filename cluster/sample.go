@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/mlreckon/mlreckon/ingest"
+	"github.com/mlreckon/mlreckon/internal/app"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"
 )
@@ -159,7 +160,7 @@ func (t excerptTask) do(ctx context.Context, stage folder, number int, tr *trace
 	// A trace file has no place for these marks but its name.
 	marks := ""
 	if excerpt.Samples() < tr.Samples() {
-		marks += "-" + train.ExcerptMark(e.Fingerprint)
+		marks += "-" + app.ExcerptMark(e.Fingerprint)
 	}
 	if tr.Synthetic {
 		marks += "-synthetic"

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/mlreckon/mlreckon/internal/app"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"
@@ -19,19 +20,19 @@ type Simulation struct {
 
 // Sweep runs a trial on every trace. The launcher reads the models. Workers
 // must share the scratch folder, which by default is the launcher's temporary one.
-func Sweep(ctx context.Context, opts Options, trial train.Trial, scratch string) (*Simulation, Outcome, error) {
+func Sweep(ctx context.Context, opts Options, trial app.Trial, scratch string) (*Simulation, Outcome, error) {
 	models, training, err := trial.Models(false)
 	if err != nil {
 		return nil, Outcome{}, err
 	}
-	if opts.Layout, err = train.Layout(training, opts.Layout); err != nil {
+	if opts.Layout, err = app.Layout(training, opts.Layout); err != nil {
 		return nil, Outcome{}, err
 	}
 	files, err := opts.files(ctx)
 	if err != nil {
 		return nil, Outcome{}, err
 	}
-	plan, err := trial.Plan(ctx, models, training, opts.sources(files))
+	plan, err := trial.Settle(ctx, models, training, opts.sources(files))
 	if err != nil {
 		return nil, Outcome{}, err
 	}
@@ -80,7 +81,7 @@ func (r *replayed) merge(later replayed) {
 }
 
 func (t sweepTask) do(ctx context.Context, _ folder, _ int, whole *trace.Trace) (replayed, error) {
-	selection := train.Select(t.Plan.Models, []trace.Source{trace.Loaded(whole)}, t.Window)
+	selection := app.Select(t.Plan.Models, []trace.Source{trace.Loaded(whole)}, t.Window)
 	tr, err := selection.Sources()[0].Load(ctx)
 	if err != nil {
 		return replayed{}, err

@@ -7,14 +7,14 @@ import (
 	"slices"
 
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/twophase"
 )
 
 // A Contestant is a predictor to be scored.
 type Contestant struct {
 	Name string
 	// Answer gives phase 1's verdict and phase 2's heading for every row, whatever the verdict.
-	Answer func(context.Context, *features.Table) (predictor.Answers, error)
+	Answer func(context.Context, *features.Table) (twophase.Answers, error)
 	// Phase1Only marks a contestant that gives no headings.
 	Phase1Only bool
 }
@@ -30,12 +30,12 @@ var baselines = []Contestant{
 	{Name: Facing, Answer: followFacing},
 }
 
-func keepHeading(_ context.Context, rows *features.Table) (predictor.Answers, error) {
-	return predictor.Answers{Hit: slices.Repeat([]bool{true}, rows.Len())}, nil
+func keepHeading(_ context.Context, rows *features.Table) (twophase.Answers, error) {
+	return twophase.Answers{Hit: slices.Repeat([]bool{true}, rows.Len())}, nil
 }
 
-func followFacing(_ context.Context, rows *features.Table) (predictor.Answers, error) {
-	answers := predictor.Answers{Hit: make([]bool, rows.Len()), Heading: make([]float64, rows.Len())}
+func followFacing(_ context.Context, rows *features.Table) (twophase.Answers, error) {
+	answers := twophase.Answers{Hit: make([]bool, rows.Len()), Heading: make([]float64, rows.Len())}
 	for i, b := range rows.Bearing {
 		if answers.Heading[i] = b.Facing; math.IsNaN(b.Facing) {
 			answers.Heading[i] = b.Reference
@@ -45,7 +45,7 @@ func followFacing(_ context.Context, rows *features.Table) (predictor.Answers, e
 }
 
 // check reports answers that cannot be scored.
-func (c Contestant) check(answers predictor.Answers, rows *features.Table) error {
+func (c Contestant) check(answers twophase.Answers, rows *features.Table) error {
 	switch {
 	case len(answers.Hit) != rows.Len(), answers.Likely != nil && len(answers.Likely) != rows.Len():
 		return fmt.Errorf("phase 1 gave %d answers for %d rows", len(answers.Hit), rows.Len())

@@ -11,7 +11,7 @@ import (
 	"github.com/sjwhitworth/golearn/base"
 
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/twophase"
 )
 
 // Phase 1's classes.
@@ -43,11 +43,11 @@ func Golearn(name string, classifier Classifier, rows *features.Table) (Contesta
 	}
 
 	var mu sync.Mutex // golearn promises nothing about concurrent use
-	answer := func(_ context.Context, rows *features.Table) (predictor.Answers, error) {
+	answer := func(_ context.Context, rows *features.Table) (twophase.Answers, error) {
 		mu.Lock()
 		defer mu.Unlock()
 		hits, err := schema.classify(classifier, rows)
-		return predictor.Answers{Hit: hits}, err
+		return twophase.Answers{Hit: hits}, err
 	}
 	return Contestant{Name: name, Answer: answer, Phase1Only: true}, nil
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/mlreckon/mlreckon/eval"
 	"github.com/mlreckon/mlreckon/eval/stats"
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/twophase"
 )
 
 const degree = math.Pi / 180
@@ -56,7 +56,7 @@ func tableOf(steps []step) *features.Table {
 
 var scripted = eval.Contestant{
 	Name: "scripted",
-	Answer: func(_ context.Context, rows *features.Table) (answers predictor.Answers, _ error) {
+	Answer: func(_ context.Context, rows *features.Table) (answers twophase.Answers, _ error) {
 		for i := range rows.Len() {
 			answers.Hit = append(answers.Hit, rows.Values[0][i] == 1)
 			answers.Heading = append(answers.Heading, float64(rows.Values[1][i])*degree)
@@ -138,16 +138,16 @@ func TestFewRowsStillMakeJSON(t *testing.T) {
 func TestBadAnswersAreRefused(t *testing.T) {
 	hit := []bool{true}
 	for _, c := range []struct {
-		answers predictor.Answers
+		answers twophase.Answers
 		err     error
 		want    string
 	}{
-		{predictor.Answers{}, nil, "bad: phase 1 gave 0 answers for 1 rows"},
-		{predictor.Answers{Hit: hit}, nil, "bad: phase 2 gave 0 answers for 1 rows"},
-		{predictor.Answers{Hit: hit, Heading: []float64{math.NaN()}}, nil, "bad: phase 2 gave the heading NaN at time 0"},
-		{predictor.Answers{}, errors.New("out of order"), "bad: out of order"},
+		{twophase.Answers{}, nil, "bad: phase 1 gave 0 answers for 1 rows"},
+		{twophase.Answers{Hit: hit}, nil, "bad: phase 2 gave 0 answers for 1 rows"},
+		{twophase.Answers{Hit: hit, Heading: []float64{math.NaN()}}, nil, "bad: phase 2 gave the heading NaN at time 0"},
+		{twophase.Answers{}, errors.New("out of order"), "bad: out of order"},
 	} {
-		answer := func(context.Context, *features.Table) (predictor.Answers, error) { return c.answers, c.err }
+		answer := func(context.Context, *features.Table) (twophase.Answers, error) { return c.answers, c.err }
 		err := eval.NewTally(eval.Contestant{Name: "bad", Answer: answer}).Add(t.Context(), tableOf(steps[:1]))
 		if err == nil || err.Error() != c.want {
 			t.Errorf("got %v, want %s", err, c.want)
@@ -156,7 +156,7 @@ func TestBadAnswersAreRefused(t *testing.T) {
 }
 
 func TestPhase1IsScoredAtEvenOddsAndAtItsCutOff(t *testing.T) {
-	answer := func(ctx context.Context, rows *features.Table) (predictor.Answers, error) {
+	answer := func(ctx context.Context, rows *features.Table) (twophase.Answers, error) {
 		answers, err := scripted.Answer(ctx, rows)
 		answers.Likely = rows.Hit
 		return answers, err

@@ -9,6 +9,7 @@ import (
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/twophase"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -22,23 +23,25 @@ var (
 // the rows that those models were trained for. See [Compare].
 func TwoPhase(ctx context.Context, sources []trace.Source, models []*predictor.Model, seed uint64, others ...Contestant) (Result, error) {
 	var first *predictor.Model
+	var view features.TableOptions
 	var contestants []Contestant
 	for _, m := range models {
+		params, ok := m.Params.(*twophase.Model)
 		switch {
-		case m.TwoPhase == nil:
+		case !ok:
 			continue
 		case first == nil:
-			first = m
-		case !reflect.DeepEqual(m.TwoPhase.View, first.TwoPhase.View):
+			first, view = m, params.View
+		case !reflect.DeepEqual(params.View, view):
 			return Result{}, fmt.Errorf("models %s and %s were trained with different steps, views or NPCs: train them together, or score them apart",
 				first.Name, m.Name)
 		}
-		contestants = append(contestants, Contestant{Name: m.Name, Answer: m.TwoPhase.Answer})
+		contestants = append(contestants, Contestant{Name: m.Name, Answer: params.Answer})
 	}
 	if first == nil {
 		return Result{}, ErrNoModels
 	}
-	return Compare(ctx, sources, first.TwoPhase.View, seed, append(contestants, others...)...)
+	return Compare(ctx, sources, view, seed, append(contestants, others...)...)
 }
 
 // Compare scores contestants and the baselines on the rows of the sources. It

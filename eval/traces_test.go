@@ -11,6 +11,7 @@ import (
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/models"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/twophase"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -22,12 +23,12 @@ func fitTree(t *testing.T, tr *trace.Trace) *predictor.Model {
 	if err != nil {
 		t.Fatal(err)
 	}
-	hit, hitErr := models.REPTree{}.FitClassifier(t.Context(), predictor.Inputs(rows), rows.Hit, 1)
-	turn, turnErr := models.REPTree{}.FitAngle(t.Context(), predictor.Inputs(rows), rows.Turn, features.Tolerance, 1)
+	hit, hitErr := models.REPTree{}.FitClassifier(t.Context(), twophase.Inputs(rows), rows.Hit, 1)
+	turn, turnErr := models.REPTree{}.FitAngle(t.Context(), twophase.Inputs(rows), rows.Turn, features.Tolerance, 1)
 	if err := errors.Join(hitErr, turnErr); err != nil {
 		t.Fatal(err)
 	}
-	return &predictor.Model{Name: "reptree", TwoPhase: &predictor.TwoPhase{View: cityView, Hit: hit, CutOff: 0.5, Turn: turn}}
+	return &predictor.Model{Name: "reptree", Params: &twophase.Model{View: cityView, Hit: hit, CutOff: 0.5, Turn: turn}}
 }
 
 func TestTwoPhaseScoresEverySource(t *testing.T) {
@@ -60,7 +61,7 @@ func TestTwoPhaseRefusals(t *testing.T) {
 	withView := func(name string, step float64) *predictor.Model {
 		view := cityView
 		view.Step = step
-		return &predictor.Model{Name: name, TwoPhase: &predictor.TwoPhase{View: view}}
+		return &predictor.Model{Name: name, Params: &twophase.Model{View: view}}
 	}
 	still := func(tick float64) []trace.Source {
 		track := trace.Track{ID: "1", Samples: []trace.Sample{{T: 0}, {T: tick}, {T: 2 * tick}}}

@@ -3,6 +3,7 @@ package features
 import (
 	"context"
 
+	"github.com/mlreckon/mlreckon/internal/replay"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -21,43 +22,43 @@ func Observed(tr *trace.Trace, ref trace.Ref) Observation {
 // Replay feeds tr to a new world, and calls visit for every sample when it is
 // the present, in order of time. An error from visit ends the replay.
 func Replay(ctx context.Context, tr *trace.Trace, opts WorldOptions, visit func(*Avatar, trace.Ref) error) error {
-	const framesPerCheck = 256
-	w, line := NewWorld(opts), tr.Timeline()
 	start, _ := tr.Span()
-	var ended []trace.Ref // in order of time
+	return replay.Play(ctx, tr.Timeline(), opts.Lookahead, &player{tr: tr, start: start, world: NewWorld(opts), visit: visit})
+}
 
-	observed := 0
-	for f := range line.Len() {
-		if f%framesPerCheck == 0 && ctx.Err() != nil {
-			return ctx.Err()
+type player struct {
+	tr    *trace.Trace
+	start float64
+	world *World
+	visit func(*Avatar, trace.Ref) error
+	ended []trace.Ref // in order of time
+}
+
+func (p *player) Observe(f replay.Frame) error {
+	for _, ref := range f.Refs {
+		o := Observed(p.tr, ref)
+		p.world.Observe(f.T, &o)
+	}
+	return nil
+}
+
+func (p *player) Present(f replay.Frame) error {
+	w, tracks := p.world, p.tr.Tracks
+	now := f.T + w.opts.Lookahead
+	w.Advance(now)
+	for _, ref := range f.Refs {
+		if err := p.visit(w.Avatar(uint64(ref.Track)), ref); err != nil {
+			return err
 		}
-		t, refs := line.Frame(f)
-		horizon := t - start + opts.Lookahead
-		for ; observed < line.Len(); observed++ {
-			seen, seenRefs := line.Frame(observed)
-			if seen-start > horizon+w.slack() {
-				break
-			}
-			for _, ref := range seenRefs {
-				o := Observed(tr, ref)
-				w.Observe(seen-start, &o)
-			}
+		if int(ref.Index) == len(tracks[ref.Track].Samples)-1 {
+			p.ended = append(p.ended, ref)
 		}
-		w.Advance(horizon)
-		for _, ref := range refs {
-			if err := visit(w.Avatar(uint64(ref.Track)), ref); err != nil {
-				return err
-			}
-			if int(ref.Index) == len(tr.Tracks[ref.Track].Samples)-1 {
-				ended = append(ended, ref)
-			}
-		}
-		// An avatar leaves only once nobody can see it. Leaving sooner would
-		// tell the others that its track has no later sample.
-		for len(ended) > 0 && tr.Tracks[ended[0].Track].Samples[ended[0].Index].T-start < w.staleBefore() {
-			w.Remove(horizon, uint64(ended[0].Track))
-			ended = ended[1:]
-		}
+	}
+	// An avatar leaves only once nobody can see it. Leaving sooner would
+	// tell the others that its track has no later sample.
+	for len(p.ended) > 0 && tracks[p.ended[0].Track].Samples[p.ended[0].Index].T-p.start < w.staleBefore() {
+		w.Remove(now, uint64(p.ended[0].Track))
+		p.ended = p.ended[1:]
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/mlreckon/mlreckon/features/spatial"
+	"github.com/mlreckon/mlreckon/internal/replay"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -123,7 +124,7 @@ func (w *World) Advance(t float64) (moved, removed []*Avatar) {
 	w.moved, w.removed = w.moved[:0], w.removed[:0]
 
 	done := 0
-	for ; done < len(w.queue) && w.queue[done].t <= w.now+w.slack(); done++ {
+	for ; done < len(w.queue) && w.queue[done].t <= w.now+min(w.opts.Lookahead, replay.Slack); done++ {
 		w.apply(&w.queue[done])
 	}
 	w.queue = w.queue[:copy(w.queue, w.queue[done:])]
@@ -176,10 +177,6 @@ func (w *World) spawn(id uint64) *Avatar {
 	w.byID[id] = a
 	return a
 }
-
-// slack lets a look-ahead of whole ticks reach its last sample although times
-// are rounded to microseconds.
-func (w *World) slack() float64 { return min(w.opts.Lookahead, 1.5e-6) }
 
 // counted returns the part of v that rest and teleports are judged on.
 func (w *World) counted(v trace.Vec) trace.Vec {

@@ -1,30 +1,43 @@
 package predictor
 
-import "time"
+import (
+	"time"
+
+	"github.com/mlreckon/mlreckon/predictor/motion"
+)
 
 // An Advisor runs a predictor for a game that keeps its own netcode. With a
 // lead model, [Advisor.Velocity] is the velocity to send to an unchanged
 // dead-reckoning client, in place of the avatar's true one.
-type Advisor struct{ observer }
+type Advisor struct {
+	observer
+	predictor Predictor
+	watcher   Watcher // nil if the predictor is not one
+}
 
 // NewAdvisor returns an advisor. Of cfg it uses the threshold, the tick, the
 // model or predictor, and the settings that shape an avatar's history.
 func NewAdvisor(cfg Config) (*Advisor, error) {
-	o, err := newObserver(cfg)
+	cfg, err := cfg.complete()
 	if err != nil {
 		return nil, err
 	}
-	return &Advisor{o}, nil
+	p, err := cfg.start()
+	if err != nil {
+		return nil, err
+	}
+	watcher, _ := p.(Watcher)
+	return &Advisor{newObserver(cfg, motion.TraitsOf(p).Needs), p, watcher}, nil
 }
 
 // Tick takes in the avatars as they are at now, as [Sender.Tick] does.
 func (v *Advisor) Tick(now time.Duration, observations []Observation) error {
-	if err := v.setClock(now); err != nil {
+	if err := v.host.Advance(now); err != nil {
 		return err
 	}
 	moved, _, err := v.observe(observations)
 	for _, a := range moved {
-		v.enrol(a)
+		v.register(a)
 		if v.watcher != nil {
 			v.watcher.Watch(a)
 		}
@@ -39,7 +52,7 @@ func (v *Advisor) Motion(id uint64) (Motion, bool) {
 	if a == nil {
 		return Motion{}, false
 	}
-	return v.predict(a), true
+	return motion.Ask(v.predictor, a), true
 }
 
 // Velocity returns the velocity of [Advisor.Motion], or for a path model the

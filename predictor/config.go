@@ -7,7 +7,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/predictor/baseline"
+	"github.com/mlreckon/mlreckon/predictor/motion"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 )
 
@@ -18,7 +19,7 @@ const (
 	DefaultMaxNear   = 128
 
 	// MaxAvatars is the most avatars that one sender holds.
-	MaxAvatars = wire.MaxSlots / 2
+	MaxAvatars = 1 << 18
 	// MaxLookahead is the longest look-ahead.
 	MaxLookahead = 10 * time.Second
 
@@ -95,56 +96,24 @@ func (c Config) complete() (Config, error) {
 	return c, nil
 }
 
-// start completes c and returns its predictor, ready for one sender.
-func (c Config) start() (Config, Predictor, error) {
-	c, err := c.complete()
+// Settings returns what a predictor is told of c.
+func (c Config) Settings() motion.Settings {
+	return motion.Settings{
+		Threshold: c.Threshold, AngleThreshold: c.AngleThreshold, Rate: c.Rate, TeleportSpeed: c.TeleportSpeed,
+		Tick: c.Tick, Heartbeat: cmp.Or(c.Heartbeat, DefaultHeartbeat), Lookahead: c.Lookahead.Truncate(time.Microsecond), Planar: c.Planar,
+	}
+}
+
+// start returns the predictor of a complete configuration, ready for one sender.
+func (c Config) start() (Predictor, error) {
 	switch {
-	case err != nil:
-		return c, nil, err
 	case c.Predictor != nil:
-		return c, c.Predictor, nil
+		return c.Predictor, nil
 	case c.Model == nil:
-		return c, deadReckoning{}, nil
+		return baseline.DeadReckoning().Start(c.Settings()), nil
 	}
-	p, err := c.Model.start(c)
-	return c, p, err
-}
-
-// period returns the longest time between updates of an avatar.
-func (c Config) period() time.Duration {
-	if c.Rate > 0 {
-		return time.Duration(float64(time.Second) / c.Rate)
+	if err := c.Model.Check(c); err != nil {
+		return nil, err
 	}
-	return c.Heartbeat
-}
-
-func (c Config) timeout() time.Duration {
-	return max(3*max(c.period(), c.Heartbeat, c.Tick), time.Second)
-}
-
-// World returns the options of the world that a sender with this configuration
-// keeps, so that training can read features exactly as the sender will.
-func (c Config) World(needs features.Needs) features.WorldOptions {
-	return features.WorldOptions{
-		Needs:         needs,
-		Tick:          c.Tick.Seconds(),
-		Lookahead:     c.Lookahead.Seconds(),
-		Planar:        c.Planar,
-		StillSpeed:    FineSteps().Vel * c.Threshold / 2,
-		TeleportSpeed: c.TeleportSpeed,
-	}
-}
-
-// facingBits returns the bits that make a step at most half the threshold.
-func facingBits(threshold float64) uint8 {
-	if threshold == 0 {
-		return 0
-	}
-	return uint8(math.Ceil(math.Log2(4 * math.Pi / threshold)))
-}
-
-// Duration converts seconds to a duration, rounded to the microsecond that the
-// sender counts in.
-func Duration(seconds float64) time.Duration {
-	return time.Duration(math.Round(seconds*1e6)) * time.Microsecond
+	return c.Model.Params.Start(c.Settings()), nil
 }

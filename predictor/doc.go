@@ -10,13 +10,11 @@
 //     [Baseline] gives the predictors that need no training.
 //   - Limit what a client sees: [Peer.Follow] or [Peer.SetRelevant].
 //   - Keep your own netcode, and only ask a model what to send: [NewAdvisor].
-//   - Plug in a predictor of your own: [Predictor].
+//   - Plug in a predictor of your own: [Predictor], and [Custom] to simulate it.
 //
 // The sender runs the receiver's code on every update it makes, and sends
 // another when that mirror is more than the threshold from the truth. So on a
 // perfect link the error stays within the threshold, whatever a predictor says.
 //
-// The package opens no socket, reads no clock and starts no goroutine. A Sender
-// and its peers, or an Advisor, are for one goroutine at a time. A [Model] is
-// never changed, so any number of them may share one.
+// The package opens no socket, reads no clock and starts no goroutine.
 package predictor

@@ -194,6 +194,9 @@ func TestARemovedAvatarDoesNotLinger(t *testing.T) {
 }
 
 func TestCountersWrap(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays for two hours")
+	}
 	forEachModel(t, func(t *testing.T, cfg predictor.Config) {
 		cfg.Heartbeat = tick // a packet on every tick, for nearly two hours
 		r := newRig(t, cfg)

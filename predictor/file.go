@@ -1,47 +1,15 @@
 package predictor
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"os"
-)
 
-const (
-	// FileVersion is the version of the model files that this package writes.
-	FileVersion = 1
-	// FileExt ends the name of a model file.
-	FileExt = ".mlreckon"
-	// MaxFileSize is the size of the largest model file, in bytes.
-	MaxFileSize = 128 << 20
+	"github.com/mlreckon/mlreckon/internal/modelfile"
 )
-
-// A model file is this line and then the model as JSON. The line gives the
-// format's version, and the JSON's length and CRC-32.
-const (
-	fileMagic  = "mlreckon model "
-	fileHeader = fileMagic + "%d %d %08x\n"
-)
-
-// WriteTo writes the model in the format that [Read] and [Load] take.
-func (m *Model) WriteTo(w io.Writer) (int64, error) {
-	if err := m.Validate(); err != nil {
-		return 0, fmt.Errorf("model %s: %w", m.Name, err)
-	}
-	body, err := json.Marshal(m)
-	if err != nil {
-		return 0, fmt.Errorf("model %s: %w", m.Name, err)
-	}
-	file := append(fmt.Appendf(nil, fileHeader, FileVersion, len(body), crc32.ChecksumIEEE(body)), body...)
-	if len(file) > MaxFileSize {
-		return 0, fmt.Errorf("model %s: its %d bytes are over the limit of %d", m.Name, len(file), MaxFileSize)
-	}
-	n, err := w.Write(file)
-	return int64(n), err
-}
 
 // Load reads a model file.
 func Load(path string) (*Model, error) {
@@ -60,17 +28,13 @@ func Load(path string) (*Model, error) {
 // Read reads a model. It refuses one that is damaged, truncated or from a newer
 // release, and says which.
 func Read(r io.Reader) (*Model, error) {
-	file, err := io.ReadAll(io.LimitReader(r, MaxFileSize+1))
-	if err != nil {
-		return nil, err
-	}
-	body, err := fileBody(file)
+	body, err := modelfile.Read(r)
 	if err != nil {
 		return nil, err
 	}
 	m := new(Model)
-	if err = json.Unmarshal(body, m); err == nil {
-		err = m.Validate()
+	if err = m.UnmarshalJSON(body); err == nil {
+		err = m.validate()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("model file is damaged: %w", err)
@@ -78,28 +42,64 @@ func Read(r io.Reader) (*Model, error) {
 	return m, nil
 }
 
-func fileBody(file []byte) ([]byte, error) {
-	switch {
-	case len(file) == 0:
-		return nil, errors.New("model file is empty")
-	case !bytes.HasPrefix(file, []byte(fileMagic)):
-		return nil, errors.New("not an mlreckon model file")
-	case len(file) > MaxFileSize:
-		return nil, fmt.Errorf("model file is over the limit of %d bytes", MaxFileSize)
+// WriteTo writes the model in the format that [Read] and [Load] take.
+func (m *Model) WriteTo(w io.Writer) (int64, error) {
+	file, err := m.file()
+	if err != nil {
+		return 0, fmt.Errorf("model %s: %w", m.Name, err)
 	}
-	line, body, _ := bytes.Cut(file, []byte("\n"))
-	var version, size int
-	var sum uint32
-	_, err := fmt.Sscanf(string(line[:min(len(line), 80)])+"\n", fileHeader, &version, &size, &sum)
-	switch {
-	case version > FileVersion:
-		return nil, fmt.Errorf("model file has format version %d, newer than the %d that this mlreckon reads: upgrade mlreckon", version, FileVersion)
-	case err != nil || version < 1:
-		return nil, errors.New("model file is damaged: its first line cannot be read")
-	case len(body) < size:
-		return nil, fmt.Errorf("model file is truncated: it has %d of %d bytes", len(body), size)
-	case len(body) > size || crc32.ChecksumIEEE(body) != sum:
-		return nil, errors.New("model file is damaged: its checksum does not match")
+	n, err := w.Write(file)
+	return int64(n), err
+}
+
+func (m *Model) file() ([]byte, error) {
+	if err := m.validate(); err != nil {
+		return nil, err
 	}
-	return body, nil
+	body, err := m.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return modelfile.Wrap(body)
+}
+
+// envelope is the part of a model's JSON that every family has. The parameters
+// follow it, under their family's key.
+type envelope struct {
+	Name     string    `json:"name"`
+	Training *Training `json:"training,omitempty"`
+}
+
+// MarshalJSON returns the model as its file holds it.
+func (m *Model) MarshalJSON() ([]byte, error) {
+	f, known := m.family()
+	if !known {
+		return nil, errors.New("only a built-in predictor can be stored")
+	}
+	body, err := json.Marshal(envelope{m.Name, m.Training})
+	if err != nil || f.key == "" {
+		return body, err
+	}
+	params, err := json.Marshal(m.Params)
+	return fmt.Appendf(body[:len(body)-1], ",%q:%s}", f.key, params), err
+}
+
+// UnmarshalJSON undoes [Model.MarshalJSON].
+func (m *Model) UnmarshalJSON(body []byte) error {
+	var e envelope
+	var parts map[string]json.RawMessage
+	if err := cmp.Or(json.Unmarshal(body, &e), json.Unmarshal(body, &parts)); err != nil {
+		return err
+	}
+	*m = Model{Name: e.Name, Training: e.Training}
+	for _, f := range families {
+		if part, stored := parts[f.key]; stored && f.key != "" {
+			m.Params = f.params()
+			return json.Unmarshal(part, m.Params)
+		}
+	}
+	if f, known := named(m.Name); known && f.key == "" {
+		m.Params = f.params()
+	}
+	return nil
 }

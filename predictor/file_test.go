@@ -36,7 +36,7 @@ func updates(cfg predictor.Config, tr *trace.Trace) (int, error) {
 		for _, ref := range refs {
 			avatars = append(avatars, features.Observed(tr, ref))
 		}
-		if err := sender.Tick(predictor.Duration(now), avatars); err != nil {
+		if err := sender.Tick(trace.Duration(now), avatars); err != nil {
 			return 0, err
 		}
 		n += len(sender.Updated())

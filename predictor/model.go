@@ -3,49 +3,39 @@ package predictor
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
-	"time"
+
+	"github.com/mlreckon/mlreckon/predictor/baseline"
+	"github.com/mlreckon/mlreckon/predictor/learned"
+	"github.com/mlreckon/mlreckon/predictor/motion"
 )
 
 // A Model is a named predictor with all that it learned: what a model file holds.
-// Which of the parts at the end it has depends on its name. Once in use it must not be changed.
+// Once in use it must not be changed.
 type Model struct {
-	Name string `json:"name"`
+	Name string
 	// Training is nil for a baseline that nobody tuned.
-	Training *Training `json:"training,omitempty"`
-
-	TwoPhase  *TwoPhase  `json:"two_phase,omitempty"`
-	Learned   *Learned   `json:"learned,omitempty"`
-	Kinematic *Kinematic `json:"kinematic,omitempty"`
-	MAADR     *MAADR     `json:"maadr,omitempty"`
-	Ant       *Ant       `json:"ant,omitempty"`
+	Training *Training
+	Params   motion.Params
 }
 
-// Baselines returns the names of the predictors that run without training.
-func Baselines() []string {
-	return []string{"snapshot", "hold", "dr", "dr2", "kinematic", "maadr", "ant"}
+// Custom makes a model of your own predictor, to simulate beside the built-in
+// ones. Each sender calls start once, and senders may run at the same time.
+func Custom(name string, start func(motion.Settings) Predictor) *Model {
+	return &Model{Name: name, Params: custom{start}}
 }
 
-// Baseline returns one of the [Baselines], untuned.
-func Baseline(name string) (*Model, error) {
-	m := &Model{Name: name}
-	switch {
-	case name == "kinematic":
-		m.Kinematic = &Kinematic{Turn: 1}
-	case name == "maadr":
-		m.MAADR = defaultMAADR()
-	case name == "ant":
-		m.Ant = defaultAnt()
-	case !slices.Contains(Baselines(), name):
-		return nil, fmt.Errorf("no baseline is called %q; they are %s", name, strings.Join(Baselines(), ", "))
-	}
-	return m, nil
+type custom struct{ baseline.Fixed }
+
+// Learned reports whether m is of a family that cannot run without training.
+func (m *Model) Learned() bool {
+	f, _ := m.family()
+	return f.learned
 }
 
 // Untuned reports whether m is a baseline that training could have tuned.
 func (m *Model) Untuned() bool {
-	return m.Training == nil && (m.Kinematic != nil || m.MAADR != nil || m.Ant != nil)
+	_, tunable := m.Params.(motion.Tunable)
+	return tunable && m.Training == nil
 }
 
 // Config returns the configuration that m was trained for. Set Tick if the game
@@ -59,102 +49,39 @@ func (m *Model) Config() Config {
 	return cfg
 }
 
-// A part is the piece of a model that predicts.
-type part interface {
-	validate() error
-	start(Config) Predictor
+// Check reports whether m is whole, and can serve a sender of this configuration.
+// A faster sender reads its history at the model's tick; a slower one has too little.
+func (m *Model) Check(cfg Config) error {
+	if err := m.validate(); err != nil {
+		return fmt.Errorf("model %s: %w", m.Name, err)
+	}
+	if !m.Learned() {
+		return nil
+	}
+	const jitter = 1.05
+	trained := m.Training.Config()
+	_, looksAhead := m.Params.(*learned.Model)
+	switch {
+	case cfg.Tick.Seconds() > jitter*trained.Tick.Seconds():
+		return fmt.Errorf("model %s was trained at a tick of %v and cannot run at the slower tick of %v: train it on traces of that tick",
+			m.Name, trained.Tick, cfg.Tick)
+	case looksAhead && cfg.Lookahead < trained.Lookahead:
+		return fmt.Errorf("model %s was trained with a look-ahead of %v and cannot run with %v: train it for that",
+			m.Name, trained.Lookahead, cfg.Lookahead)
+	}
+	return nil
 }
 
-// fixed is a part with nothing to store.
-type fixed func(Config) Predictor
-
-func (fixed) validate() error              { return nil }
-func (f fixed) start(cfg Config) Predictor { return f(cfg) }
-
-func (m *Model) part() (part, error) {
+func (m *Model) validate() error {
 	switch {
-	case m.TwoPhase != nil:
-		return m.TwoPhase, nil
-	case m.Learned != nil:
-		return m.Learned, nil
-	case m.Kinematic != nil:
-		return m.Kinematic, nil
-	case m.MAADR != nil:
-		return m.MAADR, nil
-	case m.Ant != nil:
-		return m.Ant, nil
-	}
-	switch m.Name {
-	case "snapshot":
-		return fixed(newSnapshot), nil
-	case "hold":
-		return fixed(func(Config) Predictor { return hold{} }), nil
-	case "dr":
-		return fixed(func(Config) Predictor { return deadReckoning{} }), nil
-	case "dr2":
-		return fixed(func(Config) Predictor { return secondOrder{} }), nil
-	}
-	return nil, errors.New("it holds no predictor")
-}
-
-// Validate reports whether the model is whole and consistent.
-func (m *Model) Validate() error {
-	p, err := m.part()
-	switch {
-	case err != nil:
-		return err
+	case m.Params == nil:
+		return errors.New("it holds no predictor")
 	case m.Training != nil:
 		if _, err := m.Training.Config().complete(); err != nil {
 			return err
 		}
-	case m.learns():
+	case m.Learned():
 		return errors.New("it does not say how it was trained")
 	}
-	return p.validate()
-}
-
-// learns reports whether m reads features at the tick that it was trained at.
-func (m *Model) learns() bool { return m.TwoPhase != nil || m.Learned != nil }
-
-// CheckTick reports whether m can serve a sender with the given tick. A faster
-// sender reads its history at the model's tick; a slower one has too little.
-func (m *Model) CheckTick(tick time.Duration) error {
-	const jitter = 1.05
-	if m.learns() && m.Training != nil && tick.Seconds() > jitter*m.Training.Tick {
-		return fmt.Errorf("model %s was trained at a tick of %v and cannot run at the slower tick of %v: train it on traces of that tick",
-			m.Name, Duration(m.Training.Tick), tick)
-	}
-	return nil
-}
-
-func (m *Model) start(cfg Config) (Predictor, error) {
-	if err := m.Validate(); err != nil {
-		return nil, fmt.Errorf("model %s: %w", m.Name, err)
-	}
-	if err := m.CheckTick(cfg.Tick); err != nil {
-		return nil, err
-	}
-	if m.Learned != nil && cfg.Lookahead < Duration(m.Training.Lookahead) {
-		return nil, fmt.Errorf("model %s was trained with a look-ahead of %v and cannot run with %v: train it for that",
-			m.Name, Duration(m.Training.Lookahead), cfg.Lookahead)
-	}
-	p, err := m.part()
-	if err != nil {
-		return nil, err
-	}
-	return p.start(cfg), nil
-}
-
-type ranged struct {
-	name             string
-	value, low, high float64
-}
-
-func checkRanges(values ...ranged) error {
-	for _, v := range values {
-		if !(v.value >= v.low && v.value <= v.high) {
-			return fmt.Errorf("its %s is %g, outside %g to %g", v.name, v.value, v.low, v.high)
-		}
-	}
-	return nil
+	return m.Params.Validate()
 }

@@ -6,56 +6,41 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/predictor/wire"
+	"github.com/mlreckon/mlreckon/internal/connection"
+	"github.com/mlreckon/mlreckon/internal/update"
 )
 
-// observer checks a game's observations, feeds them to a world and asks the
-// predictor about it. It is the part that a [Sender] and an [Advisor] share.
+// observer checks a game's observations and feeds them to a world. It is the
+// part that a [Sender] and an [Advisor] share.
 type observer struct {
-	cfg       Config
-	predictor Predictor
-	watcher   Watcher // nil if the predictor is not one
-	traits    Traits
-	world     *features.World
+	host    connection.Host
+	world   *features.World
+	limit   float64 // of a coordinate
+	timeout float64 // seconds without an observation until an avatar is removed
 
-	started    bool
-	epoch, now int64     // microseconds on the game's clock: the first tick and the last
-	avatars    []*Avatar // by Index; nil where there is none
-	removals   []uint64  // for the next tick
-	sweep      int       // the next avatar to check for neglect
+	avatars  []*Avatar // by Index; nil where there is none
+	removals []uint64  // for the next tick
+	sweep    int       // the next avatar to check for neglect
 }
 
-func newObserver(cfg Config) (observer, error) {
-	cfg, p, err := cfg.start()
-	if err != nil {
-		return observer{}, err
+func newObserver(cfg Config, needs features.Needs) observer {
+	set := cfg.Settings()
+	return observer{
+		host:  connection.Host{Tick: cfg.Tick, MTU: cfg.MTU},
+		world: features.NewWorld(set.World(needs)),
+		limit: set.PosStep() * update.MaxSteps, timeout: set.Timeout().Seconds(),
 	}
-	o := observer{cfg: cfg, predictor: p, traits: traitsOf(p)}
-	o.watcher, _ = p.(Watcher)
-	o.world = features.NewWorld(cfg.World(o.traits.Needs))
-	return o, nil
 }
 
-// seconds and micros convert between the game's clock and the world's, which
-// starts at zero so that it is precise however large the game's is.
-func (o *observer) seconds(micros int64) float64 { return float64(micros-o.epoch) / 1e6 }
-func (o *observer) micros(seconds float64) int64 { return o.epoch + int64(seconds*1e6+0.5) }
-
-func (o *observer) setClock(now time.Duration) error {
-	micros := now.Microseconds()
-	if !o.started {
-		o.started, o.epoch, o.now = true, micros, micros
-	}
-	if micros < o.now {
-		return fmt.Errorf("time went back from %v to %v", time.Duration(o.now)*time.Microsecond, now)
-	}
-	o.now = micros
-	return nil
+// timeOf returns when an avatar's present sample was taken, on the game's clock.
+// The world's starts at zero, so that it is precise however large the game's is.
+func (o *observer) timeOf(a *Avatar) time.Duration {
+	return o.host.Epoch + connection.Microseconds(int64(a.Now().T*1e6+0.5))
 }
 
 // observe leaves out each observation that cannot be sent, and reports the first.
 func (o *observer) observe(observations []Observation) (moved, removed []*Avatar, err error) {
-	t, limit := o.seconds(o.now), o.cfg.Threshold/posSteps*wire.MaxSteps
+	t, limit := float64((o.host.Now-o.host.Epoch).Microseconds())/1e6, o.limit
 	for _, id := range o.removals {
 		o.world.Remove(t, id)
 	}
@@ -91,8 +76,8 @@ func bounded(v Vec, limit float64) bool {
 	return math.Abs(v.X) <= limit && math.Abs(v.Y) <= limit && math.Abs(v.Z) <= limit
 }
 
-// enrol notes an avatar that has moved, and reports whether it is new.
-func (o *observer) enrol(a *Avatar) bool {
+// register notes an avatar that has moved, and reports whether it is new.
+func (o *observer) register(a *Avatar) bool {
 	for int(a.Index) >= len(o.avatars) {
 		o.avatars = append(o.avatars, nil)
 	}
@@ -114,7 +99,7 @@ func (o *observer) avatar(id uint64) *Avatar {
 // dropNeglected removes avatars that the game no longer observes, looking at a
 // few on each tick.
 func (o *observer) dropNeglected(t float64) {
-	oldest := t - o.cfg.timeout().Seconds()
+	oldest := t - o.timeout
 	for range min(len(o.avatars), 1+len(o.avatars)/64) {
 		if o.sweep++; o.sweep >= len(o.avatars) {
 			o.sweep = 0
@@ -128,10 +113,3 @@ func (o *observer) dropNeglected(t float64) {
 // Remove ends an avatar's life, from the next tick on. Observing its id again
 // starts a new one. An unknown id is ignored.
 func (o *observer) Remove(id uint64) { o.removals = append(o.removals, id) }
-
-func (o *observer) predict(a *Avatar) Motion {
-	if a.Still() {
-		return Motion{}
-	}
-	return o.predictor.Predict(a)
-}

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mlreckon/mlreckon/internal/modelfile"
 	"github.com/mlreckon/mlreckon/internal/play"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
@@ -22,7 +23,7 @@ const (
 // stored returns the model files of format version 1, trained on a little
 // synthetic play. They stay as they are, to show that later releases open them.
 var stored = sync.OnceValue(func() (models []*predictor.Model) {
-	paths, err := filepath.Glob("testdata/v1/*" + predictor.FileExt)
+	paths, err := filepath.Glob("testdata/v1/*" + modelfile.Ext)
 	if err != nil {
 		panic(err)
 	}
@@ -73,6 +74,7 @@ type rig struct {
 	receiver *wire.Receiver
 	budget   int
 	cut      bool     // packets are lost
+	tolerant bool     // the receiver may refuse them
 	sent     [][]byte // every packet so far
 }
 
@@ -117,9 +119,14 @@ func (r *rig) again(observations ...predictor.Observation) {
 
 func (r *rig) deliver(packet []byte) {
 	r.t.Helper()
-	if err := r.receiver.Apply(r.now+r.skew, packet); err != nil {
+	if err := r.receiver.Apply(r.now+r.skew, packet); err != nil && !r.tolerant {
 		r.t.Fatal(err)
 	}
+	r.acknowledge()
+}
+
+func (r *rig) acknowledge() {
+	r.t.Helper()
 	if ack := r.receiver.AppendAck(nil, r.now+r.skew); len(ack) > 0 {
 		if err := r.peer.Ack(r.now, ack); err != nil {
 			r.t.Fatal(err)

@@ -3,60 +3,42 @@ package report
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
-	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/internal/modelfile"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/learned"
+	"github.com/mlreckon/mlreckon/predictor/motion"
+	"github.com/mlreckon/mlreckon/predictor/twophase"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// An Inspection is what a model file holds, short of its weights.
-type Inspection struct {
-	Name          string              `json:"name"`
-	FormatVersion int                 `json:"format_version"`
-	Training      *predictor.Training `json:"training,omitempty"`
-
-	View   *features.TableOptions `json:"view,omitempty"`
-	CutOff *float64               `json:"cut_off,omitempty"`
-
-	Features *features.Motion `json:"features,omitempty"`
-	Steps    *predictor.Steps `json:"steps,omitempty"`
-
-	Kinematic *predictor.Kinematic `json:"kinematic,omitempty"`
-	MAADR     *predictor.MAADR     `json:"maadr,omitempty"`
-	Ant       *predictor.Ant       `json:"ant,omitempty"`
-}
+// An Inspection is what a model file holds, short of its weights, by JSON key.
+type Inspection map[string]any
 
 // Inspect describes a model, as a value and as tables.
 func Inspect(m *predictor.Model) (Inspection, []Table) {
-	in := Inspection{
-		Name: m.Name, FormatVersion: predictor.FileVersion, Training: m.Training,
-		Kinematic: m.Kinematic, MAADR: m.MAADR, Ant: m.Ant,
-	}
+	in := Inspection{"name": m.Name, "format_version": modelfile.Version}
 	t := Table{Title: "Model " + strconv.Quote(m.Name)}
-	t.Add("format version", strconv.Itoa(in.FormatVersion))
-	switch {
-	case m.TwoPhase != nil:
-		p := m.TwoPhase
-		in.View, in.CutOff = &p.View, &p.CutOff
+	t.Add("format version", strconv.Itoa(modelfile.Version))
+	switch p := m.Params.(type) {
+	case *twophase.Model:
+		in["view"], in["cut_off"] = p.View, p.CutOff
 		t.Add("two-phase", fmt.Sprintf("%d inputs, step %s s, cut-off %s, %d NPCs",
 			len(p.Hit.Attrs()), Number(p.View.Step), Number(p.CutOff), len(p.View.NPCs)))
-	case m.Learned != nil:
-		l := m.Learned
-		in.Features, in.Steps = &l.Features, &l.Steps
-		t.Add("network", fmt.Sprintf("%d inputs, %d shapes", l.Net.Inputs(), len(l.Steps.Shapes)))
-		t.Add("reads the ground", strconv.FormatBool(l.Features.Ground != nil))
-	case m.Kinematic != nil:
-		t.Add("rule", fmt.Sprintf("%+v", *m.Kinematic))
-	case m.MAADR != nil:
-		t.Add("rule", fmt.Sprintf("%+v", *m.MAADR))
-	case m.Ant != nil:
-		rule := *m.Ant
-		rule.NPCs = nil
-		t.Add("rule", fmt.Sprintf("%+v", rule))
+	case *learned.Model:
+		in["features"], in["steps"] = p.Features, p.Steps
+		t.Add("network", fmt.Sprintf("%d inputs, %d shapes", p.Net.Inputs(), len(p.Steps.Shapes)))
+		t.Add("reads the ground", strconv.FormatBool(p.Features.Ground != nil))
+	case motion.Tunable:
+		in[m.Name] = p
+		rule, _, _ := strings.Cut(strings.Trim(fmt.Sprintf("%+v", p), "&{}"), " NPCs:")
+		t.Add("rule", rule)
 	}
 	if m.Training == nil {
 		return in, []Table{t}
 	}
+	in["training"] = m.Training
 	t.Title += Caveat(m.Training.Synthetic, nil)
 	t.Rows = append(t.Rows, settingRows(m.Training)...)
 	t.Add("seed", strconv.FormatUint(m.Training.Seed, 10))

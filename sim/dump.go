@@ -4,40 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/csv"
-	"errors"
-	"fmt"
 	"io"
 	"math"
-	"os"
-	"path/filepath"
 	"strconv"
 
 	"github.com/mlreckon/mlreckon/internal/csvcell"
-	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 )
-
-// CanDump reports why [Plan.Dump] cannot show this plan on the sources, or
-// should not be written to path.
-func (p *Plan) CanDump(sources []trace.Source, path string) error {
-	if len(sources) != 1 {
-		return fmt.Errorf("a dump shows one trace, and there are %d: name one file", len(sources))
-	}
-	// A file that is missing is neither a folder nor the same as another.
-	target, _ := os.Stat(path)
-	input, _ := os.Stat(sources[0].Name)
-	switch {
-	case target != nil && target.IsDir():
-		return fmt.Errorf("%s is a folder, and a dump is a file", path)
-	case os.SameFile(target, input) || filepath.Ext(path) == predictor.FileExt:
-		return fmt.Errorf("%s: the dump would overwrite its own trace or a model", path)
-	case len(p.Thresholds) > 1 || len(p.Latencies) > 1:
-		return errors.New("a dump shows one threshold and one latency")
-	case p.Config.InterestRadius > 0:
-		return errors.New("a dump shows one receiver, so it takes no interest radius")
-	}
-	return nil
-}
 
 // Dump writes, as CSV, what the receiver shows at each sample of a trace, under
 // the trace's own times and ids. The position is empty until an avatar's first

@@ -8,11 +8,12 @@ import (
 
 	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/baseline"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// A Plan compares predictors at every threshold and latency. It can be sent to
-// another machine as JSON.
+// A Plan compares predictors at every threshold and latency. Unless it has a
+// [predictor.Custom] model, it can be sent to another machine as JSON.
 type Plan struct {
 	Models     []*predictor.Model
 	Thresholds []float64
@@ -31,10 +32,10 @@ type setting struct {
 	latency   time.Duration
 }
 
-// The yardsticks are replayed whether or not they are asked for.
+// The references are replayed whether or not they are asked for.
 var (
-	deadReckoning = &predictor.Model{Name: "dr"}
-	snapshot      = &predictor.Model{Name: "snapshot"}
+	deadReckoning = &predictor.Model{Name: "dr", Params: baseline.DeadReckoning()}
+	snapshot      = &predictor.Model{Name: "snapshot", Params: baseline.Snapshot()}
 )
 
 // errorLadder holds the multiples of a threshold at which dead reckoning is also
@@ -48,11 +49,11 @@ func (p *Plan) latencies() []time.Duration {
 	return p.Latencies
 }
 
-// canonical lets a yardstick that is also asked for be replayed once.
+// canonical lets a reference that is also asked for be replayed once.
 func canonical(m *predictor.Model) *predictor.Model {
-	for _, yardstick := range [...]*predictor.Model{deadReckoning, snapshot} {
-		if m.Name == yardstick.Name {
-			return yardstick
+	for _, reference := range [...]*predictor.Model{deadReckoning, snapshot} {
+		if m.Name == reference.Name {
+			return reference
 		}
 	}
 	return m

@@ -68,7 +68,7 @@ type Result struct {
 	AtEqualError float64 `json:"messages_over_dr_at_equal_error,omitempty"`
 }
 
-// Ratios compares traffic with a yardstick's. Under 1 is a saving.
+// Ratios compares traffic with a reference's. Under 1 is a saving.
 type Ratios struct {
 	Messages Ratio `json:"messages"`
 	Payload  Ratio `json:"payload_bytes"`
@@ -142,11 +142,11 @@ func newResult(m *predictor.Model, s *Summary, threshold float64, latency time.D
 	return r
 }
 
-func ratios(s, yardstick *Summary, seed uint64) Ratios {
+func ratios(s, reference *Summary, seed uint64) Ratios {
 	ratio := func(measure func(*Counts) float64) Ratio {
 		return Ratio{
-			Value:    measure(&s.Counts) / max(measure(&yardstick.Counts), 1),
-			Interval: stats.Ratio(s.clusters(measure), yardstick.clusters(measure), seed),
+			Value:    measure(&s.Counts) / max(measure(&reference.Counts), 1),
+			Interval: stats.Ratio(s.clusters(measure), reference.clusters(measure), seed),
 		}
 	}
 	return Ratios{

@@ -3,6 +3,7 @@ package sim
 import (
 	"time"
 
+	"github.com/mlreckon/mlreckon/internal/replay"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -10,16 +11,15 @@ import (
 const blockLength = 30 * time.Second
 
 // score compares every receiver with the truth of one frame.
-func (n *run) score(frame int) {
-	_, refs := n.line.Frame(frame)
-	at := n.timeOf(frame)
-	now := at + n.opts.Config.Lookahead.Truncate(time.Microsecond)
+func (n *run) score(f replay.Frame) {
+	refs, at := f.Refs, trace.Duration(f.T)
+	now := at + n.lookahead
 	if n.opts.Config.InterestRadius == 0 {
 		for _, ref := range refs {
 			n.compare(n.clients[0], ref, now)
 		}
 	} else {
-		n.scoreNearby(frame, refs, now)
+		n.scoreNearby(f.Index, refs, now)
 	}
 	for _, ref := range refs {
 		n.tracks[ref.Track].sent = false

@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/internal/update"
 	"github.com/mlreckon/mlreckon/predictor"
-	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/sim/link"
 	"github.com/mlreckon/mlreckon/trace"
@@ -53,7 +53,7 @@ func (n nonsense) Predict(*predictor.Avatar) predictor.Motion {
 		return values[n.rng.IntN(len(values))]
 	}
 	vec := func() predictor.Vec { return predictor.Vec{X: v(), Y: v(), Z: v()} }
-	return predictor.Motion{Vel: vec(), Accel: vec(), Thrust: v(), Turn: v(), Twist: v(), Shape: wire.Shape{Beat: float32(v())}}
+	return predictor.Motion{Vel: vec(), Accel: vec(), Thrust: v(), Turn: v(), Twist: v(), Shape: update.Shape{Beat: float32(v())}}
 }
 
 // irregular gives every sample a time of its own, and drops some.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/learned"
 	"github.com/mlreckon/mlreckon/train/traffic"
 )
 
@@ -14,39 +15,28 @@ func fitLearned(ctx context.Context, t *predictor.Training, p *parts, opts *Opti
 		if !opts.wants(name) {
 			continue
 		}
-		j := newJudge(t, p.choose, MaxSamples)
-		model := func(l predictor.Learned) *predictor.Model {
-			return &predictor.Model{Name: name, Training: t, Learned: &l}
-		}
-		learned, err := traffic.Fit(ctx, p.fit, traffic.Options{
+		s := newScorer(t, p.choose, MaxSamples)
+		model := func(l *learned.Model) *predictor.Model { return &predictor.Model{Name: name, Training: t, Params: l} }
+		params, err := traffic.Fit(ctx, p.fit, traffic.Options{
 			Training: t, Bends: name == "path",
-			Cost: func(l *predictor.Learned) (float64, error) {
-				counts, err := j.counts(ctx, model(*l))
-				return j.byMessages(counts[0]), err
+			Cost: func(l *learned.Model) (float64, error) {
+				counts, err := s.counts(ctx, model(l))
+				return s.byMessages(counts[0]), err
 			},
 			Progress: func(share float64) { opts.report("fitting "+name, share) },
 		})
 		if err != nil {
 			return nil, err
 		}
-		m, err := tuneCoding(ctx, j, *learned, model)
+		cost, err := s.withinPayload(ctx, 0.95) // a margin, as other play will differ
 		if err != nil {
+			return nil, err
+		}
+		m := model(params)
+		if err := tune(ctx, s, cost, m); err != nil {
 			return nil, err
 		}
 		fitted = append(fitted, m)
 	}
 	return fitted, nil
-}
-
-// tuneCoding chooses how finely the velocity is sent, and the hint that makes it cheap.
-func tuneCoding(ctx context.Context, j *judge, learned predictor.Learned, model func(predictor.Learned) *predictor.Model) (*predictor.Model, error) {
-	type l = predictor.Learned
-	cost, err := j.withinPayload(ctx, 0.95) // a margin, as other play will differ
-	if err != nil {
-		return nil, err
-	}
-	return tune(ctx, j, cost, learned, model, []dial[l]{
-		{func(l *l) *float64 { return &l.Steps.Shrink }, []float64{0, 0.08, 0.2}},
-		{func(l *l) *float64 { return &l.Steps.Vel }, scaled(learned.Steps.Vel, 0.6, 1, 1.6, 2.5, 4)},
-	})
 }

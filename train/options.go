@@ -16,25 +16,18 @@ import (
 // DefaultHoldout is the share of the data that the command holds out.
 const DefaultHoldout = 0.15
 
-// Models returns the names of the models that can be trained.
-func Models() []string { return []string{"reptree", "bagging", "mlp", "lwl", "lead", "path"} }
-
 // Options says what to train. The zero value trains every model on everything,
 // with defaults derived from the traces, and holds nothing out.
 type Options struct {
-	Models  []string     // from [Models]; none means all
+	Models  []string     // from [predictor.Trainable]; none means all
 	Window  trace.Window // of each trace; zero means the whole
 	Holdout float64      // share of the data kept for the summary, up to a half
 	Seed    uint64
 
-	// The sender to train for.
-	Threshold     float64
-	TeleportSpeed float64
-	Planar        bool
-	Heartbeat     time.Duration
-	Lookahead     time.Duration // rounded to whole ticks
-	// With a Rate or a Latency, lead and path aim for the least error.
-	Rate    float64
+	// Config is the sender to train for. Its tick is the traces', and its
+	// look-ahead is rounded to whole ticks.
+	Config predictor.Config
+	// With a Latency or a rate, lead and path aim for the least error.
 	Latency time.Duration
 
 	// For the two-phase models.
@@ -52,8 +45,8 @@ type Options struct {
 
 func (o *Options) validate() error {
 	for _, name := range o.Models {
-		if !slices.Contains(Models(), name) {
-			return fmt.Errorf("no model is called %q; they are %s", name, strings.Join(Models(), ", "))
+		if !slices.Contains(predictor.Trainable(), name) {
+			return fmt.Errorf("no model is called %q; they are %s", name, strings.Join(predictor.Trainable(), ", "))
 		}
 	}
 	switch {
@@ -67,7 +60,7 @@ func (o *Options) validate() error {
 		return fmt.Errorf("the view radius must be from 0 to 1e18, not %g", o.ViewRadius)
 	}
 	// The rest is checked by a sender, now and not after reading the traces.
-	_, err := predictor.NewSender(o.training(features.Game{Tick: 1e-5, Scale: trace.Scale{Threshold: 1}}).Config())
+	_, err := predictor.NewSender(o.Training(features.Game{Tick: 1e-5, Scale: trace.Scale{Threshold: 1}}).Config())
 	return err
 }
 
@@ -75,15 +68,15 @@ func (o *Options) wants(model string) bool {
 	return len(o.Models) == 0 || slices.Contains(o.Models, model)
 }
 
-// training returns the settings for a game, the options overriding its defaults.
-func (o *Options) training(game features.Game) *predictor.Training {
-	game.Threshold = cmp.Or(o.Threshold, game.Threshold)
-	game.TeleportSpeed = cmp.Or(o.TeleportSpeed, game.TeleportSpeed)
+// Training returns the settings for a game, the options overriding its defaults.
+func (o *Options) Training(game features.Game) *predictor.Training {
+	game.Threshold = cmp.Or(o.Config.Threshold, game.Threshold)
+	game.TeleportSpeed = cmp.Or(o.Config.TeleportSpeed, game.TeleportSpeed)
 	game.ViewRadius = cmp.Or(o.ViewRadius, game.ViewRadius)
 	return &predictor.Training{
-		Game: game, Planar: o.Planar || !game.HasZ,
-		Heartbeat: cmp.Or(o.Heartbeat, predictor.DefaultHeartbeat).Seconds(),
-		Lookahead: game.WholeTicks(o.Lookahead.Seconds()), Rate: o.Rate, Latency: o.Latency.Seconds(),
+		Game: game, Planar: o.Config.Planar || !game.HasZ,
+		Heartbeat: cmp.Or(o.Config.Heartbeat, predictor.DefaultHeartbeat).Seconds(),
+		Lookahead: game.WholeTicks(o.Config.Lookahead.Seconds()), Rate: o.Config.Rate, Latency: o.Latency.Seconds(),
 		Seed: o.Seed, Demo: o.Demo, Layout: o.Layout,
 	}
 }

@@ -84,7 +84,7 @@ func load(ctx context.Context, sources []trace.Source, opts *Options) (*parts, e
 		return nil, err
 	}
 	if len(files) == 0 {
-		return nil, emptyWindow(last.name, len(sources), last.length, window)
+		return nil, EmptyWindow(last.name, len(sources), last.length, window)
 	}
 
 	for _, piece := range sample.Pieces() {
@@ -98,7 +98,9 @@ func load(ctx context.Context, sources []trace.Source, opts *Options) (*parts, e
 	return p, nil
 }
 
-func emptyWindow(name string, files int, length float64, w trace.Window) error {
+// EmptyWindow returns the error for a window that holds no sample of some files.
+// The name and the length in seconds are those of one of them.
+func EmptyWindow(name string, files int, length float64, w trace.Window) error {
 	what := fmt.Sprintf("from %g s to %g s", w.From, w.To)
 	if hour := int(w.From / 3600); w == trace.Hour(hour) {
 		what = fmt.Sprintf("in hour %d", hour)

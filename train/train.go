@@ -67,7 +67,7 @@ func run(ctx context.Context, p *parts, opts *Options) (*Outcome, error) {
 		return nil, err
 	}
 	game.Tick = max(game.Tick, slowestTick(slices.Concat(p.fit, p.choose, p.held)))
-	t := opts.training(game)
+	t := opts.Training(game)
 	t.Files = p.files
 	out := &Outcome{Training: t, HeldOut: p.held, Split: Split{
 		ByFile: p.byFile, Files: len(p.files), Read: p.read,
@@ -77,15 +77,15 @@ func run(ctx context.Context, p *parts, opts *Options) (*Outcome, error) {
 	if out.Models, err = fitTwoPhase(ctx, t, p, opts); err != nil {
 		return nil, err
 	}
-	learned, err := fitLearned(ctx, t, p, opts)
+	networks, err := fitLearned(ctx, t, p, opts)
 	if err != nil {
 		return nil, err
 	}
-	baselines, err := tuneBaselines(ctx, t, p, opts)
+	tuned, err := tuneBaselines(ctx, t, p, opts)
 	if err != nil {
 		return nil, err
 	}
-	out.Models = slices.Concat(out.Models, learned, baselines)
+	out.Models = slices.Concat(out.Models, networks, tuned)
 	return out, out.validate(ctx, p, opts)
 }
 
@@ -104,7 +104,8 @@ func slowestTick(traces []*trace.Trace) float64 {
 
 // Predictors returns the fixed baselines that are worth comparing, and then the outcome's models.
 func (o *Outcome) Predictors() []*predictor.Model {
-	return InOrder(append([]*predictor.Model{{Name: "hold"}, {Name: "dr"}, {Name: "dr2"}}, o.Models...))
+	// The first is snapshot, which every simulation has as a reference.
+	return InOrder(append(baselines(false)[1:], o.Models...))
 }
 
 // Plan returns the simulation of [Outcome.Predictors] under the settings of training.
@@ -115,19 +116,19 @@ func (o *Outcome) validate(ctx context.Context, p *parts, opts *Options) error {
 	const clearly = 0.99 // of the best baseline's cost
 	opts.report("validating", 0)
 	all := o.Predictors()
-	j := newJudge(o.Training, p.choose, MaxSamples)
-	cost, err := j.withinPayload(ctx, 1)
+	s := newScorer(o.Training, p.choose, MaxSamples)
+	cost, err := s.withinPayload(ctx, 1)
 	if err != nil {
 		return err
 	}
-	counts, err := j.counts(ctx, all...)
+	counts, err := s.counts(ctx, all...)
 	if err != nil {
 		return err
 	}
 	least := 0.0
 	for i, m := range all {
 		c := cost(counts[i])
-		if !slices.Contains(predictor.Baselines(), m.Name) {
+		if m.Learned() {
 			c /= clearly
 		}
 		// The first is hold, which sends on the timer alone.

@@ -17,7 +17,7 @@ import (
 
 func run(t *testing.T, tr *trace.Trace, opts train.Options) *train.Outcome {
 	t.Helper()
-	opts.Holdout, opts.Threshold = 0.2, 0.5
+	opts.Holdout, opts.Config.Threshold = 0.2, 0.5
 	outcome, err := train.Run(t.Context(), []trace.Source{trace.Loaded(tr)}, opts)
 	if err != nil {
 		t.Fatal(err)
@@ -50,9 +50,9 @@ func TestPathLearnsWhereAnAvatarStops(t *testing.T) {
 func TestLearningBeatsDeadReckoningAtWhatItIsTrainedFor(t *testing.T) {
 	for name, opts := range map[string]train.Options{
 		"messages":   {},
-		"look-ahead": {Lookahead: 190 * time.Millisecond},
+		"look-ahead": {Config: predictor.Config{Lookahead: 190 * time.Millisecond}},
 		"latency":    {Latency: 200 * time.Millisecond},
-		"fixed rate": {Rate: 2, Latency: 100 * time.Millisecond},
+		"fixed rate": {Config: predictor.Config{Rate: 2}, Latency: 100 * time.Millisecond},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -66,7 +66,7 @@ func TestLearningBeatsDeadReckoningAtWhatItIsTrainedFor(t *testing.T) {
 			if ratio > 0.92 {
 				t.Errorf("lead has %.3f of dr's", ratio)
 			}
-			if opts.Lookahead > 0 && outcome.Training.Lookahead != 0.2 {
+			if opts.Config.Lookahead > 0 && outcome.Training.Lookahead != 0.2 {
 				t.Errorf("the look-ahead is %g s, not two whole ticks", outcome.Training.Lookahead)
 			}
 		})
@@ -75,7 +75,7 @@ func TestLearningBeatsDeadReckoningAtWhatItIsTrainedFor(t *testing.T) {
 
 func TestABaselineIsRecommendedWhereThereIsNothingToLearn(t *testing.T) {
 	t.Parallel()
-	// Straight runs, of a length and in a direction that nothing foretells.
+	// Straight runs, of a length and in a direction that nothing predicts.
 	rng := rand.New(rand.NewPCG(1, 1))
 	var pos, step trace.Vec
 	tr := play.Path(8000, func(t float64) (trace.Vec, float64) {

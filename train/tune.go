@@ -2,51 +2,52 @@ package train
 
 import (
 	"context"
+	"reflect"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/motion"
 )
 
-// A dial is one setting of a model, and the values to try for it.
-type dial[Settings any] struct {
-	field  func(*Settings) *float64
-	values []float64
-}
-
-// tune turns one dial at a time to its best value, until none helps or the
-// passes run out. model wraps a copy of the settings for the simulator.
-func tune[Settings any](ctx context.Context, j *judge, cost tariff, best Settings, model func(Settings) *predictor.Model, dials []dial[Settings]) (*predictor.Model, error) {
+// tune turns one of a model's dials at a time to its best value, until none
+// helps or the passes run out.
+func tune(ctx context.Context, s *scorer, cost costFunc, m *predictor.Model) error {
 	const passes, worthIt = 2, 0.999
-	counts, err := j.counts(ctx, model(best))
-	if err != nil {
-		return nil, err
+	params, tunable := m.Params.(motion.Tunable)
+	if !tunable {
+		return nil
 	}
-	least, idle := cost(counts[0]), 0
+	counts, err := s.counts(ctx, m)
+	if err != nil {
+		return err
+	}
+	dials, least, idle := params.Dials(m.Config().Settings()), cost(counts[0]), 0
 	for turn := 0; turn < passes*len(dials) && idle < len(dials); turn++ {
-		d := dials[turn%len(dials)]
-		var trials []Settings
-		var models []*predictor.Model
-		for _, value := range d.values {
-			if trial := best; *d.field(&trial) != value {
-				*d.field(&trial) = value
-				trials, models = append(trials, trial), append(models, model(trial))
-			}
+		dial := dials[turn%len(dials)]
+		best := *dial.Value
+		values := slices.DeleteFunc(slices.Clone(dial.Trials), func(v float64) bool { return v == best })
+		trials := make([]*predictor.Model, len(values))
+		for i := range values {
+			*dial.Value = values[i]
+			trials[i] = &predictor.Model{Name: m.Name, Training: m.Training, Params: shallowCopy(params)}
 		}
-		if counts, err = j.counts(ctx, models...); err != nil {
-			return nil, err
+		if counts, err = s.counts(ctx, trials...); err != nil {
+			return err
 		}
 		idle++
 		for i, c := range counts {
 			if cost := cost(c); cost < worthIt*least {
-				best, least, idle = trials[i], cost, 1
+				best, least, idle = values[i], cost, 1
 			}
 		}
+		*dial.Value = best
 	}
-	return model(best), nil
+	return nil
 }
 
-func scaled(unit float64, values ...float64) []float64 {
-	for i := range values {
-		values[i] *= unit
-	}
-	return values
+// shallowCopy copies the struct that params points to, so that no baseline needs a method for that.
+func shallowCopy(params motion.Tunable) motion.Params {
+	clone := reflect.New(reflect.TypeOf(params).Elem())
+	clone.Elem().Set(reflect.ValueOf(params).Elem())
+	return clone.Interface().(motion.Params)
 }

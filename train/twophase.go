@@ -12,6 +12,7 @@ import (
 	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/models"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/twophase"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -34,7 +35,7 @@ func learnerOf(name string) models.Learner {
 func fitTwoPhase(ctx context.Context, t *predictor.Training, p *parts, opts *Options) ([]*predictor.Model, error) {
 	var fitted []*predictor.Model
 	var rows *tables
-	for _, name := range Models() {
+	for _, name := range predictor.Trainable() {
 		learner := learnerOf(name)
 		if learner == nil || !opts.wants(name) {
 			continue
@@ -47,7 +48,7 @@ func fitTwoPhase(ctx context.Context, t *predictor.Training, p *parts, opts *Opt
 			}
 		}
 		m := &predictor.Model{Name: name, Training: t}
-		if m.TwoPhase, err = rows.model(ctx, learner, t.Seed); err != nil {
+		if m.Params, err = rows.model(ctx, learner, t.Seed); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		fitted = append(fitted, m)
@@ -106,8 +107,8 @@ func rowsOf(ctx context.Context, traces []*trace.Trace, view features.TableOptio
 	return all, err
 }
 
-func (t *tables) model(ctx context.Context, learner models.Learner, seed uint64) (*predictor.TwoPhase, error) {
-	inputs := predictor.Inputs(t.fit)
+func (t *tables) model(ctx context.Context, learner models.Learner, seed uint64) (*twophase.Model, error) {
+	inputs := twophase.Inputs(t.fit)
 	hit, err := learner.FitClassifier(ctx, inputs, t.fit.Hit, seed)
 	if err != nil {
 		return nil, err
@@ -125,7 +126,7 @@ func (t *tables) model(ctx context.Context, learner models.Learner, seed uint64)
 	if err != nil {
 		return nil, err
 	}
-	model := &predictor.TwoPhase{View: t.view, Hit: hit, Turn: turn}
+	model := &twophase.Model{View: t.view, Hit: hit, Turn: turn}
 	model.CutOff, err = t.cutOff(ctx, model)
 	return model, err
 }
@@ -142,8 +143,8 @@ func count(flags []bool) int {
 
 // cutOff chooses below what chance of a hit a row goes on to phase 2, for the
 // best final hit rate. A cut-off of 0 is always dead reckoning, and wins a tie.
-func (t *tables) cutOff(ctx context.Context, model *predictor.TwoPhase) (float64, error) {
-	inputs := predictor.Inputs(t.choose)
+func (t *tables) cutOff(ctx context.Context, model *twophase.Model) (float64, error) {
+	inputs := twophase.Inputs(t.choose)
 	chances, err := model.Hit.PredictAll(ctx, inputs)
 	if err != nil {
 		return 0, err
@@ -155,7 +156,7 @@ func (t *tables) cutOff(ctx context.Context, model *predictor.TwoPhase) (float64
 	const grid = 50
 	best, most := 0.0, -1
 	for i := range grid + 1 {
-		trial, right := predictor.TwoPhase{CutOff: float64(i) / grid}, 0
+		trial, right := twophase.Model{CutOff: float64(i) / grid}, 0
 		for row, hit := range t.choose.Hit {
 			if !trial.Holds(chances[row], t.choose.Bearing[row]) {
 				hit = stats.AngleError(turns[row], float64(t.choose.Turn[row])) < features.Tolerance

@@ -22,10 +22,10 @@ import (
 	"github.com/mlreckon/mlreckon/bench/tiled"
 	"github.com/mlreckon/mlreckon/data"
 	"github.com/mlreckon/mlreckon/ingest"
+	"github.com/mlreckon/mlreckon/internal/app"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/trace"
-	"github.com/mlreckon/mlreckon/train"
 )
 
 var (
@@ -90,7 +90,7 @@ func newStage(ctx context.Context) (stage *tiled.Stage, label string, err error)
 	var model *predictor.Model
 	if *models == "" {
 		fmt.Fprintln(os.Stderr, "training path")
-	} else if model, err = predictor.Load(train.Folder(*models).Path("path")); err != nil {
+	} else if model, err = predictor.Load(app.Folder(*models).Path("path")); err != nil {
 		return nil, "", err
 	}
 	stage, err = tiled.NewStage(ctx, sources, model)

@@ -13,8 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mlreckon/mlreckon/internal/app"
 	"github.com/mlreckon/mlreckon/predictor"
-	"github.com/mlreckon/mlreckon/train"
 )
 
 //go:embed driver/driver.c
@@ -30,7 +30,7 @@ type Driver struct {
 // and must be run inside the module.
 func (s *Stage) BuildDriver(ctx context.Context, dir string) (*Driver, error) {
 	const library = "github.com/mlreckon/mlreckon/cmd/libmlreckon"
-	folder := train.Folder(dir)
+	folder := app.Folder(dir)
 	d := &Driver{stage: s, program: filepath.Join(dir, "driver"), model: folder.Path(s.Model.Name)}
 	if err := folder.Save([]*predictor.Model{s.Model}); err != nil {
 		return nil, err

@@ -13,7 +13,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mlreckon/mlreckon/internal/app"
 	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"
 )
@@ -36,11 +38,11 @@ func TestFromC(t *testing.T) {
 	}
 
 	trained, err := train.Run(t.Context(), []trace.Source{trace.Loaded(play.Random(1, 4, 400))},
-		train.Options{Models: []string{"lead"}, Threshold: 0.5})
+		train.Options{Models: []string{"lead"}, Config: predictor.Config{Threshold: 0.5}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	folder := train.Folder(dir)
+	folder := app.Folder(dir)
 	if err := folder.Save(trained.Models); err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,6 @@ import (
 
 func newIngestCommand() *cobra.Command {
 	var (
-		in   input
 		out  output
 		opts inventory.Options
 	)
@@ -26,7 +25,7 @@ Warcraft combat log, gzipped or not. With none, ingest uses the synthetic demo c
   mlreckon ingest Ironforge-1d.txt --npcs npcs.csv --map ironforge --hour 0 --out hour0.arff`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			bar := newProgress(cmd.ErrOrStderr())
-			opts.Paths, opts.Layout = paths, in.options
+			opts.Paths = paths
 			opts.Progress = func(share float64) { bar.report("reading", share) }
 			result, err := inventory.Run(cmd.Context(), opts)
 			bar.done()
@@ -36,7 +35,7 @@ Warcraft combat log, gzipped or not. With none, ingest uses the synthetic demo c
 			return show(cmd, out, result, report.Inventory(result)...)
 		},
 	}
-	in.register(cmd)
+	layoutFlags(cmd, &opts.Layout)
 	out.register(cmd)
 	fs := cmd.Flags()
 	flags.One(fs, &opts.Window, flags.Hour, "hour", "use only this hour of each trace, counting from 0")

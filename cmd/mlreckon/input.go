@@ -8,11 +8,9 @@ import (
 	"github.com/mlreckon/mlreckon/ingest"
 )
 
-// input is the flags that say how to read a trace's layout.
-type input struct{ options ingest.Options }
-
-func (in *input) register(cmd *cobra.Command) {
+// layoutFlags defines the flags that say how to read a trace.
+func layoutFlags(cmd *cobra.Command, options *ingest.Options) {
 	var layout flag.FlagSet
-	in.options.Flags(&layout)
+	options.Flags(&layout)
 	cmd.Flags().AddGoFlagSet(&layout)
 }

@@ -5,9 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mlreckon/mlreckon/internal/app"
+	"github.com/mlreckon/mlreckon/internal/modelfile"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/report"
-	"github.com/mlreckon/mlreckon/train"
 )
 
 func newInspectCommand() *cobra.Command {
@@ -15,10 +16,10 @@ func newInspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "inspect MODEL",
 		Short:   "Check a model file, and say what it was trained for and on",
-		Example: "  mlreckon inspect mlreckon-models/path" + predictor.FileExt,
+		Example: "  mlreckon inspect mlreckon-models/path" + modelfile.Ext,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return errors.New("name one model file, such as " + train.DefaultFolder.Path("path"))
+				return errors.New("name one model file, such as " + app.DefaultFolder.Path("path"))
 			}
 			m, err := predictor.Load(args[0])
 			if err != nil {

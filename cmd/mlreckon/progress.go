@@ -1,17 +1,13 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"sync"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
-
-	"github.com/mlreckon/mlreckon/trace"
 )
 
 // progress shows a bar for the current stage on a terminal, and otherwise a
@@ -63,16 +59,4 @@ func (p *progress) clear() {
 		_ = p.bar.Finish()
 	}
 	p.stage, p.bar = "", nil
-}
-
-// through returns sources that report a stage's progress as they are loaded.
-func (p *progress) through(stage string, sources []trace.Source) []trace.Source {
-	watched := slices.Clone(sources)
-	for i, source := range sources {
-		watched[i].Load = func(ctx context.Context) (*trace.Trace, error) {
-			p.report(stage, float64(i)/float64(len(sources)))
-			return source.Load(ctx)
-		}
-	}
-	return watched
 }

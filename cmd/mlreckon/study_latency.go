@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mlreckon/mlreckon/internal/app"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/study/latency"
-	"github.com/mlreckon/mlreckon/train"
 )
 
 func newLatencyCommand() *cobra.Command {
@@ -27,7 +27,7 @@ maadr always run. --models adds every model in a folder, or --predictor those na
 		Example: "  mlreckon study latency\n  mlreckon study latency --predictor dr2,kinematic",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			folder := cmp.Or(train.Folder(dir), train.DefaultFolder)
+			folder := cmp.Or(app.Folder(dir), app.DefaultFolder)
 			if dir != "" {
 				all, err := folder.Names()
 				switch {

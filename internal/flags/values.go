@@ -38,14 +38,6 @@ func One[T any](fs *pflag.FlagSet, dst *T, p Parser[T], name, usage string) {
 	}}, name, usage)
 }
 
-// Optional defines a flag that leaves dst nil unless it is given.
-func Optional[T any](fs *pflag.FlagSet, dst **T, p Parser[T], name, usage string) {
-	One(fs, dst, Parser[*T]{p.kind, func(text string) (*T, error) {
-		v, err := p.parse(text)
-		return &v, err
-	}}, name, usage)
-}
-
 // List defines a flag whose values are split at commas. It may be repeated.
 func List[T any](fs *pflag.FlagSet, dst *[]T, p Parser[T], name, usage string) {
 	fs.Var(&value{kind: "list", set: func(text string) error {
@@ -73,8 +65,6 @@ var (
 	// Hour is the window of the hour with that number.
 	Hour = Parser[trace.Window]{"number", hour}
 
-	number  = Parser[float64]{"number", func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }}
-	boolean = Parser[bool]{"bool", strconv.ParseBool}
 	share   = Parser[float64]{"share", parseShare}
 	degrees = Parser[float64]{"degrees", func(text string) (float64, error) {
 		v, err := strconv.ParseFloat(text, 64)

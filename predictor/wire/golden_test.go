@@ -11,10 +11,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/mlreckon/mlreckon/internal/connection"
+	"github.com/mlreckon/mlreckon/internal/update"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 )
 
-var update = flag.Bool("update", false, "rewrite testdata/golden.txt, which needs a new format version")
+var rewrite = flag.Bool("update", false, "rewrite testdata/golden.txt, which needs a new format version")
 
 // The golden connection's sender clock starts just before the header's time wraps.
 const goldenStart = 3<<29 - 150_000
@@ -26,39 +28,41 @@ type goldenPacket struct {
 }
 
 // goldenFormats returns a format that sends terms, and one that sends shapes.
-func goldenFormats() []wire.Format {
-	terms := wire.Format{PosStep: 0.03125, VelStep: 0.125, FacingBits: 8, Tick: 100_000, Timeout: 15_000, Carry: 128}
+func goldenFormats() []update.Format {
+	terms := update.Format{PosStep: 0.03125, VelStep: 0.125, FacingBits: 8, Tick: 100_000, Timeout: 15_000, Carry: 128}
 	shapes := terms
-	terms.TermSteps = [wire.NumTerms]float32{0.25, 0.25, 0.25, 0.25, 0.25, 0.25}
+	terms.TermSteps = [update.NumTerms]float32{0.25, 0.25, 0.25, 0.25, 0.25, 0.25}
 	shapes.Carry, shapes.Planar, shapes.FacingBits = 115, true, 0
-	shapes.Shapes = wire.ShapeTable{Beat: 0.1, Count: 2, Paces: [wire.MaxShapes]wire.Paces{{{64, 0}, {60, 0}, {30, 0}}, goldenTurn}}
-	return []wire.Format{terms, shapes}
+	shapes.Shapes = update.ShapeTable{Beat: 0.1, Count: 2, Paces: [update.MaxShapes]update.Paces{{{64, 0}, {60, 0}, {30, 0}}, goldenTurn}}
+	return []update.Format{terms, shapes}
 }
 
-var goldenTurn = wire.Paces{{63, -9}, {60, -20}, {50, -41}, {31, -57}, {-3, -70}, {-20, -20}}
+var goldenTurn = update.Paces{{63, -9}, {60, -20}, {50, -41}, {31, -57}, {-3, -70}, {-20, -20}}
 
 // goldenPackets returns one connection's packets, in order of arrival. Between
 // them they have every kind of record.
-func goldenPackets(f wire.Format) []goldenPacket {
-	at := func(tick int64, pos wire.Vec, facing float64, m wire.Motion) *wire.Update {
-		u := f.Quantise(&wire.Trajectory{Time: goldenStart + 100_000*tick, Pos: pos, Facing: facing, Motion: m})
+func goldenPackets(f update.Format) []goldenPacket {
+	at := func(tick int64, pos wire.Vec, facing float64, m update.Motion) *update.Update {
+		u := f.Quantise(&update.Trajectory{Time: connection.Microseconds(goldenStart + 100_000*tick), Pos: pos, Facing: facing, Motion: m})
 		return &u
 	}
-	delta := func(base, u *wire.Update) *wire.Delta {
+	delta := func(base, u *update.Update) *update.Delta {
 		d := f.Delta(base, u)
 		return &d
 	}
-	line := at(0, wire.Vec{X: 10, Y: -20, Z: 1}, 3, wire.Motion{Vel: wire.Vec{X: 3, Y: 4}})
-	still := at(-1, wire.Vec{X: -1e6, Y: 1e6}, -1, wire.Motion{})
-	curve := at(2, wire.Vec{X: 11, Y: -19, Z: 1.5}, -3, wire.Motion{Vel: wire.Vec{X: 5, Y: 1, Z: 2}, Turn: 1.3, Thrust: -2, Accel: wire.Vec{X: 0.5, Z: -1}, Shape: wire.Shape{Paces: goldenTurn}})
-	twist := at(3, wire.Vec{X: 11.2, Y: -18, Z: 1.5}, 0, wire.Motion{Vel: wire.Vec{X: -2, Y: 3}, Turn: -2, Twist: 1, Accel: wire.Vec{X: 1, Y: -1, Z: -9}})
-	warped := at(4, wire.Vec{X: 500, Y: 500}, 2, wire.Motion{})
-	warped.Warps = 1
-	last := at(6, wire.Vec{X: 10, Y: -17}, 1, wire.Motion{Vel: wire.Vec{X: 1}})
+	line := at(0, wire.Vec{X: 10, Y: -20, Z: 1}, 3, update.Motion{Vel: wire.Vec{X: 3, Y: 4}})
+	still := at(-1, wire.Vec{X: -1e6, Y: 1e6}, -1, update.Motion{})
+	curve := at(2, wire.Vec{X: 11, Y: -19, Z: 1.5}, -3, update.Motion{Vel: wire.Vec{X: 5, Y: 1, Z: 2}, Turn: 1.3, Thrust: -2, Accel: wire.Vec{X: 0.5, Z: -1}, Shape: update.Shape{Paces: goldenTurn}})
+	twist := at(3, wire.Vec{X: 11.2, Y: -18, Z: 1.5}, 0, update.Motion{Vel: wire.Vec{X: -2, Y: 3}, Turn: -2, Twist: 1, Accel: wire.Vec{X: 1, Y: -1, Z: -9}})
+	teleported := at(4, wire.Vec{X: 500, Y: 500}, 2, update.Motion{})
+	teleported.Teleports = 1
+	last := at(6, wire.Vec{X: 10, Y: -17}, 1, update.Motion{Vel: wire.Vec{X: 1}})
 
-	e := wire.NewEncoder(&f)
+	e := update.NewEncoder(&f)
 	packet := func(seq uint16, tick, delay int64, records func()) []byte {
-		e.Begin(nil, wire.MinPacket, wire.Preamble{Seq: seq, Time: goldenStart + 100_000*tick, Slots: 2, Hello: seq == 65534, Delay: delay})
+		e.Begin(nil, wire.MinPacket, &connection.Header{
+			Number: seq, Time: connection.Microseconds(goldenStart + 100_000*tick), Hello: seq == 65534, Delay: connection.Microseconds(delay),
+		}, 2)
 		records()
 		buf, _ := e.End()
 		return buf
@@ -66,7 +70,7 @@ func goldenPackets(f wire.Format) []goldenPacket {
 	hello := packet(65534, 0, -1, func() { e.Full(0, 7, delta(nil, line)); e.Full(1, math.MaxUint64, delta(nil, still)) })
 	short := packet(65535, 2, 40_000, func() { e.Relative(0, 0, delta(line, curve)) })
 	long := packet(0, 3, -1, func() { e.Relative(0, 2, delta(line, twist)) })
-	teleport := packet(1, 5, -1, func() { e.Relative(1, 0, delta(still, warped)) })
+	teleport := packet(1, 5, -1, func() { e.Relative(1, 0, delta(still, teleported)) })
 	removal := packet(2, 6, -1, func() { e.Removal(1); e.Relative(0, 0, delta(twist, last)) })
 	const ms = time.Millisecond
 	return []goldenPacket{
@@ -101,7 +105,7 @@ func TestGolden(t *testing.T) {
 		}
 	}
 	const path = "testdata/golden.txt"
-	if *update {
+	if *rewrite {
 		if err := os.WriteFile(path, []byte(got.String()), 0o644); err != nil {
 			t.Fatal(err)
 		}

@@ -31,8 +31,7 @@ func TestBadPacketsChangeNothing(t *testing.T) {
 		"cut in the header":              {removal[:5], "malformed"},
 		"cut after a whole first record": {removal[:len(removal)-2], "malformed"},
 		"too long":                       {make([]byte, wire.MaxPacket+1), "malformed"},
-		"newer version":                  {changed(removal, 2, 3), "version 2"},
-		"another format":                 {changed(hello, 19, 1), "another connection"},
+		"newer version":                  {changed(removal, 2, 6), "version 7"},
 		"another connection":             {changed(hello, 16, 1), "another connection"},
 		"negative step":                  {changed(hello, 25, 0x80), "step"},
 	} {
@@ -48,19 +47,6 @@ func TestBadPacketsChangeNothing(t *testing.T) {
 		if !maps.Equal(before, maps.Collect(r.All(time.Second))) || len(r.AppendAck(nil, time.Second)) > 0 {
 			t.Errorf("%s: the packet was refused, yet applied or acknowledged", name)
 		}
-	}
-}
-
-func TestAckNamesWhatArrived(t *testing.T) {
-	r := wire.NewReceiver(wire.ReceiverOptions{})
-	for _, p := range goldenPackets(goldenFormats()[0])[:3] { // 65534, 65535 and 1
-		if err := r.Apply(p.arrives, p.bytes); err != nil {
-			t.Fatal(err)
-		}
-	}
-	ack, err := wire.ParseAck(r.AppendAck(nil, 1550*time.Millisecond))
-	if earlier := slices.Collect(ack.Earlier(100)); err != nil || ack.Newest != 1 || ack.Held != 5*time.Millisecond || !slices.Equal(earlier, []int{3, 2}) {
-		t.Errorf("got %+v with %v before it, and error %v", ack, earlier, err)
 	}
 }
 
@@ -84,10 +70,8 @@ func FuzzReceiver(f *testing.F) {
 		if avatars > len(first)+len(second) {
 			t.Errorf("%d avatars came from %d bytes", avatars, len(first)+len(second))
 		}
-		if ack := r.AppendAck(nil, time.Duration(now)); len(ack) > 0 {
-			if _, err := wire.ParseAck(ack); err != nil {
-				t.Errorf("ack %x: %v", ack, err)
-			}
+		if ack := r.AppendAck(nil, time.Duration(now)); len(ack) > wire.MaxAck {
+			t.Errorf("the ack has %d bytes", len(ack))
 		}
 	})
 }

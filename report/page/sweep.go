@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/sim/link"
 	"github.com/mlreckon/mlreckon/trace"
@@ -43,7 +42,7 @@ func latencyPlans(o *train.Outcome, traces []*trace.Trace) []*sim.Plan {
 			longest = max(longest, track.Samples[len(track.Samples)-1].T-track.Samples[0].T)
 		}
 	}
-	step := min(predictor.Duration(o.Training.WholeTicks(0.075)), link.MaxDelay/4)
+	step := min(trace.Duration(o.Training.WholeTicks(0.075)), link.MaxDelay/4)
 	var plans []*sim.Plan
 	for steps := range time.Duration(5) {
 		if steps > 0 && (steps*step).Seconds() >= longest {

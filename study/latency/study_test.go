@@ -9,6 +9,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/baseline"
 	"github.com/mlreckon/mlreckon/study/latency"
 	"github.com/mlreckon/mlreckon/trace"
 )
@@ -73,7 +74,7 @@ func TestClocksAgreeFromTheStart(t *testing.T) {
 func TestATrainedModelRunsInItsOwnUnit(t *testing.T) {
 	// Dead reckoning by another name, trained in millimetres.
 	game := features.Game{Tick: 0.02, Scale: trace.Scale{Speed: 4500, Threshold: 10}}
-	other := &predictor.Model{Name: "other", Kinematic: &predictor.Kinematic{}, Training: &predictor.Training{Game: game}}
+	other := &predictor.Model{Name: "other", Params: &baseline.Kinematic{}, Training: &predictor.Training{Game: game}}
 	for _, s := range run(t, 1, &predictor.Model{Name: "dr"}, other) {
 		if len(s.Predictors) != 3 {
 			t.Fatalf("%s has %d predictors, want dr, maadr and the other", s.Name, len(s.Predictors))

@@ -75,7 +75,7 @@ func newDataset(ctx context.Context, traces []*trace.Trace, layout *features.Mot
 	errs := make([]error, len(traces))
 	err := parallel.For(ctx, len(traces), func(k int) {
 		var row features.Row
-		world := cfg.World(layout.Needs())
+		world := cfg.Settings().World(layout.Needs())
 		if tick := traces[k].Cadence().Tick; tick > 0 {
 			world.Tick = tick
 		}

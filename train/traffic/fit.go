@@ -13,6 +13,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/learned"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -25,7 +26,7 @@ type Options struct {
 	Training *predictor.Training
 	Bends    bool // path, and not lead
 	// Cost scores a model on other traces than those fitted. Lower is better.
-	Cost func(*predictor.Learned) (float64, error)
+	Cost func(*learned.Model) (float64, error)
 	// Progress is told the share of the work that is done.
 	Progress func(share float64)
 }
@@ -44,7 +45,7 @@ type featureGroup struct {
 
 // Fit trains a predictor on traces. Short trials decide whether it is told
 // where on the ground an avatar is, and how the others nearby move.
-func Fit(ctx context.Context, traces []*trace.Trace, opts Options) (*predictor.Learned, error) {
+func Fit(ctx context.Context, traces []*trace.Trace, opts Options) (*learned.Model, error) {
 	const (
 		crowdTime  = 5    // seconds of travel within which other avatars count
 		trialShare = 0.08 // of the work
@@ -56,7 +57,7 @@ func Fit(ctx context.Context, traces []*trace.Trace, opts Options) (*predictor.L
 		// Finding neighbours adds a third to a sender's work, so it must save more.
 		{func(m *features.Motion) { m.Crowd = crowdTime * t.Speed }, 0.995},
 	}
-	best := &predictor.Learned{Features: features.Motion{
+	best := &learned.Model{Features: features.Motion{
 		Tick: t.Tick, Lookahead: t.Lookahead, Spans: []int{1, 2, 3, 4, 6, 8, 12, 16, 24, 32},
 		Facing: t.HasFacing, Height: t.HasZ, Velocity: t.HasVel,
 	}}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/play"
-	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/learned"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -71,7 +71,7 @@ func TestTheNetworksGradientLowersTheExpectedLoss(t *testing.T) {
 			}
 			var weighted, total float64
 			for shape := range k.shapes {
-				c, chance := k.choice(out, shape, i), math.Exp(float64(out[predictor.Choice(shape)+predictor.ChoiceScore]))
+				c, chance := k.choice(out, shape, i), math.Exp(float64(out[learned.Choice(shape)+learned.ChoiceScore]))
 				weighted, total = weighted+chance*o.loss(&c, &f), total+chance
 			}
 			sum += weighted / total
@@ -79,10 +79,10 @@ func TestTheNetworksGradientLowersTheExpectedLoss(t *testing.T) {
 		return sum
 	}
 	const nudge, tolerance = 1e-6, 0.02
-	size := predictor.Choice(len(k.shapes))
+	size := learned.Choice(len(k.shapes))
 	grad := make([]float32, size)
 	base := expected(make([]float32, size), grad)
-	for j := range predictor.Choice(2) {
+	for j := range learned.Choice(2) {
 		out := make([]float32, size)
 		out[j] = nudge
 		if want := (expected(out, make([]float32, size)) - base) / nudge; math.Abs(float64(grad[j])-want) > tolerance*(1+math.Abs(want)) {
@@ -115,7 +115,7 @@ func TestAFeatureGroupIsKeptOnlyIfItSavesEnough(t *testing.T) {
 	costs := []float64{100, 99.9, 99} // plain, with the ground, with the crowd
 	model, err := Fit(t.Context(), []*trace.Trace{tr}, Options{
 		Training: training, Progress: func(float64) {},
-		Cost: func(*predictor.Learned) (cost float64, _ error) {
+		Cost: func(*learned.Model) (cost float64, _ error) {
 			cost, costs = costs[0], costs[1:]
 			return cost, nil
 		},

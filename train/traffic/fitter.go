@@ -8,8 +8,10 @@ import (
 	"slices"
 
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/internal/update"
 	"github.com/mlreckon/mlreckon/models/nn"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/learned"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace"
 )
@@ -44,7 +46,7 @@ type fitter struct {
 	trainer *nn.Trainer
 
 	shapeLearner shapeLearner
-	byShape      [shapeRows][wire.MaxShapes]paces
+	byShape      [shapeRows][update.MaxShapes]paces
 	usage        []float64 // by shape: how often it is chosen of late
 
 	futures [batch]future
@@ -52,7 +54,7 @@ type fitter struct {
 }
 
 // fit trains for at most budget steps, and reports whether the data wants no more.
-func fit(ctx context.Context, traces []*trace.Trace, layout features.Motion, budget int, opts *Options) (_ *predictor.Learned, enough bool, _ error) {
+func fit(ctx context.Context, traces []*trace.Trace, layout features.Motion, budget int, opts *Options) (_ *learned.Model, enough bool, _ error) {
 	t, plan, err := newTask(ctx, traces, &layout, opts)
 	if err != nil {
 		return nil, false, err
@@ -60,7 +62,7 @@ func fit(ctx context.Context, traces []*trace.Trace, layout features.Motion, bud
 	f := &fitter{task: t, opts: opts, plan: plan, rng: rand.New(rand.NewPCG(opts.Training.Seed, 0))}
 	f.usage = slices.Repeat([]float64{1 / float64(len(t.shapes))}, len(t.shapes))
 	t.data.standardise(plan.draw(standardiseRows, evenShare, f.rng))
-	f.net = nn.New([]int{t.data.width, hidden, hidden, predictor.Choice(len(t.shapes))}, f.rng)
+	f.net = nn.New([]int{t.data.width, hidden, hidden, learned.Choice(len(t.shapes))}, f.rng)
 	f.trainer = nn.NewTrainer(f.net, batch, weightDecay)
 
 	wanted := max(int(epochs*t.updates/batch), fewestSteps)
@@ -131,12 +133,12 @@ func (f *fitter) step(moments []int32, l *objective, rate float32, moveShapes bo
 	}, func(row int, out, grad []float32) {
 		future := &f.futures[row]
 		future.reset(f.task, f.plan, int(moments[row]), row%2 == 1)
-		var byShape *[wire.MaxShapes]paces
+		var byShape *[update.MaxShapes]paces
 		if every := batch / (shapeRows / 2); moveShapes && row%every < 2 {
 			byShape = &f.byShape[row/every*2+row%2]
 		}
 		f.gradient(l, future, out, grad, byShape)
-		f.chosen[row] = predictor.BestChoice(out)
+		f.chosen[row] = learned.BestChoice(out)
 	})
 	if moveShapes {
 		f.shapeLearner.step(f.shapes, f.byShape[:], float64(rate)/3)
@@ -161,9 +163,9 @@ func (f *fitter) updatePrices(progress float64) {
 }
 
 // model returns the predictor, with its shapes in order of use.
-func (f *fitter) model(layout features.Motion) *predictor.Learned {
+func (f *fitter) model(layout features.Motion) *learned.Model {
 	life := f.readout.Time
-	l := &predictor.Learned{
+	l := &learned.Model{
 		Features: layout, Scaler: f.data.scaler, Net: f.net, Readout: f.readout,
 		// Both steps move the position by about a quarter of a threshold in a life.
 		Steps: predictor.Steps{Vel: 0.2 / life, Beat: float32(f.beat)},

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 
-	"github.com/mlreckon/mlreckon/predictor/wire"
+	"github.com/mlreckon/mlreckon/internal/update"
 )
 
 // maxCheckpoints is the most later samples at which a curve is compared with the truth.
@@ -69,7 +69,7 @@ func (f *future) extend() *point {
 		offset.Y = -offset.Y
 	}
 	p.plane, p.height, p.beats, p.leg = complex(offset.X, offset.Y), offset.Z, (to.t-from.t)/t.beat, 0
-	for p.leg+1 < wire.ShapeLegs && p.beats > legStart(p.leg+1) {
+	for p.leg+1 < update.ShapeLegs && p.beats > update.LegStart(p.leg+1) {
 		p.leg++
 	}
 	if f.plan != nil {
@@ -123,7 +123,7 @@ func (m miss) size() float64 { return math.Sqrt(m.squared() + 1e-4) }
 
 // along returns the shape's course and length at a point.
 func (k *curve) along(p *point) (course complex128, length float64) {
-	s, into := k.shape, p.beats-legStart(p.leg)
+	s, into := k.shape, p.beats-update.LegStart(p.leg)
 	return s.course[p.leg] + scale(s.paces[p.leg], into), s.length[p.leg] + s.speed[p.leg]*into
 }
 
@@ -148,7 +148,7 @@ func (k *curve) addGradient(p *point, m miss, weight float64) {
 		return
 	}
 	force *= cmplx.Conj(k.vel)
-	for leg, span := range legSpans(p.beats) {
-		k.byPaces[leg] += scale(force, span)
+	for leg := range p.leg + 1 {
+		k.byPaces[leg] += scale(force, update.LegSpan(leg, p.beats))
 	}
 }

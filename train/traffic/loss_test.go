@@ -6,6 +6,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/internal/update"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/sim"
@@ -52,7 +53,7 @@ func TestTrainingFollowsShapesAsTheReceiverDoes(t *testing.T) {
 	for i := range k.shapes {
 		k.shapes[i].round()
 		c := k.curve(&k.shapes[i], vel, -3)
-		motion := wire.Motion{Vel: vel, Accel: wire.Vec{Z: -3}, Shape: wire.Shape{Beat: float32(k.beat), Paces: k.shapes[i].rounded()}}
+		motion := predictor.Motion{Vel: vel, Accel: wire.Vec{Z: -3}, Shape: update.Shape{Beat: float32(k.beat), Paces: k.shapes[i].rounded()}}
 		var f future
 		f.reset(k, plan, 0, false)
 		for n := 0; f.at(n) != nil; n++ {

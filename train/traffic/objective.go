@@ -3,8 +3,8 @@ package traffic
 import (
 	"math"
 
-	"github.com/mlreckon/mlreckon/predictor"
-	"github.com/mlreckon/mlreckon/predictor/wire"
+	"github.com/mlreckon/mlreckon/internal/update"
+	"github.com/mlreckon/mlreckon/predictor/learned"
 )
 
 // An objective is what one step of training aims at.
@@ -20,16 +20,16 @@ type objective struct {
 // gradient writes the gradient by a network's outputs of the loss that is expected
 // when each choice is taken with the softmax of its score. It adds the gradient
 // by the shapes to byShape, unless that is nil.
-func (t *task) gradient(o *objective, f *future, out, grad []float32, byShape *[wire.MaxShapes]paces) {
+func (t *task) gradient(o *objective, f *future, out, grad []float32, byShape *[update.MaxShapes]paces) {
 	const negligible = 4 // a score this far under the best is not worth following
 	var (
-		curves          [wire.MaxShapes]curve
-		chances, losses [wire.MaxShapes]float64
+		curves          [update.MaxShapes]curve
+		chances, losses [update.MaxShapes]float64
 		total, expected float64
 	)
-	top := out[predictor.Choice(predictor.BestChoice(out))+predictor.ChoiceScore]
+	top := out[learned.Choice(learned.BestChoice(out))+learned.ChoiceScore]
 	for k := range t.shapes {
-		if behind := float64(top - out[predictor.Choice(k)+predictor.ChoiceScore]); behind < negligible || o.explore > 0 {
+		if behind := float64(top - out[learned.Choice(k)+learned.ChoiceScore]); behind < negligible || o.explore > 0 {
 			curves[k] = t.choice(out, k, f.from)
 			if byShape != nil {
 				curves[k].byPaces = &byShape[k]
@@ -47,15 +47,15 @@ func (t *task) gradient(o *objective, f *future, out, grad []float32, byShape *[
 			continue
 		}
 		weight := (1-o.explore)*chance + o.explore/float64(len(t.shapes))
-		own := grad[predictor.Choice(k):]
-		own[predictor.ChoiceScore] = float32(chance * (losses[k] - expected/total))
-		own[predictor.ChoiceAhead] = float32(weight * real(c.byVel) * lives)
-		own[predictor.ChoiceLeft] = float32(weight * imag(c.byVel) * lives)
-		grad[predictor.OutAhead] += own[predictor.ChoiceAhead]
-		grad[predictor.OutLeft] += own[predictor.ChoiceLeft]
-		grad[predictor.OutClimb] += float32(weight * c.byClimb * lives)
+		own := grad[learned.Choice(k):]
+		own[learned.ChoiceScore] = float32(chance * (losses[k] - expected/total))
+		own[learned.ChoiceAhead] = float32(weight * real(c.byVel) * lives)
+		own[learned.ChoiceLeft] = float32(weight * imag(c.byVel) * lives)
+		grad[learned.OutAhead] += own[learned.ChoiceAhead]
+		grad[learned.OutLeft] += own[learned.ChoiceLeft]
+		grad[learned.OutClimb] += float32(weight * c.byClimb * lives)
 		if t.readout.Falls {
-			grad[predictor.OutFall] += float32(weight * c.byFall * lives * lives)
+			grad[learned.OutFall] += float32(weight * c.byFall * lives * lives)
 		}
 		if byShape != nil {
 			for leg := range byShape[k] {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/models/nn"
-	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/learned"
 )
 
 // A schedule says when a predictor sends, found by asking it at every moment.
@@ -46,7 +46,7 @@ func (s *schedule) replay(ctx context.Context, t *task, net *nn.Net) error {
 				d.fill(i, false, x)
 				d.scaler.Apply(x)
 				out := net.Forward(x, scratch)
-				k = t.choice(out, predictor.BestChoice(out), i)
+				k = t.choice(out, learned.BestChoice(out), i)
 			}
 			f.reset(t, nil, i, false)
 			s.next[i] = replacedAt(&k, &f)

@@ -4,47 +4,37 @@ import (
 	"math"
 	"math/cmplx"
 
-	"github.com/mlreckon/mlreckon/predictor/wire"
+	"github.com/mlreckon/mlreckon/internal/update"
 )
 
 // paces is a shape while it is being learned: each leg's velocity over the
 // first's, as a complex number. Gradients by a shape have the same type.
-type paces [wire.ShapeLegs]complex128
+type paces [update.ShapeLegs]complex128
 
 // A shape is paces, with what makes it quick to follow.
 type shape struct {
 	paces         paces
-	course        paces                   // where each leg starts, in beats at unit speed
-	speed, length [wire.ShapeLegs]float64 // the same along the course, which the climb follows
+	course        paces                     // where each leg starts, in beats at unit speed
+	speed, length [update.ShapeLegs]float64 // the same along the course, which the climb follows
 }
 
 func (s *shape) prepare() {
-	spans := legSpans(legStart(wire.ShapeLegs - 1))
 	for leg, pace := range s.paces {
-		if s.speed[leg] = cmplx.Abs(pace); leg+1 < wire.ShapeLegs {
-			s.course[leg+1], s.length[leg+1] = s.course[leg]+scale(pace, spans[leg]), s.length[leg]+s.speed[leg]*spans[leg]
+		if s.speed[leg] = cmplx.Abs(pace); leg+1 < update.ShapeLegs {
+			span := update.LegSpan(leg, math.Inf(1))
+			s.course[leg+1], s.length[leg+1] = s.course[leg]+scale(pace, span), s.length[leg]+s.speed[leg]*span
 		}
 	}
-}
-
-func legStart(leg int) float64 { return wire.LegStarts[leg] }
-
-// legSpans returns how many of the given beats are spent on each leg.
-func legSpans(beats float64) (spans [wire.ShapeLegs]float64) {
-	for leg := wire.ShapeLegs - 1; leg >= 0; leg-- {
-		spans[leg], beats = max(beats-legStart(leg), 0), min(beats, legStart(leg))
-	}
-	return spans
 }
 
 func scale(z complex128, k float64) complex128 { return complex(real(z)*k, imag(z)*k) }
 
 // rounded returns the shape as the wire carries it.
-func (s *shape) rounded() wire.Paces {
-	var rounded wire.Paces
+func (s *shape) rounded() update.Paces {
+	var rounded update.Paces
 	for leg, pace := range s.paces[1:] {
 		for axis, v := range [...]float64{real(pace), imag(pace)} {
-			rounded[leg][axis] = int8(min(max(math.Round(v*wire.FullPace), -127), 127))
+			rounded[leg][axis] = int8(min(max(math.Round(v*update.FullPace), -127), 127))
 		}
 	}
 	return rounded
@@ -53,7 +43,7 @@ func (s *shape) rounded() wire.Paces {
 // round puts the shape on the wire's steps.
 func (s *shape) round() {
 	for leg, pace := range s.rounded() {
-		s.paces[leg+1] = complex(float64(pace[0])/wire.FullPace, float64(pace[1])/wire.FullPace)
+		s.paces[leg+1] = complex(float64(pace[0])/update.FullPace, float64(pace[1])/update.FullPace)
 	}
 	s.prepare()
 }
@@ -85,8 +75,8 @@ func firstShapes(n int, life float64) []shape {
 	}
 	shapes := make([]shape, n)
 	for k, seed := range seeds[:n] {
-		for leg := range min(wire.ShapeLegs, seed.legs) {
-			lives := min(1.2*legStart(leg)/life, 3)
+		for leg := range min(update.ShapeLegs, seed.legs) {
+			lives := min(1.2*update.LegStart(leg)/life, 3)
 			shapes[k].paces[leg] = cmplx.Rect(min(math.Exp(seed.gain*lives), 1.5), seed.turn*lives)
 		}
 		shapes[k].prepare()
@@ -96,14 +86,14 @@ func firstShapes(n int, life float64) []shape {
 
 // shapeLearner moves shapes down their gradients with Adam.
 type shapeLearner struct {
-	mean   [wire.MaxShapes]paces
-	square [wire.MaxShapes][wire.ShapeLegs]float64
+	mean   [update.MaxShapes]paces
+	square [update.MaxShapes][update.ShapeLegs]float64
 }
 
 // step takes one gradient for each shape from each of some rows.
-func (l *shapeLearner) step(shapes []shape, rows [][wire.MaxShapes]paces, rate float64) {
+func (l *shapeLearner) step(shapes []shape, rows [][update.MaxShapes]paces, rate float64) {
 	for k := range shapes {
-		for leg := 1; leg < wire.ShapeLegs; leg++ {
+		for leg := 1; leg < update.ShapeLegs; leg++ {
 			var sum complex128
 			for row := range rows {
 				sum += rows[row][k][leg]

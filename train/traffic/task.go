@@ -5,15 +5,15 @@ import (
 	"math"
 
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/predictor"
-	"github.com/mlreckon/mlreckon/predictor/wire"
+	"github.com/mlreckon/mlreckon/internal/update"
+	"github.com/mlreckon/mlreckon/predictor/learned"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
 // A task is the data and the units of one training run, and the shapes that it learns.
 type task struct {
 	data      *dataset
-	readout   predictor.Readout
+	readout   learned.Readout
 	hasHeight bool    // heights count
 	tick      float64 // seconds
 	beat      float64 // likewise
@@ -43,7 +43,7 @@ func newTask(ctx context.Context, traces []*trace.Trace, layout *features.Motion
 	hasHeight := game.HasZ && !game.Planar
 	t := &task{
 		data: d, hasHeight: hasHeight, tick: game.Tick, beat: game.Tick, oldest: game.Heartbeat - 1e-6,
-		readout: predictor.Readout{Length: game.Threshold, Climbs: hasHeight, Falls: hasHeight && opts.Bends},
+		readout: learned.Readout{Length: game.Threshold, Climbs: hasHeight, Falls: hasHeight && opts.Bends},
 	}
 	plan := newSchedule(d)
 	if err := plan.replay(ctx, t, nil); err != nil {
@@ -70,7 +70,7 @@ func newTask(ctx context.Context, traces []*trace.Trace, layout *features.Motion
 
 	shapes := 1
 	if opts.Bends {
-		shapes = wire.MaxShapes
+		shapes = update.MaxShapes
 	}
 	t.shapes, t.prices = firstShapes(shapes, t.life()), make([]float64, shapes)
 	return t, plan, nil

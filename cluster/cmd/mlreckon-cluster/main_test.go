@@ -20,8 +20,10 @@ import (
 	"github.com/mlreckon/mlreckon/cluster"
 	"github.com/mlreckon/mlreckon/ingest"
 	"github.com/mlreckon/mlreckon/ingest/inventory"
+	"github.com/mlreckon/mlreckon/internal/app"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/report"
+	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"
 )
@@ -76,18 +78,12 @@ func ingested(t *testing.T, opts inventory.Options) []string {
 }
 
 // simulated returns what "mlreckon sim --json" prints.
-func simulated(t *testing.T, dir string, trial train.Trial, w trace.Window) string {
+func simulated(t *testing.T, dir string, trial app.Trial, w trace.Window) string {
 	t.Helper()
-	trial.Network.Seed = 1
-	models, training, err := trial.Models(false)
+	trial.Plan.Network.Seed = 1
+	simulation := app.Simulation{Scoring: app.Scoring{Input: app.Input{Paths: []string{dir}}, Window: w}, Trial: trial}
+	result, err := simulation.Run(t.Context(), func(string, float64) {})
 	check(t, err)
-	selection, err := train.Choose(models, training, []string{dir}, ingest.Options{}, w)
-	check(t, err)
-	plan, err := trial.Plan(t.Context(), models, training, selection.Sources())
-	check(t, err)
-	result, err := plan.Run(t.Context(), selection.Sources())
-	check(t, err)
-	result.InSample = selection.InSample()
 	var text strings.Builder
 	check(t, report.PrintJSON(&text, result))
 	return text.String()
@@ -109,7 +105,7 @@ func TestRetriedBundlesDuplicateNothing(t *testing.T) {
 	equal(t, ingested(t, inventory.Options{Paths: []string{dir}}), rows(t, filepath.Join(out, "*.parquet")))
 
 	got, _ := succeed(t, "sim", "store://"+dir, "--scratch", "store://"+out, "--runner", "retrying", "--predictor", "dr", "--json")
-	equal(t, simulated(t, dir, train.Trial{Predictors: []string{"dr"}}, trace.Window{}), got)
+	equal(t, simulated(t, dir, app.Trial{Predictors: []string{"dr"}}, trace.Window{}), got)
 }
 
 func TestSweepOnSeparateProcesses(t *testing.T) {
@@ -118,28 +114,26 @@ func TestSweepOnSeparateProcesses(t *testing.T) {
 		"--endpoint", server(t, "prism"), "--environment_type", "external", "--environment_config", server(t, "worker"))
 	contains(t, stderr, "worker processes besides this one: 1")
 
-	trial := train.Trial{Predictors: []string{"dr", "maadr"}, Thresholds: []float64{0.5, 1}, Latencies: []time.Duration{0, time.Second / 5}}
-	trial.Network.Link.Loss = 0.05
+	trial := app.Trial{Predictors: []string{"dr", "maadr"}}
+	trial.Plan = sim.Plan{Thresholds: []float64{0.5, 1}, Latencies: []time.Duration{0, time.Second / 5}}
+	trial.Plan.Network.Link.Loss = 0.05
 	equal(t, simulated(t, dir, trial, trace.Window{}), got)
 }
 
 // trained returns a folder of models that were trained on the traces in dir.
-func trained(t *testing.T, dir string, w trace.Window) train.Folder {
+func trained(t *testing.T, dir string, w trace.Window) app.Folder {
 	t.Helper()
-	opts := train.Options{Models: []string{"reptree"}, Window: w, Seed: 1}
-	sources, err := opts.Open([]string{dir}, ingest.Options{}, "", "")
+	training := app.Training{Input: app.Input{Paths: []string{dir}}, Folder: app.Folder(t.TempDir())}
+	training.Options = train.Options{Models: []string{"reptree"}, Window: w, Seed: 1}
+	_, err := training.Train(t.Context(), nil)
 	check(t, err)
-	outcome, err := train.Run(t.Context(), sources, opts)
-	check(t, err)
-	folder := train.Folder(t.TempDir())
-	check(t, folder.Save(outcome.Models))
-	return folder
+	return training.Folder
 }
 
 func TestSampleTrainAndSweep(t *testing.T) {
 	dir, sample := matches(t, 8), t.TempDir()
 	succeed(t, "sample", dir, "--out", sample)
-	trial := train.Trial{Folder: trained(t, sample, trace.Hour(0)), Predictors: []string{"reptree"}}
+	trial := app.Trial{Folder: trained(t, sample, trace.Hour(0)), Predictors: []string{"reptree"}}
 	for hour, inSample := range []bool{true, false} {
 		got, _ := succeed(t, "sim", dir, "--json", "--models", string(trial.Folder), "--predictor", "reptree", "--hour", fmt.Sprint(hour))
 		equal(t, simulated(t, dir, trial, trace.Hour(hour)), got)
@@ -185,7 +179,7 @@ func TestSampleIsWhatTrainingKeeps(t *testing.T) {
 	// Only a part of the long match was drawn, yet a model of it is not tested there.
 	sources, err := ingest.Sources([]string{long}, ingest.Options{})
 	check(t, err)
-	selection := train.Select([]*predictor.Model{{Name: "path", Training: seen}}, sources, trace.Whole())
+	selection := app.Select([]*predictor.Model{{Name: "path", Training: seen}}, sources, trace.Whole())
 	_, err = selection.Sources()[0].Load(t.Context())
 	check(t, err)
 	equal(t, []string{"path"}, selection.InSample())

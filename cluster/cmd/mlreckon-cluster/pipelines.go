@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mlreckon/mlreckon/cluster"
+	"github.com/mlreckon/mlreckon/internal/app"
 	"github.com/mlreckon/mlreckon/internal/flags"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/train"
@@ -70,7 +71,7 @@ func newSampleCommand() *cobra.Command {
 func newSimCommand() *cobra.Command {
 	var (
 		l       launch
-		trial   train.Trial
+		trial   app.Trial
 		scratch string
 	)
 	cmd := &cobra.Command{

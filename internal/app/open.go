@@ -1,0 +1,81 @@
+package app
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+
+	"github.com/mlreckon/mlreckon/data"
+	"github.com/mlreckon/mlreckon/ingest"
+	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/trace"
+	"github.com/mlreckon/mlreckon/train"
+)
+
+// The demo city's hours for training and testing, as in the two-phase paper.
+const (
+	demoTrainHour = 0
+	demoTestHour  = 8
+)
+
+// An Input says which traces a command reads, and how.
+type Input struct {
+	Paths  []string // files or folders
+	Layout ingest.Options
+}
+
+// open returns the traces to train on, and sets the options that say where they
+// came from. With no paths it returns the demo city, and chooses its training
+// hour and its NPCs unless others are given.
+func (t *Training) open(o *train.Options) ([]trace.Source, error) {
+	var err error
+	if o.NPCs, err = ingest.LoadNPCs(t.NPCFile, t.Map); err != nil {
+		return nil, err
+	}
+	if o.Demo = len(t.Paths) == 0; o.Demo {
+		if o.Window = cmp.Or(o.Window, trace.Hour(demoTrainHour)); t.NPCFile == "" {
+			o.NPCs = data.CityNPCs()
+		}
+		return []trace.Source{data.CitySource(data.CitySeed)}, nil
+	}
+	if o.Layout, err = json.Marshal(t.Layout); err != nil {
+		return nil, err
+	}
+	sources, err := ingest.Sources(t.Paths, t.Layout)
+	// The models name their traces in full, so that they are found from any folder.
+	for i := 0; i < len(sources) && err == nil; i++ {
+		sources[i].Name, err = filepath.Abs(sources[i].Name)
+	}
+	return sources, err
+}
+
+// Choose selects what to score models on: a window of the input, the
+// zero window being the whole. With no paths it rereads what training read. For
+// the demo city, and with no training, the zero window is then its test hour.
+// What layout leaves open is as it was in training.
+func Choose(models []*predictor.Model, t *predictor.Training, in Input, w trace.Window) (*Selection, error) {
+	layout, err := Layout(t, in.Layout)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case len(in.Paths) > 0:
+		sources, err := ingest.Sources(in.Paths, layout)
+		return Select(models, sources, cmp.Or(w, trace.Whole())), err
+	case t == nil || t.Demo:
+		return Select(models, []trace.Source{data.CitySource(data.CitySeed)}, cmp.Or(w, trace.Hour(demoTestHour))), nil
+	}
+	return reread(models, t, w, layout)
+}
+
+// Layout returns layout, with what it leaves open as it was in training, if there was one.
+func Layout(t *predictor.Training, layout ingest.Options) (ingest.Options, error) {
+	var saved ingest.Options
+	if t != nil && t.Layout != nil {
+		if err := json.Unmarshal(t.Layout, &saved); err != nil {
+			return layout, fmt.Errorf("the models' record of how their traces were read is damaged: %w", err)
+		}
+	}
+	return layout.Or(saved), nil
+}

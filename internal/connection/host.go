@@ -1,0 +1,44 @@
+package connection
+
+import (
+	"fmt"
+	"time"
+)
+
+// A Host is what all the connections of one sender share.
+type Host struct {
+	Tick time.Duration // the usual time between ticks
+	MTU  int
+
+	Epoch, Now time.Duration // the times of the first tick and the last
+
+	started, paused bool
+	pauses          int // that have ended
+	opened          int
+}
+
+// Advance starts a tick. A tick at the same time as the last is a pause.
+func (h *Host) Advance(now time.Duration) error {
+	switch now = now.Truncate(time.Microsecond); {
+	case !h.started:
+		h.started, h.Epoch = true, now
+	case now < h.Now:
+		return fmt.Errorf("time went back from %v to %v", h.Now, now)
+	case now == h.Now:
+		h.paused = true
+	case h.paused:
+		h.paused, h.pauses = false, h.pauses+1
+	}
+	h.Now = now
+	return nil
+}
+
+// identify returns the ID and the first packet number of the nth connection.
+// The numbers of successive connections lie far apart, so that an ack or a
+// packet left over from one means nothing to the next. The epoch does the same
+// for a sender that was started again.
+func (h *Host) identify(n int) (id, first uint16) {
+	const golden = 0x9e3779b97f4a7c15
+	salt := uint16(uint64(h.Epoch.Microseconds()) * golden >> 48)
+	return salt + uint16(n), 1 + salt + uint16(uint64(n)*golden>>48)
+}

@@ -1,0 +1,107 @@
+package connection
+
+import "time"
+
+// An Inbound is a receiver's end of a connection. The zero value has none yet.
+type Inbound struct {
+	started  bool
+	id       uint16
+	newest   time.Duration // the newest packet's time
+	clock    clock
+	arrivals arrivals
+
+	// The first hello that was turned away since the last packet that was not.
+	refusing      bool
+	refusedAt     time.Duration
+	refusedNumber uint16
+}
+
+// A Standing says how a packet relates to those before it.
+type Standing uint8
+
+// The standings.
+const (
+	First    Standing = iota // it starts the connection: forget all that came before
+	Newest                   // it follows all others
+	Late                     // it was overtaken
+	Repeated                 // acknowledge it again, and do not apply it
+	Stale                    // it is too old: drop it
+)
+
+// giveUpAfter is how long a receiver turns hellos away before it starts again
+// from one. By then its own state is at fault: a damaged packet, or one left
+// over from another connection, has misled it.
+const giveUpAfter = time.Second
+
+// Place completes the time of a header that arrived at now, and says where its
+// packet stands. Follow it with [Inbound.Accept] if the packet is good.
+func (c *Inbound) Place(now time.Duration, h *Header) (Seq, Standing, error) {
+	switch {
+	case !c.started && !h.Hello:
+		return 0, Stale, ErrNoFormat
+	case !c.started:
+		return Seq(h.Number), First, nil
+	case !h.Hello:
+		h.Time = Microseconds(Unwrap(h.Time.Microseconds(), c.newest.Microseconds(), timeBits))
+	}
+	newest := c.arrivals.newest
+	seq := Seq(Unwrap(int64(h.Number), int64(newest), 16))
+	// Time settles the order when the numbers are more than half a turn apart.
+	if h.Time > c.newest && seq <= newest {
+		seq += 1 << 16
+	}
+	foreign, stale := h.Hello && h.ID != c.id, h.Time < c.newest && seq > newest || seq <= newest-Window
+	switch {
+	case h.Hello && (foreign || stale) && c.givesUp(now, h.Number):
+		return Seq(h.Number), First, nil
+	case foreign:
+		return 0, Stale, ErrOtherConnection
+	case stale:
+		return seq, Stale, nil
+	case seq > newest:
+		return seq, Newest, nil
+	case c.arrivals.has(seq):
+		return seq, Repeated, nil
+	}
+	return seq, Late, nil
+}
+
+// givesUp notes a hello that does not fit, and reports whether later and later
+// ones have been all that came for too long.
+func (c *Inbound) givesUp(now time.Duration, number uint16) bool {
+	if ahead := number - c.refusedNumber; !c.refusing || ahead >= 1<<15 {
+		c.refusing, c.refusedAt, c.refusedNumber = true, now, number
+	}
+	return number != c.refusedNumber && now-c.refusedAt >= giveUpAfter
+}
+
+// Accept records a packet that is not stale, so that it is acknowledged and sets the clock.
+func (c *Inbound) Accept(now time.Duration, h *Header, seq Seq, standing Standing) {
+	if standing == First {
+		*c = Inbound{started: true, id: h.ID, arrivals: arrivals{newest: seq - 1, acked: [2]Seq{seq - 1, seq - 1}}}
+	}
+	if c.refusing = false; seq > c.arrivals.newest {
+		c.newest = h.Time
+		c.clock.observe(h.Time, now)
+		if h.Delay >= 0 {
+			c.clock.delay = h.Delay
+		}
+	}
+	c.arrivals.add(seq, now)
+}
+
+// Started reports whether a hello has been accepted.
+func (c *Inbound) Started() bool { return c.started }
+
+// AppendAck appends an ack, or nothing if no packet was accepted since the last.
+func (c *Inbound) AppendAck(buf []byte, now time.Duration) []byte {
+	if !c.arrivals.owed {
+		return buf
+	}
+	return c.arrivals.appendAck(buf, now)
+}
+
+// SenderTime returns the estimate of the sender's clock at now.
+func (c *Inbound) SenderTime(now time.Duration) time.Duration {
+	return now - c.clock.lag.value + c.clock.delay
+}

@@ -1,0 +1,171 @@
+package interest
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/mlreckon/mlreckon/internal/connection"
+)
+
+const (
+	// lookEvery is how often a view that follows an avatar looks round.
+	lookEvery = 200 * time.Millisecond
+	// keepWithin is how many radii away an avatar must go to be dropped, so that
+	// one on the edge does not flicker.
+	keepWithin = 1.1
+)
+
+// A chooser is the scratch space in which one view at a time picks its avatars.
+type chooser struct {
+	marks []uint64 // by avatar: what this round has found out about it
+	round uint64   // marks up to it are from earlier rounds
+	picks []pick
+}
+
+type pick struct {
+	avatar int32
+	rank   float64 // the lowest are kept
+}
+
+// What a mark adds to the round.
+const (
+	inView = iota + 1
+	kept
+)
+
+// borrow returns an idle chooser. A sync.Pool would drop them, and so allocate.
+func (w *World) borrow() *chooser {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(w.choosers) == 0 {
+		return &chooser{}
+	}
+	c := w.choosers[len(w.choosers)-1]
+	w.choosers = w.choosers[:len(w.choosers)-1]
+	return c
+}
+
+func (w *World) giveBack(c *chooser) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.choosers = append(w.choosers, c)
+}
+
+func (v *View) choose() {
+	c := v.world.borrow()
+	defer v.world.giveBack(c)
+	c.round, c.picks = c.round+kept, c.picks[:0]
+	for len(c.marks) < len(v.world.avatars) {
+		c.marks = append(c.marks, 0)
+	}
+	for _, avatar := range v.Avatars {
+		if avatar != connection.Empty {
+			c.marks[avatar] = c.round + inView
+		}
+	}
+
+	switch v.kind {
+	case everyone:
+		v.pickEveryone(c)
+	case listed:
+		v.pickListed(c)
+	case nearby:
+		v.pickNearby(c)
+	}
+
+	for _, pick := range c.picks {
+		if c.marks[pick.avatar] <= c.round {
+			v.add(pick.avatar)
+		}
+		c.marks[pick.avatar] = c.round + kept
+	}
+	for slot, avatar := range v.Avatars {
+		if avatar != connection.Empty && c.marks[avatar] != c.round+kept {
+			v.drop(int32(slot))
+		}
+	}
+}
+
+func (v *View) pickEveryone(c *chooser) {
+	for avatar, presence := range v.world.avatars {
+		if presence.born > 0 {
+			c.picks = append(c.picks, pick{avatar: int32(avatar)})
+		}
+	}
+}
+
+func (v *View) pickListed(c *chooser) {
+	v.waiting = true // any of them may be removed and spawn again
+	for _, id := range v.ids {
+		if avatar, ok := v.world.find(id); ok {
+			c.picks = append(c.picks, pick{avatar: avatar})
+		}
+	}
+}
+
+func (v *View) pickNearby(c *chooser) {
+	w := v.world
+	beat := w.now + time.Duration(v.phase%16)*lookEvery/16
+	v.next = w.now + lookEvery - (beat%lookEvery+lookEvery)%lookEvery
+	own, alive := w.find(v.follow)
+	if v.waiting = !alive; alive {
+		v.x, v.y, v.placed = w.avatars[own].x, w.avatars[own].y, true
+	} else if own = connection.Empty; !v.placed {
+		return
+	}
+	// In a crowd, a little past the last look's reach nearly always holds enough.
+	if v.reach > 0 {
+		v.pickWithin(c, min(1.1*v.reach, w.radius), own)
+	}
+	if v.reach = 0; len(c.picks) < w.maxNear {
+		c.picks = c.picks[:0]
+		v.pickWithin(c, w.radius, own)
+	}
+	if len(c.picks) >= w.maxNear {
+		keepLowest(c.picks, w.maxNear)
+		c.picks = c.picks[:w.maxNear]
+		v.reach = math.Sqrt(slices.MaxFunc(c.picks, func(a, b pick) int { return cmp.Compare(a.rank, b.rank) }).rank)
+	}
+}
+
+func (v *View) pickWithin(c *chooser, radius float64, own int32) {
+	for avatar, at := range v.world.grid.Within(v.x, v.y, keepWithin*radius) {
+		rank := at.Distance2
+		if c.marks[avatar] == c.round+inView {
+			rank *= 1 / (keepWithin * keepWithin)
+		}
+		if rank <= radius*radius && avatar != own {
+			c.picks = append(c.picks, pick{avatar, rank})
+		}
+	}
+}
+
+// keepLowest moves the n picks of lowest rank to the front, by quickselect:
+// sorting a crowd for every peer in it would stall the tick.
+func keepLowest(picks []pick, n int) {
+	for n > 0 && n < len(picks) {
+		ends := [...]float64{picks[0].rank, picks[len(picks)/2].rank, picks[len(picks)-1].rank}
+		slices.Sort(ends[:])
+		below := partition(picks, func(rank float64) bool { return rank < ends[1] })
+		if n <= below {
+			picks = picks[:below]
+			continue
+		}
+		upTo := below + partition(picks[below:], func(rank float64) bool { return rank == ends[1] })
+		picks, n = picks[upTo:], n-upTo
+	}
+}
+
+// partition moves the picks that pass to the front, and counts them.
+func partition(picks []pick, pass func(rank float64) bool) int {
+	n := 0
+	for i, p := range picks {
+		picks[i], picks[n] = picks[n], p
+		if pass(p.rank) {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,89 @@
+// Package interest says which avatars each peer sees, and which is most urgent.
+//
+// A sender keeps one [World] up to date. Each peer has a [View], which catches
+// up with the world only when the peer is about to write. So a peer that nobody
+// drains costs nothing, and the views of one world can be updated at the same time.
+package interest
+
+import (
+	"sync"
+	"time"
+
+	"github.com/mlreckon/mlreckon/features/spatial"
+)
+
+// A World knows which avatars there are, and where. It names them by the sender's index.
+type World struct {
+	radius  float64
+	maxNear int
+	find    func(id uint64) (avatar int32, ok bool)
+
+	now     time.Duration
+	tick    uint64
+	avatars []presence
+	grid    *spatial.Grid // nil without a radius
+
+	spawned, removed     []int32 // in this tick
+	lastSpawn, lastLeave uint64  // the ticks of the latest
+	views                int
+
+	mu       sync.Mutex
+	choosers []*chooser // idle
+}
+
+type presence struct {
+	id   uint64
+	born uint64 // the tick of its spawn; 0 if there is no avatar
+	x, y float64
+}
+
+// NewWorld returns an empty world, in which a view that follows an avatar holds
+// the maxNear nearest within radius. find must be safe to call from many goroutines.
+func NewWorld(radius float64, maxNear int, find func(id uint64) (avatar int32, ok bool)) *World {
+	w := &World{radius: radius, maxNear: maxNear, find: find}
+	if radius > 0 {
+		w.grid = spatial.NewGrid(keepWithin * radius)
+	}
+	return w
+}
+
+// Advance starts a tick.
+func (w *World) Advance(now time.Duration) {
+	w.now, w.tick = now, w.tick+1
+	w.spawned, w.removed = w.spawned[:0], w.removed[:0]
+}
+
+// Tick returns the number of ticks so far.
+func (w *World) Tick() uint64 { return w.tick }
+
+// ID returns an avatar's id.
+func (w *World) ID(avatar int32) uint64 { return w.avatars[avatar].id }
+
+// Spawn adds an avatar.
+func (w *World) Spawn(avatar int32, id uint64) {
+	for int(avatar) >= len(w.avatars) {
+		w.avatars = append(w.avatars, presence{})
+	}
+	w.avatars[avatar] = presence{id: id, born: w.tick}
+	w.spawned, w.lastSpawn = append(w.spawned, avatar), w.tick
+}
+
+// Move says where an avatar is.
+func (w *World) Move(avatar int32, x, y float64) {
+	if w.grid != nil {
+		w.avatars[avatar].x, w.avatars[avatar].y = x, y
+		w.grid.Put(avatar, x, y)
+	}
+}
+
+// Remove takes an avatar away, if it was there.
+func (w *World) Remove(avatar int32) {
+	if int(avatar) >= len(w.avatars) || w.avatars[avatar].born == 0 {
+		return
+	}
+	w.avatars[avatar].born = 0
+	w.removed, w.lastLeave = append(w.removed, avatar), w.tick
+	if w.grid != nil {
+		w.grid.Delete(avatar)
+	}
+}

@@ -1,0 +1,127 @@
+// Package threshold is the sending side of threshold updates. A [Sender] mirrors
+// what a receiver shows of each avatar, and makes an update when the mirror
+// strays. Each [Peer] codes those updates against what its receiver has acknowledged.
+package threshold
+
+import (
+	"math"
+	"time"
+
+	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/internal/connection"
+	"github.com/mlreckon/mlreckon/internal/interest"
+	"github.com/mlreckon/mlreckon/internal/update"
+	"github.com/mlreckon/mlreckon/predictor/motion"
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// A Sender has one mirror and one prediction for an avatar, however many peers see it.
+type Sender struct {
+	host      *connection.Host
+	world     *interest.World
+	set       motion.Settings
+	predictor motion.Predictor
+	watcher   motion.Watcher // nil if the predictor is not one
+	eager     bool
+	format    update.Format
+	period    time.Duration
+	limit2    float64       // the threshold, squared
+	present   time.Duration // now, less the look-ahead
+	noFacing  bool          // some update has had no facing
+
+	// By the avatar's index. Peers read news and latest for many avatars, so
+	// those are packed apart from the rest.
+	mirrors []mirror
+	news    []news
+	latest  []latest
+	logs    []*log
+
+	changed []int32 // the avatars that got an update in this tick
+	updated []uint64
+}
+
+// A mirror is what a receiver with a perfect link shows of one avatar.
+type mirror struct {
+	path  update.Trajectory
+	due   time.Duration // when the timer sends the next update
+	owed  int32         // at a fixed rate: updates sent ahead of the timer, and not yet made up for
+	still bool          // likewise: the avatar was at rest at its last update
+}
+
+// news packs the low bits of the tick of an avatar's newest update, and its urgency.
+type news uint32
+
+func newsOf(tick uint64, level interest.Urgency) news { return news(tick)<<2 | news(level) }
+func (n news) level() interest.Urgency                { return interest.Urgency(n & 3) }
+func (n news) age(tick uint64) uint64                 { return uint64((news(tick)<<2 - n&^3) >> 2) }
+
+// latest is an avatar's newest update, as most peers need it.
+type latest struct {
+	version uint32       // counting from 1
+	delta   update.Delta // less the update before
+}
+
+// A log holds an avatar's last few updates, by version, for peers to code against.
+type log [update.MaxBaseAge]update.Update
+
+func (l *log) update(version uint32) *update.Update { return &l[version%update.MaxBaseAge] }
+
+// NewSender returns a sender of the world's avatars.
+func NewSender(host *connection.Host, world *interest.World, set motion.Settings, p motion.Predictor) (*Sender, error) {
+	traits := motion.TraitsOf(p)
+	s := &Sender{
+		host: host, world: world, set: set, predictor: p, eager: traits.Eager,
+		format: traits.Format(set), period: set.Period(), present: math.MinInt64,
+		// A hair under, so that the bound holds however a checker rounds.
+		limit2: set.Threshold * set.Threshold * (1 - 1e-9),
+	}
+	s.watcher, _ = p.(motion.Watcher)
+	return s, s.format.Validate()
+}
+
+// Advance starts a tick, after the host and the world have.
+func (s *Sender) Advance() {
+	s.present = max(s.present, s.host.Now-s.set.Lookahead)
+	s.changed, s.updated = s.changed[:0], s.updated[:0]
+}
+
+// Updated returns the ids of the avatars that got an update in this tick.
+func (s *Sender) Updated() []uint64 { return s.updated }
+
+func (s *Sender) spawn(a *features.Avatar) {
+	for int(a.Index) >= len(s.logs) {
+		s.mirrors, s.news = append(s.mirrors, mirror{}), append(s.news, 0)
+		s.latest, s.logs = append(s.latest, latest{}), append(s.logs, &log{})
+	}
+	s.latest[a.Index] = latest{}
+}
+
+func (s *Sender) update(a *features.Avatar, t time.Duration, level interest.Urgency) {
+	now, newest, log := a.Now(), &s.latest[a.Index], s.logs[a.Index]
+	last := *log.update(newest.version) // read early, so that the wait for memory overlaps the prediction
+	u := s.format.Quantise(&update.Trajectory{Time: t, Pos: now.Pos, Facing: now.Facing, Motion: motion.Ask(s.predictor, a)})
+	if newest.version > 0 {
+		s.steady(&u, &last, now.Pos)
+		if u.Teleports = last.Teleports; a.Teleported() {
+			u.Teleports = (u.Teleports + 1) & 3
+		}
+		newest.delta = s.format.Delta(&last, &u)
+	}
+	newest.version++
+	*log.update(newest.version) = u
+	s.mirrors[a.Index].path = s.format.Trajectory(&u)
+	s.news[a.Index], s.noFacing = newsOf(s.world.Tick(), level), s.noFacing || u.NoFacing
+	s.changed, s.updated = append(s.changed, a.Index), append(s.updated, a.ID)
+}
+
+// stickiness is how many steps from its last sent position an avatar may be
+// and keep it. Past a half, one that trembles on a boundary stays put.
+const stickiness = 0.75
+
+func (s *Sender) steady(u, last *update.Update, pos trace.Vec) {
+	for axis, v := range [...]float64{pos.X, pos.Y, pos.Z} {
+		if u.Vel[axis] == 0 && math.Abs(v/s.format.PosStep-float64(last.Pos[axis])) < stickiness {
+			u.Pos[axis] = last.Pos[axis]
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package train
+
+import (
+	"context"
+	"time"
+
+	"github.com/mlreckon/mlreckon/internal/parallel"
+	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/baseline"
+	"github.com/mlreckon/mlreckon/sim"
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// A scorer scores models by running the simulator.
+type scorer struct {
+	training *predictor.Training
+	replays  []*sim.Replay
+}
+
+// newScorer replays the start of each trace, at most about limit samples in all.
+func newScorer(t *predictor.Training, traces []*trace.Trace, limit int) *scorer {
+	s := &scorer{training: t}
+	share := float64(limit) / float64(samplesIn(traces))
+	for _, tr := range traces {
+		if share < 1 {
+			first, last := tr.Span()
+			tr = tr.Cut(trace.Window{To: share * (last - first)})
+		}
+		s.replays = append(s.replays, sim.NewReplay(tr))
+	}
+	return s
+}
+
+// planFor returns the simulation of models under the settings of training.
+func planFor(t *predictor.Training, models ...*predictor.Model) *sim.Plan {
+	return &sim.Plan{
+		Models: models, Config: t.Config(), Thresholds: []float64{t.Threshold},
+		Latencies: []time.Duration{trace.Duration(t.Latency)}, Network: sim.Network{Seed: t.Seed},
+	}
+}
+
+// counts returns what each model sends.
+func (s *scorer) counts(ctx context.Context, models ...*predictor.Model) ([]sim.Counts, error) {
+	type job struct {
+		model  int
+		replay *sim.Replay
+	}
+	var jobs []job
+	for model := range models {
+		for _, replay := range s.replays {
+			jobs = append(jobs, job{model, replay})
+		}
+	}
+	plan, totals, done := planFor(s.training), make([]sim.Counts, len(models)), 0
+	err := parallel.Map(ctx, jobs, func(ctx context.Context, job job) (*sim.Summary, error) {
+		return job.replay.Run(ctx, plan.Options(models[job.model], plan.Thresholds[0], plan.Latencies[0]))
+	}, func(summary *sim.Summary) error {
+		totals[jobs[done].model].Add(&summary.Counts)
+		done++
+		return nil
+	})
+	return totals, err
+}
+
+// A costFunc says what training makes small.
+type costFunc func(sim.Counts) float64
+
+// byMessages is messages, with a little weight on bytes to settle near ties.
+// Where the aim is least error it is that times the mean error, so that no
+// predictor buys accuracy by sending more.
+func (s *scorer) byMessages(c sim.Counts) float64 {
+	const bytesPerMessage = 160 // so that a message's four bytes add a fortieth to it
+	return s.withError(c, float64(c.Messages)+float64(c.Payload)/bytesPerMessage)
+}
+
+func (s *scorer) withError(c sim.Counts, traffic float64) float64 {
+	if s.training.Rate > 0 || s.training.Latency > 0 {
+		return traffic * c.MeanError()
+	}
+	return traffic
+}
+
+// withinPayload returns byMessages with a steep price on payload past a share of
+// dead reckoning's, and on wire bytes past all of its, since a saving
+// that costs bytes is a doubtful one.
+func (s *scorer) withinPayload(ctx context.Context, share float64) (costFunc, error) {
+	const payloadPerMessage, wirePerMessage = 8, 32
+	dr, err := s.counts(ctx, &predictor.Model{Name: "dr", Params: baseline.DeadReckoning()})
+	return func(c sim.Counts) float64 {
+		payload, wire := float64(c.Payload)-share*float64(dr[0].Payload), float64(c.Wire-dr[0].Wire)
+		return s.byMessages(c) + s.withError(c, max(payload, 0)/payloadPerMessage+max(wire, 0)/wirePerMessage)
+	}, err
+}
