@@ -25,9 +25,7 @@ type Bar struct {
 const longestBar = 1.5
 
 // Bars draws ratios as bars, from the top down, with their intervals and a line at 1.
-func Bars(axis string, bars []Bar) (SVG, error) { return drawBars(width, axis, bars) }
-
-func drawBars(w vg.Length, axis string, bars []Bar) (SVG, error) {
+func Bars(w vg.Length, axis string, bars []Bar) (SVG, error) {
 	const row = 23
 	p, grid := newPlot(axis, ""), newGrid()
 	grid.Horizontal.Color = nil

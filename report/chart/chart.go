@@ -30,8 +30,8 @@ var (
 	rule = color.RGBA{0xe4, 0xe8, 0xee, 0xff}
 )
 
-// width is that of a page's chart, narrow enough for its text to be read on a phone.
-const width = 440
+// Width is that of a page's chart, narrow enough for its text to be read on a phone.
+const Width = 440
 
 func setText(s *text.Style) {
 	s.Font, s.Color = font.Font{Typeface: "Liberation", Variant: "Sans", Size: 13}, ink

@@ -25,33 +25,20 @@ func texts(t *testing.T, svg SVG) []string {
 	return doc.Texts
 }
 
-func game(name string, ratios map[string]float64) Game {
-	g := Game{Name: name}
-	for predictor, v := range ratios {
-		ratio := sim.Ratio{Value: v, Interval: stats.Interval{Low: v - 0.05, High: v + 0.05}}
-		g.Report.Results = append(g.Report.Results, sim.Result{Predictor: predictor, OverDR: sim.Ratios{Messages: ratio}})
-	}
-	return g
-}
-
-func TestSavings(t *testing.T) {
-	ratios := map[string]float64{"dr": 1, "kinematic": 2.5, "lead": 0.8, "path": 0.6}
-	games := []Game{game("<b>&", ratios), game("city", ratios)}
-	games[1].Report.Synthetic = true
-	svg, err := Savings(games)
+func TestBarsLabelEachValue(t *testing.T) {
+	svg, err := Bars(Width, "axis", []Bar{
+		{Label: "<b>&", Note: "long", Ratio: sim.Ratio{Value: 2.5}, Color: Grey},
+		{},
+		{Note: "short", Ratio: sim.Ratio{Value: 0.8, Interval: stats.Interval{Low: 0.7, High: 0.9}}, Color: Blue},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	got := texts(t, svg)
-	for _, want := range []string{"<b>&", "city (synthetic data)", "» 2.50  kinematic", "0.80  lead", "0.60  path"} {
+	for _, want := range []string{"<b>&", "» 2.50  long", "0.80  short"} {
 		if !slices.Contains(got, want) {
 			t.Errorf("no %q in %q", want, got)
 		}
-	}
-
-	delete(ratios, "lead")
-	if _, err := Savings([]Game{game("short", ratios)}); err == nil || !strings.Contains(err.Error(), "short has 0 results for lead") {
-		t.Errorf("with a predictor missing: %v", err)
 	}
 }
 

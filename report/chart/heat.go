@@ -76,8 +76,8 @@ func Heat(maps ...*Map) ([]SVG, []Shade) {
 		p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(linearTicks), plot.TickerFunc(linearTicks)
 		p.Add(newGrid(), &plotter.HeatMap{GridXYZ: g, Palette: g, Max: float64(len(shades) - 1), Rasterized: true})
 		// The axes take unequal room, and the map must stay square.
-		inner := p.DataCanvas(draw.NewCanvas(nil, width, width)).Size()
-		drawn = append(drawn, render(width, width+inner.X-inner.Y, color.White, p.Draw))
+		inner := p.DataCanvas(draw.NewCanvas(nil, Width, Width)).Size()
+		drawn = append(drawn, render(Width, Width+inner.X-inner.Y, color.White, p.Draw))
 	}
 	return drawn, key
 }

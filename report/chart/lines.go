@@ -50,12 +50,12 @@ func Lines(axes Axes, series []Series) (SVG, []Layer) {
 	for i, s := range series {
 		line := plotter.Line{XYs: points[i], LineStyle: draw.LineStyle{Color: Grey, Width: 1}}
 		dots := plotter.Scatter{XYs: points[i], GlyphStyle: draw.GlyphStyle{Color: Grey, Radius: 2, Shape: draw.CircleGlyph{}}}
-		layers[i] = Layer{s.Name, render(width, height, color.Transparent, func(c draw.Canvas) {
+		layers[i] = Layer{s.Name, render(Width, height, color.Transparent, func(c draw.Canvas) {
 			line.Plot(p.DataCanvas(c), p)
 			dots.Plot(p.DataCanvas(c), p)
 		})}
 	}
-	return render(width, height, color.White, p.Draw), layers
+	return render(Width, height, color.White, p.Draw), layers
 }
 
 // frame widens an axis past its data, and chooses its ticks.

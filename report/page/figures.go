@@ -40,11 +40,11 @@ func (p *Page) ranking() ([]figure, error) {
 	}
 
 	const axis = "messages over dr's"
-	first, err := chart.Bars(axis, atThreshold)
+	first, err := chart.Bars(chart.Width, axis, atThreshold)
 	if err != nil || p.outcome.Training.Rate > 0 {
 		return []figure{{Caption: p.caption("At equal rate"), SVG: first}}, err
 	}
-	second, err := chart.Bars(axis, atError)
+	second, err := chart.Bars(chart.Width, axis, atError)
 	return []figure{{Caption: p.caption("At equal threshold"), SVG: first}, {Caption: p.caption("At equal mean error"), SVG: second}}, err
 }
 

@@ -1,6 +1,6 @@
-// Command readme draws the README's chart from outputs of "mlreckon sim --json", one for each game.
+// Command savings draws the README's chart from outputs of "mlreckon sim --json", one for each game.
 //
-//	go run ./report/chart/readme docs/images/savings.svg "Guild Wars 2=gw2.json" "Quake III=quake3.json"
+//	go run -C bench ./savings ../docs/images/savings.svg "Guild Wars 2=$PWD/gw2.json" "Quake III=$PWD/quake3.json"
 package main
 
 import (
@@ -13,21 +13,20 @@ import (
 	"strings"
 
 	"github.com/mlreckon/mlreckon/internal/whole"
-	"github.com/mlreckon/mlreckon/report/chart"
 )
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
-		fmt.Fprintln(os.Stderr, "readme:", err)
+		fmt.Fprintln(os.Stderr, "savings:", err)
 		os.Exit(1)
 	}
 }
 
 func run(args []string) error {
 	if len(args) < 2 || filepath.Ext(args[0]) != ".svg" {
-		return errors.New("usage: readme CHART.svg NAME=SIM.json [NAME=SIM.json ...]")
+		return errors.New("usage: savings CHART.svg NAME=SIM.json [NAME=SIM.json ...]")
 	}
-	games := make([]chart.Game, len(args)-1)
+	games := make([]game, len(args)-1)
 	for i, arg := range args[1:] {
 		name, path, ok := strings.Cut(arg, "=")
 		if !ok {
@@ -37,12 +36,12 @@ func run(args []string) error {
 		if err != nil {
 			return err
 		}
-		games[i].Name = name
-		if err := json.Unmarshal(text, &games[i].Report); err != nil {
+		games[i].name = name
+		if err := json.Unmarshal(text, &games[i].report); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	svg, err := chart.Savings(games)
+	svg, err := draw(games)
 	if err != nil {
 		return err
 	}
