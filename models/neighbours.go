@@ -2,8 +2,8 @@ package models
 
 import (
 	"math"
-	"slices"
 
+	"github.com/mlreckon/mlreckon/internal/nth"
 	"github.com/mlreckon/mlreckon/models/internal/matmul"
 )
 
@@ -54,7 +54,7 @@ func (m *fittedLWL) nearest(query []float32, s *neighbourhood) []neighbour {
 		for ; n < len(distances)/stride; n++ {
 			keys[n] = key(n * stride)
 		}
-		radius := distances[uint32(selectNth(keys[:n], rank))]
+		radius := distances[uint32(nth.Select(keys[:n], rank))]
 		n = 0
 		for row, d := range distances {
 			if d <= radius {
@@ -74,38 +74,11 @@ func (m *fittedLWL) nearest(query []float32, s *neighbourhood) []neighbour {
 	}
 	distance := func(key uint64) float32 { return float32(math.Sqrt(float64(math.Float32frombits(uint32(key >> 32))))) }
 	// The margin keeps a weight for the furthest, and for all when they coincide.
-	perDistance := 1 / (distance(selectNth(keys[:n], k-1))*1.001 + 1e-3)
+	perDistance := 1 / (distance(nth.Select(keys[:n], k-1))*1.001 + 1e-3)
 	for i, key := range keys[:k] {
 		s.near[i] = neighbour{uint32(key), 1 - distance(key)*perDistance}
 	}
 	return s.near
-}
-
-// selectNth returns the key of rank n, and leaves the smaller keys before it.
-// The keys are distinct.
-func selectNth(keys []uint64, n int) uint64 {
-	// Sorting what is left after so many rounds bounds the time on an order
-	// that defeats the pivot.
-	for round := 0; round < 64 && len(keys) > 1; round++ {
-		last := len(keys) - 1
-		keys[last/2], keys[last] = keys[last], keys[last/2]
-		pivot, smaller := keys[last], 0
-		for i, key := range keys[:last] {
-			keys[i], keys[smaller] = keys[smaller], key
-			smaller += bit(key < pivot)
-		}
-		keys[last], keys[smaller] = keys[smaller], pivot
-		switch {
-		case n == smaller:
-			return pivot
-		case n < smaller:
-			keys = keys[:smaller]
-		default:
-			keys, n = keys[smaller+1:], n-smaller-1
-		}
-	}
-	slices.Sort(keys)
-	return keys[n]
 }
 
 // round places each coordinate among stumpSteps, a quarter of a deviation apart.

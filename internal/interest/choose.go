@@ -1,12 +1,11 @@
 package interest
 
 import (
-	"cmp"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/connection"
+	"github.com/mlreckon/mlreckon/internal/nth"
 )
 
 const (
@@ -24,9 +23,11 @@ type chooser struct {
 	picks []pick
 }
 
-type pick struct {
-	avatar int32
-	rank   float64 // the lowest are kept
+// A pick is an avatar under its rank, of which the lowest are kept.
+type pick = uint64
+
+func pickOf(avatar int32, rank float64) pick {
+	return pick(math.Float32bits(float32(rank)))<<32 | pick(avatar)
 }
 
 // What a mark adds to the round.
@@ -76,10 +77,10 @@ func (v *View) choose() {
 	}
 
 	for _, pick := range c.picks {
-		if c.marks[pick.avatar] <= c.round {
-			v.add(pick.avatar)
+		if c.marks[int32(pick)] <= c.round {
+			v.add(int32(pick))
 		}
-		c.marks[pick.avatar] = c.round + kept
+		c.marks[int32(pick)] = c.round + kept
 	}
 	for slot, avatar := range v.Avatars {
 		if avatar != connection.Empty && c.marks[avatar] != c.round+kept {
@@ -91,7 +92,7 @@ func (v *View) choose() {
 func (v *View) pickEveryone(c *chooser) {
 	for avatar, presence := range v.world.avatars {
 		if presence.born > 0 {
-			c.picks = append(c.picks, pick{avatar: int32(avatar)})
+			c.picks = append(c.picks, pick(avatar))
 		}
 	}
 }
@@ -100,7 +101,7 @@ func (v *View) pickListed(c *chooser) {
 	v.waiting = true // any of them may be removed and spawn again
 	for _, id := range v.ids {
 		if avatar, ok := v.world.find(id); ok {
-			c.picks = append(c.picks, pick{avatar: avatar})
+			c.picks = append(c.picks, pick(avatar))
 		}
 	}
 }
@@ -124,9 +125,8 @@ func (v *View) pickNearby(c *chooser) {
 		v.pickWithin(c, w.radius, own)
 	}
 	if len(c.picks) >= w.maxNear {
-		keepLowest(c.picks, w.maxNear)
-		c.picks = c.picks[:w.maxNear]
-		v.reach = math.Sqrt(slices.MaxFunc(c.picks, func(a, b pick) int { return cmp.Compare(a.rank, b.rank) }).rank)
+		last := nth.Select(c.picks, w.maxNear-1)
+		c.picks, v.reach = c.picks[:w.maxNear], math.Sqrt(float64(math.Float32frombits(uint32(last>>32))))
 	}
 }
 
@@ -137,35 +137,7 @@ func (v *View) pickWithin(c *chooser, radius float64, own int32) {
 			rank *= 1 / (keepWithin * keepWithin)
 		}
 		if rank <= radius*radius && avatar != own {
-			c.picks = append(c.picks, pick{avatar, rank})
+			c.picks = append(c.picks, pickOf(avatar, rank))
 		}
 	}
-}
-
-// keepLowest moves the n picks of lowest rank to the front, by quickselect:
-// sorting a crowd for every peer in it would stall the tick.
-func keepLowest(picks []pick, n int) {
-	for n > 0 && n < len(picks) {
-		ends := [...]float64{picks[0].rank, picks[len(picks)/2].rank, picks[len(picks)-1].rank}
-		slices.Sort(ends[:])
-		below := partition(picks, func(rank float64) bool { return rank < ends[1] })
-		if n <= below {
-			picks = picks[:below]
-			continue
-		}
-		upTo := below + partition(picks[below:], func(rank float64) bool { return rank == ends[1] })
-		picks, n = picks[upTo:], n-upTo
-	}
-}
-
-// partition moves the picks that pass to the front, and counts them.
-func partition(picks []pick, pass func(rank float64) bool) int {
-	n := 0
-	for i, p := range picks {
-		picks[i], picks[n] = picks[n], p
-		if pass(p.rank) {
-			n++
-		}
-	}
-	return n
 }
