@@ -2,6 +2,6 @@
 // as latency grows, on five synthetic paths.
 //
 // Each path is replayed through the real sender and receiver, with updates at
-// 2 Hz that the receiver blends in over 0.2 s. The error is that of the blended
+// 2 Hz that the receiver blends in over 0.16 s. The error is that of the blended
 // position, at every frame. Other predictors can join the two.
 package latency

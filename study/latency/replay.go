@@ -12,17 +12,19 @@ import (
 )
 
 const (
-	rate  = 2                      // updates a second
-	blend = 200 * time.Millisecond // the paper omits it; this gives its errors for dead reckoning
+	rate = 2 // updates a second
+
+	// The paper gives neither of these. They are fitted to its errors for dead reckoning.
+	blend       = 160 * time.Millisecond
+	firstUpdate = 0.44 // seconds from setting off to the timer's next update
 
 	precision     = 0.01 // metres: the sender's threshold, which at a fixed rate only quantises
 	scenarioSpeed = 4.5  // metres a second, on average
-	warmUp        = 2    // seconds
 )
 
 // A run is what one receiver showed of a scenario.
 type run struct {
-	errors   []float64 // metres, at each frame from the first update's arrival
+	errors   []float64 // metres, at each frame of the path
 	messages int
 }
 
@@ -34,39 +36,37 @@ func replay(ctx context.Context, scenario *trace.Trace, m *predictor.Model, late
 		perMetre, threshold = m.Training.Speed/scenarioSpeed, m.Training.Threshold
 	}
 	var r run
-	_, err := sim.NewReplay(withWarmUp(scenario, perMetre)).Run(ctx, sim.Options{
+	_, err := sim.NewReplay(fromRest(scenario, perMetre)).Run(ctx, sim.Options{
 		Config:  predictor.Config{Model: m, Threshold: threshold, Planar: true, Rate: rate},
 		Network: sim.Network{Link: link.Config{Latency: latency}, Smoothing: blend},
 		Visit: func(s sim.Shown) {
-			if s.Ref.Track == subject && s.Sent {
-				r.messages++
+			if s.Ref.Index < restFrames {
+				return
 			}
-			if s.Ref.Track == subject && s.Seen {
-				r.errors = append(r.errors, s.Error/perMetre)
+			if r.errors = append(r.errors, s.Error/perMetre); s.Sent {
+				r.messages++
 			}
 		},
 	})
 	return r, err
 }
 
-// subject is the index of the scenario's track in the result of withWarmUp.
-const subject = 1
+// restFrames is how long the avatar stands before it sets off. That also gives
+// the receiver time to set its clock, as the paper's clocks agree from the start.
+const restFrames = (2.5 - firstUpdate) / data.ScenarioFrame
 
-// withWarmUp returns a scenario in another unit, after a bystander's stay. The
-// paper's clocks agree from the start, and a receiver needs a round trip of
-// packets to set its own.
-func withWarmUp(scenario *trace.Trace, perMetre float64) *trace.Trace {
-	bystander := trace.Track{ID: "bystander"}
-	for f := -warmUp / data.ScenarioFrame; f < 0; f++ {
-		bystander.Samples = append(bystander.Samples, trace.Sample{T: f * data.ScenarioFrame})
-	}
+// fromRest returns a scenario in another unit, after a rest at its start.
+func fromRest(scenario *trace.Trace, perMetre float64) *trace.Trace {
 	original := scenario.Tracks[0]
-	scaled := trace.Track{ID: original.ID}
+	track := trace.Track{ID: original.ID, Vel: make([]trace.Vec, restFrames)}
+	for f := -restFrames; f < 0; f++ {
+		track.Samples = append(track.Samples, trace.Sample{T: f * data.ScenarioFrame})
+	}
 	for i, s := range original.Samples {
 		s.Pos = s.Pos.Scale(perMetre)
-		scaled.Samples, scaled.Vel = append(scaled.Samples, s), append(scaled.Vel, original.Vel[i].Scale(perMetre))
+		track.Samples, track.Vel = append(track.Samples, s), append(track.Vel, original.Vel[i].Scale(perMetre))
 	}
 	tr := *scenario
-	tr.Tracks = []trace.Track{bystander, subject: scaled}
+	tr.Tracks = []trace.Track{track}
 	return &tr
 }

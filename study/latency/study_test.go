@@ -26,10 +26,10 @@ func run(t *testing.T, seed uint64, others ...*predictor.Model) []latency.Scenar
 	return result.Scenarios
 }
 
-// The paper gives all that is needed to repeat these two paths.
-func TestDeadReckoningMatchesThePaperOnCircleAndSpiral(t *testing.T) {
-	const tolerance = 0.1
-	for _, s := range run(t, 1)[1:3] {
+// The fifth path is random, so it is not the paper's.
+func TestDeadReckoningMatchesThePaper(t *testing.T) {
+	const tolerance = 0.04
+	for _, s := range run(t, 1)[:4] {
 		dr := s.Predictors[0]
 		if got := dr.Points[0].MeanError; !(math.Abs(got/dr.PaperError-1) < tolerance) || dr.Messages != 8 {
 			t.Errorf("%s: %d messages gave %.3f m, and the paper's 8 gave %.3f m", s.Name, dr.Messages, got, dr.PaperError)
@@ -57,30 +57,31 @@ func TestTheLeadOnTheCircleGrowsWithLatency(t *testing.T) {
 	if first.Group == "" || strings.ContainsAny(first.Group, last.Group) {
 		t.Errorf("0 ms is in group %q and 300 ms in %q", first.Group, last.Group)
 	}
-	if first.Frames != 200 || last.Frames != 185 {
-		t.Errorf("got %d and %d frames, want all 200 and those after 300 ms", first.Frames, last.Frames)
+	if first.Frames != 200 || last.Frames != 200 {
+		t.Errorf("got %d and %d frames, want all 200", first.Frames, last.Frames)
 	}
 }
 
-// A receiver whose clock lagged by the latency would be a metre off.
+// A receiver whose clock lagged by the latency would be over a metre off.
 func TestClocksAgreeFromTheStart(t *testing.T) {
-	for _, p := range run(t, 1)[0].Predictors[0].Points {
-		if p.MaxError > 0.6 {
-			t.Errorf("on the line at %d ms, dead reckoning is up to %.2f m off", p.LatencyMS, p.MaxError)
+	for _, p := range run(t, 1)[1].Predictors[1].Points {
+		if p.MeanError > 0.15 {
+			t.Errorf("on the circle at %d ms, maadr is %.2f m off", p.LatencyMS, p.MeanError)
 		}
 	}
 }
 
 func TestATrainedModelRunsInItsOwnUnit(t *testing.T) {
-	// Dead reckoning by another name, trained in millimetres.
-	game := features.Game{Tick: 0.02, Scale: trace.Scale{Speed: 4500, Threshold: 10}}
-	other := &predictor.Model{Name: "other", Params: &baseline.Kinematic{}, Training: &predictor.Training{Game: game}}
-	for _, s := range run(t, 1, &predictor.Model{Name: "dr"}, other) {
-		if len(s.Predictors) != 3 {
-			t.Fatalf("%s has %d predictors, want dr, maadr and the other", s.Name, len(s.Predictors))
+	trainedIn := func(name string, perMetre float64) *predictor.Model {
+		game := features.Game{Tick: 0.02, Scale: trace.Scale{Speed: 4.5 * perMetre, Threshold: 0.01 * perMetre}}
+		return &predictor.Model{Name: name, Params: &baseline.Kinematic{}, Training: &predictor.Training{Game: game}}
+	}
+	for _, s := range run(t, 1, &predictor.Model{Name: "dr"}, trainedIn("metres", 1), trainedIn("millimetres", 1000)) {
+		if len(s.Predictors) != 4 {
+			t.Fatalf("%s has %d predictors, want dr, maadr and the other two", s.Name, len(s.Predictors))
 		}
-		for i, p := range s.Predictors[2].Points {
-			if want := s.Predictors[0].Points[i].MeanError; math.Abs(p.MeanError-want) > 1e-3 {
+		for i, p := range s.Predictors[3].Points {
+			if want := s.Predictors[2].Points[i].MeanError; math.Abs(p.MeanError-want) > 1e-3 {
 				t.Errorf("%s at %d ms: got %v m, want %v m", s.Name, p.LatencyMS, p.MeanError, want)
 			}
 		}
