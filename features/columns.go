@@ -1,6 +1,9 @@
 package features
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Slots is how many of the nearest avatars, and of the nearest NPCs, a row holds.
 const Slots = 7
@@ -22,7 +25,30 @@ type Column struct {
 	Name   string
 	Kind   Kind
 	Levels []string // for a Nominal column
-	Input  bool     // learners get it; coordinates and compass angles they do not
+	Input  bool     // learners get it; see [Inputs]
+}
+
+// Inputs names a choice of the columns that learners get.
+type Inputs string
+
+// The choices of inputs. The empty name is Relative.
+const (
+	// Relative is recent motion and what is in view, with no compass angle or
+	// coordinate, so it carries over to other maps.
+	Relative Inputs = "relative"
+	// Paper is the published columns: the facing, the previous heading and what
+	// is in view. Those angles and the turn are all measured from +x.
+	Paper Inputs = "paper"
+	// All is Relative with the avatar's position, facing and previous heading.
+	All Inputs = "all"
+)
+
+// Validate reports whether the name is known.
+func (in Inputs) Validate() error {
+	if !slices.Contains([]Inputs{"", Relative, Paper, All}, in) {
+		return fmt.Errorf("no features are called %q; they are %s, %s and %s", in, Relative, Paper, All)
+	}
+	return nil
 }
 
 // Where the columns stand in a row.
@@ -52,7 +78,7 @@ const (
 	ViewWidth = colNPCs + Slots*npcWidth
 )
 
-func viewColumns(functions []string) []Column {
+func viewColumns(inputs Inputs, functions []string) []Column {
 	columns := []Column{
 		colX:              {Name: "x", Kind: WorldX},
 		colY:              {Name: "y", Kind: WorldY},
@@ -69,6 +95,15 @@ func viewColumns(functions []string) []Column {
 		colLastFacingTurn: {Name: "tick_facing_turn", Kind: Angle, Input: true},
 		colSteer:          {Name: "steer", Kind: Angle, Input: true},
 		colSteadyFor:      {Name: "steady_for", Input: true},
+	}
+	for c := range columns {
+		switch inputs {
+		case Paper:
+			columns[c].Input = c == colFacing || c == colHeading
+		case All:
+			columns[c].Input = true
+		default:
+		}
 	}
 	for _, what := range []string{"avatar", "npc"} {
 		for slot := 1; slot <= Slots; slot++ {

@@ -119,11 +119,10 @@ func (t *Table) add(row []float32, track int32, time float64, b Bearing, heading
 	for c, value := range row {
 		t.Values[c] = append(t.Values[c], value)
 	}
-	turn := trace.Wrap(heading - b.Reference)
 	t.Track, t.Time = append(t.Track, track), append(t.Time, time)
 	t.Bearing, t.Heading = append(t.Bearing, b), append(t.Heading, heading)
-	t.Turn = append(t.Turn, float32(turn))
-	t.Hit = append(t.Hit, !math.IsNaN(b.Previous) && math.Abs(turn) < Tolerance)
+	t.Turn = append(t.Turn, float32(trace.Wrap(heading-b.Reference)))
+	t.Hit = append(t.Hit, math.Abs(trace.Wrap(heading-b.Previous)) < Tolerance) // false if it stood still
 }
 
 func (t *Table) reset() {

@@ -203,3 +203,31 @@ func TestLongTablesKeepTheirColumnsInStep(t *testing.T) {
 		t.Errorf("kept %d rows, and the last is %s, want %s", table.Len(), last(), want)
 	}
 }
+
+func TestThePapersColumnsAreMeasuredFromX(t *testing.T) {
+	tr, opts := play.Random(1, 30, 60), options(1)
+	relative := rows(t, tr, opts)
+	opts.Inputs = features.Paper
+	paper := rows(t, tr, opts)
+
+	var inputs []string
+	for _, c := range paper.Columns {
+		if c.Input {
+			inputs = append(inputs, c.Name)
+		}
+	}
+	if want := []string{"facing", "previous_heading", "avatar1_distance", "avatar1_angle"}; !slices.Equal(inputs[:4], want) || len(inputs) != 2+5*features.Slots {
+		t.Errorf("the inputs are %q", inputs)
+	}
+	if !slices.Equal(paper.Hit, relative.Hit) || !paper.SeesNPCs() {
+		t.Fatal("the hits differ, or no NPC is in view")
+	}
+	for row, heading := range paper.Heading {
+		to := trace.Vec{X: float64(column(paper, "npc1_x")[row] - column(paper, "x")[row]), Y: float64(column(paper, "npc1_y")[row] - column(paper, "y")[row])}
+		for _, off := range []float64{float64(paper.Turn[row]) - heading, float64(column(paper, "npc1_angle")[row]) - to.Heading()} {
+			if math.Abs(trace.Wrap(off)) > 1e-3 {
+				t.Fatalf("row %d: the turn or the NPC's angle is %g off the compass", row, off)
+			}
+		}
+	}
+}

@@ -23,6 +23,7 @@ type TableOptions struct {
 	ViewRadius    float64     `json:"view_radius"`
 	TeleportSpeed float64     `json:"teleport_speed"`
 	NPCs          []trace.NPC `json:"npcs,omitempty"`
+	Inputs        Inputs      `json:"features,omitempty"`
 }
 
 // A View makes field-of-view rows. It is safe for concurrent use.
@@ -47,7 +48,7 @@ func NewView(opts TableOptions) *View {
 		level, _ := slices.BinarySearch(levels, npc.Function)
 		v.functions = append(v.functions, float32(level))
 	}
-	v.columns = viewColumns(levels)
+	v.columns = viewColumns(opts.Inputs, levels)
 	return v
 }
 
@@ -61,7 +62,7 @@ func (v *View) Needs() Needs { return Needs{Memory: 2 * v.opts.Step, Radius: v.o
 type Bearing struct {
 	Previous  float64 // the heading over the last step; NaN if the avatar stood still
 	Facing    float64 // the facing, else the last heading, else NaN
-	Reference float64 // Previous, else Facing, else 0: turns are measured from here
+	Reference float64 // turns are measured from here: Previous, else Facing, else 0; always 0 for [Paper]
 }
 
 // Row fills row, which is [ViewWidth] long, for an avatar at its present.
@@ -102,6 +103,14 @@ func (v *View) Row(a *Avatar, row []float32) Bearing {
 		row[i] = float32(value)
 	}
 	v.fillSlots(a, b.Facing, row)
+	if v.opts.Inputs == Paper {
+		b.Reference = 0
+		for c := colAvatars; c < ViewWidth; c++ {
+			if v.columns[c].Kind == Angle {
+				row[c] = float32(trace.Wrap(float64(row[c]) + b.Facing))
+			}
+		}
+	}
 	return b
 }
 

@@ -19,7 +19,8 @@ type TableOptions struct {
 	TeleportSpeed float64       // 0 derives it
 	ViewRadius    float64       // 0 derives it
 	Step          time.Duration // rounded to whole ticks; 0 means a second
-	Phase         int           // see [export.Settings]
+	Features      features.Inputs
+	Phase         int // see [export.Settings]
 }
 
 // Survey reads the NPCs, and derives from a few of the sources what t leaves open.
@@ -41,6 +42,7 @@ func (t TableOptions) Survey(ctx context.Context, sources []trace.Source) (game 
 	game, err = features.Survey(ctx, sources)
 	game.TeleportSpeed, game.ViewRadius = cmp.Or(t.TeleportSpeed, game.TeleportSpeed), cmp.Or(t.ViewRadius, game.ViewRadius)
 	s.TableOptions, s.Synthetic, s.Phase = game.Table(cmp.Or(t.Step, time.Second).Seconds(), npcs), game.Synthetic, t.Phase
+	s.Inputs = t.Features
 	return game, s, err
 }
 

@@ -13,5 +13,6 @@ func Table(fs *pflag.FlagSet, t *inventory.TableOptions) {
 	One(fs, &t.TeleportSpeed, Positive, "teleport-speed", "speed past which a step is a teleport (default ten times the usual)")
 	One(fs, &t.ViewRadius, Positive, "view-radius", "radius of the field of view (default from the speed)")
 	One(fs, &t.Step, Period, "step", "step of the table's rows, rounded to whole ticks (default 1s)")
+	One(fs, &t.Features, Features, "features", "columns that count as inputs: relative, paper or all (default relative)")
 	fs.IntVar(&t.Phase, "phase", 0, "write only the rows, inputs and label of phase 1 or 2")
 }

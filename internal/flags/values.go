@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -56,6 +57,11 @@ func List[T any](fs *pflag.FlagSet, dst *[]T, p Parser[T], name, usage string) {
 var (
 	// Name is a predictor's name in any letter case.
 	Name = Parser[string]{"name", func(text string) (string, error) { return strings.ToLower(text), nil }}
+	// Features names a choice of the two-phase models' columns.
+	Features = Parser[features.Inputs]{"name", func(text string) (features.Inputs, error) {
+		inputs := features.Inputs(strings.ToLower(text))
+		return inputs, inputs.Validate()
+	}}
 	// Positive is a number above zero.
 	Positive = Parser[float64]{"number", positive}
 	// Period is a duration above zero, with its unit.
