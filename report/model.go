@@ -23,7 +23,7 @@ func Inspect(m *predictor.Model) (Inspection, []Table) {
 	t.Add("format version", strconv.Itoa(modelfile.Version))
 	switch p := m.Params.(type) {
 	case *twophase.Model:
-		in["view"], in["cut_off"] = p.View, p.CutOff
+		in["view"], in["cut_off"], in["sending"] = p.View, p.CutOff, p.Sending
 		t.Add("two-phase", fmt.Sprintf("%d inputs, step %s s, cut-off %s, %d NPCs",
 			len(p.Hit.Attrs()), Number(p.View.Step), Number(p.CutOff), len(p.View.NPCs)))
 	case *learned.Model:

@@ -1,13 +1,16 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/mlreckon/mlreckon/eval"
+	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/twophase"
 	"github.com/mlreckon/mlreckon/train"
 )
 
@@ -32,6 +35,10 @@ func TrainingData(o *train.Outcome) Table {
 	t.Add("samples read", Count(s.Read))
 	t.Add("split by "+how, fmt.Sprintf("%s to fit, %s to choose on, %s held out", Count(s.Fit), Count(s.Choose), Count(s.HeldOut)))
 	t.Rows = append(t.Rows, settingRows(o.Training)...)
+	// The two-phase models come first, and share one view.
+	if p, ok := o.Models[0].Params.(*twophase.Model); ok {
+		t.Add("two-phase step", fmt.Sprintf("%s s, %s features", Number(p.View.Step), cmp.Or(p.View.Inputs, features.Relative)))
+	}
 	return t
 }
 

@@ -31,7 +31,8 @@ type Options struct {
 	Latency time.Duration
 
 	// For the two-phase models.
-	Step       time.Duration // rounded to whole ticks; 0 means a second
+	Step       time.Duration   // rounded to whole ticks; 0 chooses it by messages
+	Features   features.Inputs // "" chooses them by hit rate
 	ViewRadius float64
 	NPCs       []trace.NPC
 
@@ -58,6 +59,9 @@ func (o *Options) validate() error {
 		return fmt.Errorf("the latency to train for must be from 0 to 10s, not %v", o.Latency)
 	case !(o.ViewRadius >= 0 && o.ViewRadius <= 1e18):
 		return fmt.Errorf("the view radius must be from 0 to 1e18, not %g", o.ViewRadius)
+	}
+	if err := o.Features.Validate(); err != nil {
+		return err
 	}
 	// The rest is checked by a sender, now and not after reading the traces.
 	_, err := predictor.NewSender(o.Training(features.Game{Tick: 1e-5, Scale: trace.Scale{Threshold: 1}}).Config())

@@ -20,15 +20,24 @@ type scorer struct {
 // newScorer replays the start of each trace, at most about limit samples in all.
 func newScorer(t *predictor.Training, traces []*trace.Trace, limit int) *scorer {
 	s := &scorer{training: t}
-	share := float64(limit) / float64(samplesIn(traces))
-	for _, tr := range traces {
-		if share < 1 {
-			first, last := tr.Span()
-			tr = tr.Cut(trace.Window{To: share * (last - first)})
-		}
+	for _, tr := range starts(traces, limit) {
 		s.replays = append(s.replays, sim.NewReplay(tr))
 	}
 	return s
+}
+
+// starts returns the start of each trace, at most about limit samples in all.
+func starts(traces []*trace.Trace, limit int) []*trace.Trace {
+	share := float64(limit) / float64(samplesIn(traces))
+	if share >= 1 {
+		return traces
+	}
+	cut := make([]*trace.Trace, len(traces))
+	for i, tr := range traces {
+		first, last := tr.Span()
+		cut[i] = tr.Cut(trace.Window{To: share * (last - first)})
+	}
+	return cut
 }
 
 // planFor returns the simulation of models under the settings of training.

@@ -1,11 +1,10 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"time"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/eval/stats"
 	"github.com/mlreckon/mlreckon/features"
@@ -31,25 +30,40 @@ func learnerOf(name string) models.Learner {
 	return nil
 }
 
-// fitTwoPhase trains the two-phase models that opts names.
+// fitTwoPhase trains the two-phase models that opts names. They share one step
+// and one set of columns, so that they can be scored on the same rows.
 func fitTwoPhase(ctx context.Context, t *predictor.Training, p *parts, opts *Options) ([]*predictor.Model, error) {
+	names := slices.DeleteFunc(slices.Clone(predictor.Trainable()), func(name string) bool { return learnerOf(name) == nil || !opts.wants(name) })
+	if len(names) == 0 {
+		return nil, nil
+	}
+	opts.report("choosing the step", 0)
+	s := newScorer(t, p.choose, trialSamples/2)
+	trial, err := twoPhaseTrial(ctx, s, p, opts)
+	if err != nil {
+		return nil, err
+	}
+	opts.report("choosing the step", 1)
+	rows, err := newTables(ctx, p.fit, p.choose, trial.View, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	if len(opts.NPCs) > 0 && !rows.fit.SeesNPCs() {
+		return nil, errors.New("no NPC is ever in an avatar's view: check --map, and that the NPCs are for these traces")
+	}
 	var fitted []*predictor.Model
-	var rows *tables
-	for _, name := range predictor.Trainable() {
-		learner := learnerOf(name)
-		if learner == nil || !opts.wants(name) {
-			continue
-		}
+	for _, name := range names {
 		opts.report("fitting "+name, 0)
-		var err error
-		if rows == nil {
-			if rows, err = newTables(ctx, p, t.Table(cmp.Or(opts.Step, time.Second).Seconds(), opts.NPCs)); err != nil {
-				return nil, err
-			}
-		}
-		m := &predictor.Model{Name: name, Training: t}
-		if m.Params, err = rows.model(ctx, learner, t.Seed); err != nil {
+		model, err := rows.model(ctx, learnerOf(name), t.Seed)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		// A share of 0 is dead reckoning, and stays unless turning sends less.
+		straight := trial.Sending
+		straight.Share = 0
+		m, _, err := cheapestSending(ctx, s, name, model.Model, straight, trial.Sending)
+		if err != nil {
+			return nil, err
 		}
 		fitted = append(fitted, m)
 		opts.report("fitting "+name, 1)
@@ -58,34 +72,32 @@ func fitTwoPhase(ctx context.Context, t *predictor.Training, p *parts, opts *Opt
 }
 
 const (
-	maxRows = 200_000 // to fit on; a quarter as many choose the cut-off
+	maxRows = 200_000 // to fit on; a tenth as many choose the cut-off
 	minRows = 50
 )
 
-// tables holds the rows that every two-phase model is made from.
+var errFewRows = errors.New("too little data to train")
+
+// tables holds the rows that a two-phase model is made from.
 type tables struct {
 	view        features.TableOptions
 	fit, choose *features.Table
 }
 
-func newTables(ctx context.Context, p *parts, view features.TableOptions) (*tables, error) {
-	fit, err := rowsOf(ctx, p.fit, view, maxRows)
-	if err != nil {
-		return nil, err
+func newTables(ctx context.Context, fit, choose []*trace.Trace, view features.TableOptions, limit int) (t tables, err error) {
+	t.view = view
+	if t.fit, err = rowsOf(ctx, fit, view, limit); err != nil {
+		return t, err
 	}
-	choose, err := rowsOf(ctx, p.choose, view, maxRows/4)
-	if err != nil {
-		return nil, err
+	if t.choose, err = rowsOf(ctx, choose, view, maxRows/10); err != nil {
+		return t, err
 	}
-	if fit.Len() < minRows || choose.Len() == 0 {
-		return nil, fmt.Errorf("too little data to train: avatars move in %d steps of %g s, and in %d more that are kept for validation, "+
+	if t.fit.Len() < minRows || t.choose.Len() == 0 {
+		return t, fmt.Errorf("%w: avatars move in %d steps of %g s, and in %d more that are kept for validation, "+
 			"but the two-phase models need %d and 1: give longer traces or a shorter --step",
-			fit.Len(), view.Step, choose.Len(), minRows)
+			errFewRows, t.fit.Len(), view.Step, t.choose.Len(), minRows)
 	}
-	if len(view.NPCs) > 0 && !fit.SeesNPCs() {
-		return nil, errors.New("no NPC is ever in an avatar's view: check --map, and that the NPCs are for these traces")
-	}
-	return &tables{view, fit, choose}, nil
+	return t, nil
 }
 
 // rowsOf returns the rows of traces, evenly thinned to at most limit.
@@ -107,43 +119,70 @@ func rowsOf(ctx context.Context, traces []*trace.Trace, view features.TableOptio
 	return all, err
 }
 
-func (t *tables) model(ctx context.Context, learner models.Learner, seed uint64) (*twophase.Model, error) {
+// A twoPhaseFit is a model with its final hit rate on the rows for choices.
+type twoPhaseFit struct {
+	twophase.Model
+	hitRate float64
+	rows    int
+}
+
+// model fits both phases.
+//
+// Phase 2 learns from the misses, as published. It then never answers with a
+// small turn, even where the facing shows that one is coming. So if it does not
+// clearly beat the facing alone, it learns again from every row.
+func (t *tables) model(ctx context.Context, learner models.Learner, seed uint64) (best *twoPhaseFit, _ error) {
+	const clearly = 0.03
 	inputs := twophase.Inputs(t.fit)
 	hit, err := learner.FitClassifier(ctx, inputs, t.fit.Hit, seed)
 	if err != nil {
 		return nil, err
 	}
-	// Phase 2 learns from the misses, or from every row where they are too few.
-	var rows []int
-	var turns []float32
-	misses := t.fit.Len() - count(t.fit.Hit)
-	for row, hit := range t.fit.Hit {
-		if !hit || misses < minRows/5 {
-			rows, turns = append(rows, row), append(turns, t.fit.Turn[row])
+	facingRate := t.rate(func(row int) bool {
+		return stats.AngleError(t.choose.Bearing[row].Facing, t.choose.Heading[row]) < features.Tolerance
+	})
+	for _, everyRow := range []bool{false, true} {
+		var rows []int
+		var turns []float32
+		for row, hit := range t.fit.Hit {
+			if everyRow || !hit {
+				rows, turns = append(rows, row), append(turns, t.fit.Turn[row])
+			}
+		}
+		if len(rows) < minRows/5 {
+			continue
+		}
+		model := &twoPhaseFit{Model: twophase.Model{View: t.view, Hit: hit}, rows: t.choose.Len()}
+		if model.Turn, err = learner.FitAngle(ctx, inputs.Select(rows), turns, features.Tolerance, seed); err != nil {
+			return nil, err
+		}
+		if model.hitRate, err = t.setCutOff(ctx, &model.Model, everyRow); err != nil {
+			return nil, err
+		}
+		if best == nil || model.hitRate > best.hitRate {
+			best = model
+		}
+		if best.hitRate > facingRate+clearly {
+			break
 		}
 	}
-	turn, err := learner.FitAngle(ctx, inputs.Select(rows), turns, features.Tolerance, seed)
-	if err != nil {
-		return nil, err
-	}
-	model := &twophase.Model{View: t.view, Hit: hit, Turn: turn}
-	model.CutOff, err = t.cutOff(ctx, model)
-	return model, err
+	return best, nil
 }
 
-func count(flags []bool) int {
-	n := 0
-	for _, flag := range flags {
-		if flag {
+// rate returns the share of the rows for choices that are right.
+func (t *tables) rate(right func(row int) bool) float64 {
+	n := 0.0
+	for row := range t.choose.Len() {
+		if right(row) {
 			n++
 		}
 	}
-	return n
+	return n / float64(t.choose.Len())
 }
 
-// cutOff chooses below what chance of a hit a row goes on to phase 2, for the
-// best final hit rate. A cut-off of 0 is always dead reckoning, and wins a tie.
-func (t *tables) cutOff(ctx context.Context, model *twophase.Model) (float64, error) {
+// setCutOff chooses below what chance of a hit a row goes on to phase 2, for the
+// best final hit rate, which it returns. A cut-off of 0 is dead reckoning, and wins a tie.
+func (t *tables) setCutOff(ctx context.Context, model *twophase.Model, everyRow bool) (float64, error) {
 	inputs := twophase.Inputs(t.choose)
 	chances, err := model.Hit.PredictAll(ctx, inputs)
 	if err != nil {
@@ -154,19 +193,20 @@ func (t *tables) cutOff(ctx context.Context, model *twophase.Model) (float64, er
 		return 0, err
 	}
 	const grid = 50
-	best, most := 0.0, -1
-	for i := range grid + 1 {
-		trial, right := twophase.Model{CutOff: float64(i) / grid}, 0
-		for row, hit := range t.choose.Hit {
-			if !trial.Holds(chances[row], t.choose.Bearing[row]) {
-				hit = stats.AngleError(turns[row], float64(t.choose.Turn[row])) < features.Tolerance
+	best, lowest := -1.0, 0
+	if everyRow { // phase 2 knows hits too, so only noise would favour asking it less
+		lowest = grid * 9 / 10
+	}
+	for i := lowest; i <= grid; i++ {
+		trial := twophase.Model{CutOff: float64(i) / grid}
+		rate := t.rate(func(row int) bool {
+			if trial.Holds(chances[row], t.choose.Bearing[row]) {
+				return t.choose.Hit[row]
 			}
-			if hit {
-				right++
-			}
-		}
-		if right > most {
-			best, most = trial.CutOff, right
+			return stats.AngleError(turns[row], float64(t.choose.Turn[row])) < features.Tolerance
+		})
+		if rate > best {
+			model.CutOff, best = trial.CutOff, rate
 		}
 	}
 	return best, nil

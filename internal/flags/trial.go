@@ -42,7 +42,8 @@ func Trial(fs *pflag.FlagSet, t *app.Trial) {
 func Training(fs *pflag.FlagSet, o *train.Options) {
 	List(fs, &o.Models, Name, "model", "models to train: "+strings.Join(predictor.Trainable(), ", ")+" (default all)")
 	One(fs, &o.Window, Hour, "hour", "use only this hour of each trace, counting from 0")
-	One(fs, &o.Step, Period, "step", "step of the two-phase models, rounded to whole ticks (default 1s)")
+	One(fs, &o.Step, Period, "step", "step of the two-phase models, rounded to whole ticks (default: the one that sends least)")
+	One(fs, &o.Features, Features, "features", "columns of the two-phase models: relative, paper or all (default: those that validate best)")
 	One(fs, &o.Config.Threshold, Positive, "threshold", "error that a replica may have, in the trace's unit (default from the speed)")
 	sender(fs, &o.Config, "train for least error when sending this many updates a second")
 	One(fs, &o.Latency, Delay, "latency", "train for least error at this one-way delay")

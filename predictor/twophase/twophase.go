@@ -21,6 +21,25 @@ type Model struct {
 	Hit    *models.Model         `json:"hit"`     // phase 1: the chance that the heading holds
 	CutOff float64               `json:"cut_off"` // a lower chance goes on to phase 2
 	Turn   *models.Model         `json:"turn"`    // phase 2: the turn from the reference heading
+
+	// Sending is zero in a model that sends phase 2's heading as it stands.
+	Sending Sending `json:"sending,omitzero"`
+}
+
+// Sending says how much of a predicted turn goes into an update. All of it is
+// too much when the update lives for less than a step, or the turn is unsure.
+type Sending struct {
+	CutOff  float64 `json:"cut_off"`  // from this chance of a hit up, the update is dead reckoning's
+	MaxTurn float64 `json:"max_turn"` // radians; a sharper turn counts as this much
+	Share   float64 `json:"share"`    // of the turn, which is also scaled by the chance of a miss
+}
+
+// Dials implements [motion.Tunable].
+func (p *Model) Dials(motion.Settings) []motion.Dial {
+	s := &p.Sending
+	return []motion.Dial{
+		motion.Try(&s.CutOff, 1, 0.25, 0.5, 0.75), motion.Try(&s.MaxTurn, 1, 0.25, 1), motion.Try(&s.Share, s.Share, 0.7, 1.4),
+	}
 }
 
 // Inputs returns the columns of a feature table that learners are given.
@@ -90,7 +109,11 @@ func (p *Model) Validate() error {
 	if err := motion.Check(
 		motion.Within("tick", p.View.Tick, 1e-5, 3600), motion.Within("step", p.View.Step, p.View.Tick, 3600),
 		motion.Within("view radius", p.View.ViewRadius, 1e-12, 1e18), motion.Within("cut-off", p.CutOff, 0, 2),
+		motion.Within("greatest turn", p.Sending.MaxTurn, 0, math.Pi), motion.Within("share of the turn", p.Sending.Share, 0, 10),
 	); err != nil {
+		return err
+	}
+	if err := p.View.Inputs.Validate(); err != nil {
 		return err
 	}
 	want := attributes(features.NewView(p.View).Columns())
@@ -124,6 +147,11 @@ func (p *predictor) Traits() motion.Traits {
 
 // Predict keeps dead reckoning's speed and climb, and chooses the heading.
 func (p *predictor) Predict(a *features.Avatar) motion.Motion {
+	vel, s := motion.Velocity(a), p.Sending
+	whole := s == Sending{}
+	if !whole && (s.Share == 0 || vel.Flat() == trace.Vec{}) {
+		return motion.Motion{Vel: vel}
+	}
 	bearing := p.view.Row(a, p.row[:])
 	p.inputs = p.inputs[:0]
 	for c, column := range p.view.Columns() {
@@ -131,11 +159,16 @@ func (p *predictor) Predict(a *features.Avatar) motion.Motion {
 			p.inputs = append(p.inputs, p.row[c])
 		}
 	}
-	vel := motion.Velocity(a)
-	if p.Holds(p.Hit.Predict(p.inputs, p.hit), bearing) {
+	chance := p.Hit.Predict(p.inputs, p.hit)
+	if whole && p.Holds(chance, bearing) || !whole && chance >= s.CutOff {
 		return motion.Motion{Vel: vel}
 	}
-	turned := trace.Toward(bearing.Reference + p.Turn.Predict(p.inputs, p.turn)).Scale(vel.Flat().Norm())
+	heading := bearing.Reference + p.Turn.Predict(p.inputs, p.turn)
+	if !whole {
+		turn := min(max(trace.Wrap(heading-vel.Heading()), -s.MaxTurn), s.MaxTurn)
+		heading = vel.Heading() + s.Share*(1-chance)*turn
+	}
+	turned := trace.Toward(heading).Scale(vel.Flat().Norm())
 	turned.Z = vel.Z
 	return motion.Motion{Vel: turned}
 }
