@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/mlreckon/mlreckon/ingest"
 	"github.com/mlreckon/mlreckon/trace"
 )
@@ -143,7 +145,7 @@ func TestBadFlagsAreRefused(t *testing.T) {
 func TestFlagsOverrideSavedOptions(t *testing.T) {
 	t.Parallel()
 	got := ingest.Options{TimeUnit: "ms"}.Or(ingest.Options{TickRate: 64, Up: "y"})
-	if want := (ingest.Options{TimeUnit: "ms", Up: "y"}); got != want {
+	if want := (ingest.Options{TimeUnit: "ms", Up: "y"}); !cmp.Equal(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }

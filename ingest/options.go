@@ -14,7 +14,7 @@ import (
 )
 
 // Options say how to read a layout. The zero value recognises all that it
-// safely can. Each field is one of the flags that [Options.Flags] defines.
+// safely can. [Options.Flags] defines a flag for each field but Extra.
 type Options struct {
 	Columns     string  `json:"columns,omitempty"`      // ROLE=NAME pairs, split by commas; the name "-" is no column
 	Where       string  `json:"where,omitempty"`        // NAME=VALUE: read only the rows that match
@@ -25,7 +25,18 @@ type Options struct {
 	Up          string  `json:"up,omitempty"`           // y or z
 	DecimalMark string  `json:"decimal_mark,omitempty"` // point or comma
 	Repeats     string  `json:"repeats,omitempty"`      // first or last: which of two positions at one time to keep
+
+	// Extra asks for further columns, which become [trace.Trace.Columns]. No flag sets it.
+	Extra []Extra `json:"-"`
 }
+
+// An Extra is a further column to read: a Name, and whether it is Discrete.
+//
+// An empty cell repeats the avatar's last value, or is 0 before any. True and
+// false are 1 and 0. In a discrete column, text and whole numbers outside int32
+// become small positive codes, in order of first appearance. A rotation is the
+// four columns qx, qy, qz and qw, which are also found as rotation_x and the like.
+type Extra = schema.Extra
 
 // Flags defines the command-line flags that set o.
 func (o *Options) Flags(fs *flag.FlagSet) {
@@ -90,7 +101,7 @@ func (o Options) Validate() error {
 }
 
 func (o Options) choices() (schema.Choices, error) {
-	c := schema.Choices{Where: o.Where, Ticks: o.TickRate != 0}
+	c := schema.Choices{Where: o.Where, Ticks: o.TickRate != 0, Extra: o.Extra}
 	for pair := range strings.FieldsFuncSeq(o.Columns, func(r rune) bool { return r == ',' }) {
 		key, name, _ := strings.Cut(pair, "=")
 		r := slices.Index(schema.RoleNames[:], strings.ToLower(strings.TrimSpace(key)))

@@ -23,12 +23,17 @@ type Track struct {
 	ID      string
 	Samples []Sample // at least one, in strictly increasing time
 	Vel     []Vec    // the engine's velocity at each sample, or nil
+
+	Class  string    // such as "player" or "ball"; "" if the trace has no classes
+	Values []float64 // for each sample in turn, a value for each of [Trace.Columns]; nil if there are none
 }
 
 // A Trace is the tracks of one world, ordered by first sample and then by ID.
 type Trace struct {
 	Name   string
 	Tracks []Track
+	// Columns names the further columns that were asked for, in that order.
+	Columns []string
 
 	HasZ      bool // false when every z is a stand-in zero
 	HasFacing bool

@@ -120,3 +120,13 @@ func TestInterpolateTurnsTheShortWay(t *testing.T) {
 		t.Errorf("got %+v, want x = 2 and facing π", got)
 	}
 }
+
+func TestPartsAndCopiesKeepClassAndValues(t *testing.T) {
+	track := trace.Track{ID: "a", Class: "ball", Samples: []trace.Sample{{T: 0}, {T: 1}, {T: 2}}, Values: []float64{1, 2, 3, 4, 5, 6}}
+	tr := &trace.Trace{Columns: []string{"health", "ammo"}, Tracks: []trace.Track{track}}
+	got := tr.Cut(trace.Window{From: 1, To: 2}).Clone(1)
+	clear(track.Values)
+	if part := got.Tracks[0]; len(got.Columns) != 2 || part.Class != "ball" || !slices.Equal(part.Values, []float64{3, 4}) {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -42,6 +42,7 @@ func (tr *Trace) Between(from, to float64) *Trace {
 		if track.Vel != nil {
 			track.Vel = track.Vel[lo:hi]
 		}
+		track.Values = track.Values[lo*len(tr.Columns) : hi*len(tr.Columns)]
 		cut.Tracks = append(cut.Tracks, track)
 	}
 	return &cut
@@ -57,7 +58,8 @@ func (tr *Trace) Clone(limit int) *Trace {
 			break
 		}
 		limit -= len(track.Samples)
-		clone.Tracks = append(clone.Tracks, Track{track.ID, slices.Clone(track.Samples), slices.Clone(track.Vel)})
+		track.Samples, track.Vel, track.Values = slices.Clone(track.Samples), slices.Clone(track.Vel), slices.Clone(track.Values)
+		clone.Tracks = append(clone.Tracks, track)
 	}
 	return &clone
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"hash/crc32"
 	"math"
 	"slices"
 	"time"
@@ -22,7 +21,7 @@ type Rows struct {
 }
 
 // Width returns the number of Values in a row.
-func (l *Layout) Width() int { return len(l.stored) }
+func (l *Layout) Width() int { return len(l.stored) + len(l.Extra) }
 
 // Slice returns the rows [from, to).
 func (r Rows) Slice(from, to int) Rows {
@@ -32,7 +31,7 @@ func (r Rows) Slice(from, to int) Rows {
 // Dead reports whether row i is of a dead avatar, and so has only a time.
 func (r *Rows) Dead(i int) bool { return math.IsNaN(r.Samples[i].Pos.X) }
 
-// Value returns the number that row i has for a role, or NaN. For a round it is a hash.
+// Value returns the number that row i has for a role, or NaN. For a round or class it is a label.
 func (r *Rows) Value(i int, role Role) float64 {
 	if at := slices.Index(r.stored, role); at >= 0 {
 		return r.Values[i*r.Width()+at]
@@ -69,6 +68,8 @@ func (t *Texts) add(text []byte) {
 	t.ends = append(t.ends, int32(len(t.bytes)))
 }
 
+func (t *Texts) emptied() Texts { return Texts{t.bytes[:0], t.ends[:0]} }
+
 // At returns text i.
 func (t *Texts) At(i int) []byte {
 	if i == 0 {
@@ -82,11 +83,14 @@ type Batch struct {
 	Rows
 	Facts
 	IDs, Worlds Texts // of each row; no worlds without such a column
+
+	labels  Texts
+	labelAt []int // each label's place in Values
 }
 
 // Reset empties b for rows of the given layout, and keeps its memory.
 func (b *Batch) Reset(l *Layout) {
-	*b = Batch{Rows: Rows{l, b.Samples[:0], b.Lines[:0], b.Values[:0]}, IDs: Texts{b.IDs.bytes[:0], b.IDs.ends[:0]}}
+	*b = Batch{Rows: Rows{l, b.Samples[:0], b.Lines[:0], b.Values[:0]}, IDs: b.IDs.emptied(), Worlds: b.Worlds.emptied(), labels: b.labels.emptied(), labelAt: b.labelAt[:0]}
 }
 
 // AddRow is a [table.RowFunc].
@@ -162,8 +166,10 @@ func (b *Batch) state(s *trace.Sample, line int, cells [][]byte) (err error) {
 		}
 		b.Values = append(b.Values, v)
 	}
-	s.Facing, err = b.optional(Facing, line, cells)
-	return err
+	if s.Facing, err = b.optional(Facing, line, cells); err != nil || b.Extra == nil {
+		return err
+	}
+	return b.extras(line, cells)
 }
 
 // optional returns the number in a role's cell, or NaN if there is none.
@@ -173,9 +179,9 @@ func (b *Batch) optional(r Role, line int, cells [][]byte) (float64, error) {
 	}
 	cell := cells[b.at[r]]
 	switch {
-	case r == Round:
-		return float64(crc32.ChecksumIEEE(cell)), nil
-	case table.IsMissing(cell) || len(cell) == 3 && bytes.EqualFold(cell, []byte("nan")):
+	case r == Round || r == Class && len(cell) > 0:
+		return b.label(cell), nil
+	case table.IsMissing(cell) || isNaN(cell):
 		return math.NaN(), nil
 	}
 	v, err := b.Bounded(cell, line)
@@ -193,6 +199,8 @@ func (f *Facts) Bounded(cell []byte, line int) (float64, error) {
 	}
 	return v, err
 }
+
+func isNaN(cell []byte) bool { return len(cell) == 3 && bytes.EqualFold(cell, []byte("nan")) }
 
 func parseTruth(cell []byte) (bool, error) {
 	switch string(bytes.ToLower(cell)) {

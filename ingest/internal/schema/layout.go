@@ -68,11 +68,13 @@ type Choices struct {
 	Columns [roles]string // the name of each role's column; "-" for none, and "" to look for one
 	Where   string        // NAME=VALUE
 	Ticks   bool          // prefer a column of ticks to one of times
+	Extra   []Extra
 }
 
 // Knows reports whether a column with this name would be read.
 func (c Choices) Knows(name string) bool {
-	return IsAmong(name, knownNames) || slices.ContainsFunc(c.Columns[:], func(chosen string) bool {
+	asked := func(e Extra) bool { return IsAmong(name, e.spellings()) }
+	return IsAmong(name, knownNames) || slices.ContainsFunc(c.Extra, asked) || slices.ContainsFunc(c.Columns[:], func(chosen string) bool {
 		return chosen != "" && (chosen == name || Fold(chosen) != "" && Fold(chosen) == Fold(name))
 	})
 }
@@ -81,8 +83,10 @@ func (c Choices) Knows(name string) bool {
 type Layout struct {
 	Header
 	at      [roles]int
-	stored  []Role // those that make up a row's Values
-	botName int    // the column that tells apart the bots who share Steam id 0
+	stored  []Role  // those that a row's Values start with
+	Extra   []Extra // which follow them
+	extraAt []int
+	botName int // the column that tells apart the bots who share Steam id 0
 	where   int
 	wanted  string // the value that where's cell must have
 }
@@ -99,7 +103,7 @@ func NewLayout(names []string, c Choices) (_ *Layout, err error) {
 	if err := l.assign(c); err != nil {
 		return nil, err
 	}
-	l.stored = slices.DeleteFunc([]Role{Round, ForwardX, ForwardY, ForwardZ, VX, VY, VZ}, func(r Role) bool { return !l.Uses(r) })
+	l.stored = slices.DeleteFunc([]Role{Round, Class, ForwardX, ForwardY, ForwardZ, VX, VY, VZ}, func(r Role) bool { return !l.Uses(r) })
 	if strings.HasPrefix(Fold(l.Name(ID)), "steamid") {
 		l.botName, _ = l.Find(nameNames...)
 	}
@@ -118,7 +122,7 @@ func NewLayout(names []string, c Choices) (_ *Layout, err error) {
 	if missing != nil {
 		return nil, fmt.Errorf("no column for %s among %s: give --columns %s=NAME", strings.Join(missing, ", "), l.Header, strings.Join(missing, "=NAME,"))
 	}
-	return l, nil
+	return l, l.findExtras(c.Extra)
 }
 
 // assign gives each role its chosen column or, of the rest, the one with a usual name.
@@ -161,7 +165,7 @@ func (l *Layout) Uses(r Role) bool { return l.at[r] != NoColumn }
 func (l *Layout) Used() []bool {
 	used := make([]bool, len(l.names))
 	for i := range used {
-		used[i] = slices.Contains(l.at[:], i) || i == l.botName || i == l.where
+		used[i] = slices.Contains(l.at[:], i) || slices.Contains(l.extraAt, i) || i == l.botName || i == l.where
 	}
 	return used
 }

@@ -27,12 +27,13 @@ const (
 	Alive
 	Round
 	World
+	Class
 	roles
 )
 
 // RoleNames are as --columns spells them. The first six are the plain layout's header.
 var RoleNames = [roles]string{
-	"time", "id", "x", "y", "z", "facing", "forward-x", "forward-y", "forward-z", "vx", "vy", "vz", "alive", "round", "world",
+	"time", "id", "x", "y", "z", "facing", "forward-x", "forward-y", "forward-z", "vx", "vy", "vz", "alive", "round", "world", "class",
 }
 
 var (
@@ -52,11 +53,13 @@ var (
 		Alive: strings.Fields("alive isalive"),
 		Round: strings.Fields("round roundnum roundnumber roundid totalroundsplayed life"),
 		World: strings.Fields("room roomid match matchid matchchecksum instance instanceid world dimension map mapid mapname"),
+		Class: {"class"},
 	}
 	knownNames    = slices.Concat(UsualNames[:]...)
 	positionStems = []string{"", "pos", "position", "loc", "location", "world", "coord"}
 	forwardStems  = []string{"forward", "fwd", "facing", "look", "direction", "dir"}
 	velocityStems = []string{"v", "vel", "velocity"}
+	rotationStems = []string{"q", "quat", "quaternion", "rot", "rotation", "orientation", "rotq", "rotationq"}
 
 	// unitEndings are how the end of a name may state a unit. Each list starts with the flag's spelling.
 	unitEndings = map[Role][][]string{

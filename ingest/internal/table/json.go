@@ -69,7 +69,7 @@ func (j jsonLines) split(p page, use RowFunc) error {
 }
 
 // eachValue visits the values of the object on a line. Both "pos":{"x":1} and
-// "pos":[1,2,3] give the key pos.x.
+// "pos":[1,2,3] give the key pos.x, and a fourth element is pos.w.
 func eachValue(line []byte, visit func(key string, value gjson.Result)) error {
 	const maxBrackets = 10_000 // the validator recurses
 	object := gjson.ParseBytes(line)
@@ -81,7 +81,7 @@ func eachValue(line []byte, visit func(key string, value gjson.Result)) error {
 }
 
 func flatten(prefix string, parent gjson.Result, depth int, visit func(string, gjson.Result)) {
-	axes := "xyz"
+	axes := "xyzw"
 	parent.ForEach(func(key, value gjson.Result) bool {
 		name := key.Str
 		if parent.IsArray() {

@@ -19,6 +19,7 @@ type Store struct {
 	avatars avatars
 	keys    []int32 // each row's avatar; while rows are moved, its place
 	world   string
+	labels  schema.Labels
 }
 
 var batches = sync.Pool{New: func() any { return new(schema.Batch) }}
@@ -59,6 +60,9 @@ func (s *Store) add(b *schema.Batch) error {
 			return table.Errorf(line, "%w", err)
 		}
 		s.keys = append(s.keys, key)
+	}
+	if err := s.labels.Number(b); err != nil {
+		return err
 	}
 	s.Samples, s.Lines, s.Values = append(s.Samples, b.Samples...), append(s.Lines, b.Lines...), append(s.Values, b.Values...)
 	s.Add(b.Facts)

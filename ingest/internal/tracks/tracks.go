@@ -12,7 +12,7 @@ import (
 
 // A Track is the rows of one life of one avatar, in strictly increasing time.
 type Track struct {
-	ID string
+	ID, Class string
 	schema.Rows
 }
 
@@ -36,6 +36,7 @@ func (s *Store) Tracks(ctx context.Context, repeats string) (tracks []Track, lef
 	if err := s.sort(ctx); err != nil {
 		return nil, left, err
 	}
+	s.labels.ToCodes(s.Rows)
 	left.Unplaced, left.Filtered = s.Unplaced, s.Filtered
 	for _, a := range s.avatars.all {
 		if err := s.checkRounds(a); err != nil {
@@ -45,12 +46,13 @@ func (s *Store) Tracks(ctx context.Context, repeats string) (tracks []Track, lef
 		if err != nil {
 			return nil, left, err
 		}
+		s.Slice(int(a.from), end).FillEmpty()
 		for from := int(a.from); from < end; {
 			to := s.endOfLife(from, end)
 			if s.Dead(from) {
 				left.Dead += to - from
 			} else {
-				tracks = append(tracks, Track{a.id, s.Slice(from, to)})
+				tracks = append(tracks, Track{a.id, s.labels.Class(&s.Rows, from), s.Slice(from, to)})
 			}
 			from = to
 		}
@@ -61,10 +63,11 @@ func (s *Store) Tracks(ctx context.Context, repeats string) (tracks []Track, lef
 	return tracks, left, nil
 }
 
-// endOfLife returns the first row before end at which the avatar dies, returns or starts a round.
+// endOfLife returns the first row before end at which the avatar dies, returns, starts a round or changes class.
 func (s *Store) endOfLife(from, end int) int {
-	for i := from + 1; i < end && (s.Uses(schema.Alive) || s.Uses(schema.Round)); i++ {
-		if s.Dead(i) != s.Dead(from) || cmp.Compare(s.Value(i, schema.Round), s.Value(from, schema.Round)) != 0 {
+	changed := func(i int, r schema.Role) bool { return cmp.Compare(s.Value(i, r), s.Value(from, r)) != 0 }
+	for i := from + 1; i < end && (s.Uses(schema.Alive) || s.Uses(schema.Round) || s.Uses(schema.Class)); i++ {
+		if s.Dead(i) != s.Dead(from) || changed(i, schema.Round) || changed(i, schema.Class) {
 			return i
 		}
 	}

@@ -38,7 +38,10 @@ func Convert(rows []tracks.Track, facts schema.Facts, given Given) (*trace.Trace
 	c := converter{Layout: rows[0].Layout, facts: facts, given: given, rows: rows}
 	c.tr = &trace.Trace{HasZ: facts.Filled[1] > 0 && facts.Filled[2] > 0}
 	for _, track := range rows {
-		c.tr.Tracks = append(c.tr.Tracks, trace.Track{ID: track.ID, Samples: track.Samples})
+		c.tr.Tracks = append(c.tr.Tracks, trace.Track{ID: track.ID, Samples: track.Samples, Class: track.Class, Values: track.Extras()})
+	}
+	for _, extra := range c.Extra {
+		c.tr.Columns = append(c.tr.Columns, extra.Name)
 	}
 	for _, step := range []func() error{c.setClock, c.setUp, c.setFacing, c.setVelocities} {
 		if err := step(); err != nil {
