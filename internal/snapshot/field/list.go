@@ -1,0 +1,82 @@
+package field
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Parse reads a list such as "pos=2,facing=1.40625,pitch=angle:1,health=1,weapon=discrete".
+// A field is a scalar unless its name or a prefix to its step gives another kind.
+func Parse(list string) ([]Field, error) {
+	var fields []Field
+	for item := range strings.SplitSeq(list, ",") {
+		if item = strings.TrimSpace(item); item == "" {
+			continue
+		}
+		f, err := parseField(item)
+		if err != nil {
+			return nil, err
+		}
+		fields = append(fields, f)
+	}
+	if err := checkFields(fields); err != nil {
+		return nil, err
+	}
+	return fields, nil
+}
+
+func parseField(item string) (Field, error) {
+	name, step, ok := strings.Cut(item, "=")
+	if !ok {
+		return Field{}, fmt.Errorf("field %q: write NAME=STEP, NAME=KIND:STEP or NAME=discrete, with a point in decimals", item)
+	}
+	name, step = strings.TrimSpace(name), strings.TrimSpace(step)
+	if lower := strings.ToLower(name); roleKinds[lower] != 0 {
+		name = lower
+	}
+	f := Field{Name: name, Kind: impliedKind(name)}
+	if strings.EqualFold(step, Discrete.String()) {
+		f.Kind = Discrete
+		return f, nil
+	}
+	if kind, rest, ok := strings.Cut(step, ":"); ok {
+		if err := f.Kind.UnmarshalText([]byte(strings.TrimSpace(kind))); err != nil {
+			return Field{}, fmt.Errorf("field %q: %w", name, err)
+		}
+		if f.Kind == Discrete {
+			return Field{}, fmt.Errorf("field %q: a discrete field has no step", name)
+		}
+		step = strings.TrimSpace(rest)
+	}
+	var err error
+	if f.Step, err = strconv.ParseFloat(step, 64); err != nil {
+		return Field{}, fmt.Errorf("field %q: %q is not a step: write a number, KIND:NUMBER or discrete", name, step)
+	}
+	return f, nil
+}
+
+func impliedKind(name string) Kind { return cmp.Or(roleKinds[name], Scalar) }
+
+// Format returns the list that [Parse] reads as these fields.
+func Format(fields []Field) string {
+	items := make([]string, len(fields))
+	for i, f := range fields {
+		items[i] = f.String()
+	}
+	return strings.Join(items, ",")
+}
+
+// String returns the field as it is written in a list, such as "pitch=angle:1".
+func (f Field) String() string {
+	step := strconv.FormatFloat(f.Step, 'g', -1, 64)
+	switch f.Kind {
+	case Discrete:
+		return f.Name + "=" + f.Kind.String()
+	case impliedKind(f.Name):
+		return f.Name + "=" + step
+	default:
+		return f.Name + "=" + f.Kind.String() + ":" + step
+	}
+}

@@ -1,0 +1,171 @@
+package field
+
+import (
+	"fmt"
+	"math"
+)
+
+// A State is an entity's fields as a game gives and draws them.
+type State struct {
+	Pos, Vel struct{ X, Y, Z float64 }
+	Facing   float64 // radians
+	Rotation struct{ X, Y, Z, W float64 }
+	// Values holds the other fields in declared order: 3 values for a vector, 4 for a
+	// rotation and 1 for the rest. Angles here are in degrees.
+	Values []float64
+}
+
+// get copies a field's values to v.
+func (s *State) get(span *Span, v *[4]float64) {
+	switch span.member {
+	case inPos:
+		v[0], v[1], v[2] = s.Pos.X, s.Pos.Y, s.Pos.Z
+	case inVel:
+		v[0], v[1], v[2] = s.Vel.X, s.Vel.Y, s.Vel.Z
+	case inFacing:
+		v[0] = s.Facing
+	case inRotation:
+		v[0], v[1], v[2], v[3] = s.Rotation.X, s.Rotation.Y, s.Rotation.Z, s.Rotation.W
+	case inValues:
+		copy(v[:span.Kind.Values()], s.Values[span.value:])
+	}
+}
+
+func (s *State) set(span *Span, v *[4]float64) {
+	switch span.member {
+	case inPos:
+		s.Pos.X, s.Pos.Y, s.Pos.Z = v[0], v[1], v[2]
+	case inVel:
+		s.Vel.X, s.Vel.Y, s.Vel.Z = v[0], v[1], v[2]
+	case inFacing:
+		s.Facing = v[0]
+	case inRotation:
+		s.Rotation.X, s.Rotation.Y, s.Rotation.Z, s.Rotation.W = v[0], v[1], v[2], v[3]
+	case inValues:
+		copy(s.Values[span.value:], v[:span.Kind.Values()])
+	}
+}
+
+// Quantise writes the state's whole numbers to dst. Previous is the entity's last row, or nil at a spawn.
+//
+// NaN repeats the previous value. At a spawn it gives 0, no rotation or an unknown angle.
+// Dst may be previous itself. After an error it holds a mix of old and new numbers.
+func (l *Layout) Quantise(dst, previous []int32, s *State) error {
+	if len(s.Values) != l.Values {
+		return fmt.Errorf("the fields %s take %d values, not %d", Format(l.Class.Fields), l.Values, len(s.Values))
+	}
+	var v [4]float64
+	for i := range l.Spans {
+		span := &l.Spans[i]
+		s.get(span, &v)
+		var last []int32
+		if previous != nil {
+			last = previous[span.First:span.End]
+		}
+		quantise := (*Span).quantiseAxes
+		if span.Kind == Rotation {
+			quantise = (*Span).quantiseRotation
+		}
+		if err := quantise(span, dst[span.First:span.End], last, v); err != nil {
+			return fmt.Errorf("field %q: %w", l.Class.Fields[i].Name, err)
+		}
+	}
+	return nil
+}
+
+func (span *Span) quantiseAxes(dst, last []int32, values [4]float64) error {
+	for i := range dst {
+		v := values[i]
+		n := nearest(v / span.unit)
+		switch {
+		case span.Kind == Discrete && math.Abs(n-v) > 0:
+			return fmt.Errorf("%v is not a whole number", v)
+		case n >= math.MinInt32 && n <= math.MaxInt32:
+			dst[i] = int32(n)
+			if span.Turn != 0 {
+				dst[i] = span.Turn.reduce(dst[i])
+			}
+		case !math.IsNaN(v):
+			return fmt.Errorf("%v is out of range: the limit is ±%.10g", v, mul(math.MaxInt32, span.unit))
+		case last != nil:
+			dst[i] = last[i]
+		default:
+			dst[i] = int32(span.Turn)
+		}
+	}
+	return nil
+}
+
+func (span *Span) quantiseRotation(dst, last []int32, values [4]float64) error {
+	q := quaternion(values)
+	switch length := q.dot(q); {
+	case length == 0 || math.IsInf(length, 0):
+		return fmt.Errorf("%v is not a rotation", values)
+	case !math.IsNaN(length):
+		q = q.unit()
+	case last != nil:
+		copy(dst, last)
+		return nil
+	default:
+		q = identity
+	}
+	// q and -q are the same rotation, and the one nearer the last gives the smaller changes.
+	near := identity
+	if last != nil {
+		near = quaternionOf(last)
+	}
+	q = q.facing(near)
+	for i := range dst {
+		dst[i] = int32(nearest(q[i] / span.unit))
+	}
+	return nil
+}
+
+// Draw sets s to the state a share u of the way from row a to row b; above 1, u extrapolates.
+// It gives the same bits on every platform. It reuses s.Values if that has room, and leaves
+// alone the members that the class lacks.
+//
+// Angles are drawn from minus half a turn up to half a turn, and as NaN until they are known.
+func (l *Layout) Draw(s *State, a, b []int32, u float64) {
+	if cap(s.Values) < l.Values {
+		s.Values = make([]float64, l.Values)
+	}
+	s.Values = s.Values[:l.Values]
+	for i := range l.Spans {
+		span := &l.Spans[i]
+		from, to := a[span.First:span.End], b[span.First:span.End]
+		var v [4]float64
+		switch span.Kind {
+		case Vector, Scalar:
+			for j, n := range from {
+				v[j] = mul(float64(n)+mul(float64(to[j])-float64(n), u), span.unit)
+			}
+		case Angle:
+			v[0] = span.drawAngle(from[0], to[0], u)
+		case Rotation:
+			v = slerp(quaternionOf(from).unit(), quaternionOf(to).unit(), u)
+		case Discrete:
+			v[0] = float64(held(from[0], to[0], u))
+		}
+		s.set(span, &v)
+	}
+}
+
+func held(from, to int32, u float64) int32 {
+	if u < 1 {
+		return from
+	}
+	return to
+}
+
+func (span *Span) drawAngle(from, to int32, u float64) float64 {
+	if unknown := int32(span.Turn); from == unknown || to == unknown {
+		if from = held(from, to, u); from == unknown {
+			return math.NaN()
+		}
+		to = from
+	}
+	turn := float64(span.Turn)
+	steps := float64(from) + mul(float64(span.Turn.Wrap(to-from)), u)
+	return mul(steps-mul(turn, nearest(steps/turn)), span.unit)
+}
