@@ -115,6 +115,9 @@ func (r *Reader) Peek() uint64 {
 	return v >> (r.at % 8)
 }
 
+// Skip passes over n bits.
+func (r *Reader) Skip(n uint) { r.at += n }
+
 // Bits reads n bits, at most 64.
 func (r *Reader) Bits(n uint) uint64 {
 	if n > 32 {
