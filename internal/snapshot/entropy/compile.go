@@ -1,0 +1,145 @@
+package entropy
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// A machine is a program that has been checked and flattened.
+type machine struct {
+	shapes    []Shape
+	constants []int32
+	ops       []instruction
+	nodes     []node
+	terms     []term
+	tables    []codingTable
+	registers int
+	uncoded   []bool // by slot
+}
+
+type instruction struct {
+	code            Opcode
+	k, j            uint8
+	a, b, c, d, out Register
+	root            int32 // a link
+}
+
+// compile refuses any program that could make two ends disagree, except one that leaves slots uncoded.
+func compile(p *Program) (*machine, error) {
+	m := &machine{shapes: p.Fields, constants: p.Constants, registers: int(Inputs) + len(p.Constants)}
+	for _, shape := range p.Fields {
+		m.uncoded = append(m.uncoded, slices.Repeat([]bool{true}, shape.Width)...)
+	}
+	for _, roots := range p.Tables {
+		t, err := newCodingTable(roots)
+		if err != nil {
+			return nil, err
+		}
+		m.tables = append(m.tables, t)
+	}
+	for i := range p.Ops {
+		if err := m.add(&p.Ops[i]); err != nil {
+			return nil, fmt.Errorf("op %d: %w", i, err)
+		}
+	}
+	if m.registers > MaxRegisters {
+		return nil, fmt.Errorf("more than %d registers", MaxRegisters)
+	}
+	return m, nil
+}
+
+var errUnset = errors.New("it reads a register that has no value yet")
+
+func (m *machine) add(op *Op) error {
+	if int(max(op.A, op.B, op.C, op.D)) >= m.registers {
+		return errUnset
+	}
+	if !m.inRange(op) {
+		return errors.New("an operand is out of range")
+	}
+	var root int32
+	if op.Tree != nil {
+		var err error
+		if root, err = m.addTree(op, op.Tree); err != nil {
+			return err
+		}
+	}
+	if op.Code == OpCode {
+		m.uncoded[op.K] = false
+	}
+	m.ops = append(m.ops, instruction{op.Code, op.K, op.J, op.A, op.B, op.C, op.D, Register(m.registers), root})
+	m.registers += op.Results()
+	return nil
+}
+
+func (m *machine) inRange(op *Op) bool {
+	uncoded := func(slot uint8) bool { return int(slot) < len(m.uncoded) && m.uncoded[slot] }
+	switch op.Code {
+	case OpSub, OpSize, OpRatio, OpPick, OpGuess, OpStill:
+		return true
+	case OpMix:
+		return op.K < 32
+	case OpCurve:
+		return int(op.B)+CurvePoints <= m.registers
+	case OpFlip, OpCode:
+		return uncoded(op.K)
+	case OpSwap:
+		return uncoded(op.K) && uncoded(op.J)
+	case OpPast:
+		return int(op.K) < len(m.uncoded) && op.J <= PastValues
+	default:
+		return false
+	}
+}
+
+// addTree returns the link to a tree.
+func (m *machine) addTree(op *Op, t *Tree) (link int32, err error) {
+	if t.Over == nil {
+		index, err := m.addLeaf(op, t)
+		return ^int32(index), err
+	}
+	link, m.nodes = int32(len(m.nodes)), append(m.nodes, node{})
+	n := node{inputs: [3]Register{2: t.Input}, thresholds: [3]int32{math.MaxInt32, math.MaxInt32, t.Threshold}}
+	for side, child := range []*Tree{t.AtMost, t.Over} {
+		answers := []*Tree{child}
+		if child.Over != nil {
+			n.inputs[side], n.thresholds[side], answers = child.Input, child.Threshold, []*Tree{child.AtMost, child.Over}
+		}
+		for i, answer := range answers {
+			if n.links[2*side+i], err = m.addTree(op, answer); err != nil {
+				return 0, err
+			}
+		}
+	}
+	if int(slices.Max(n.inputs[:])) >= m.registers {
+		return 0, errUnset
+	}
+	m.nodes[link] = n
+	return link, nil
+}
+
+// addLeaf returns the index of a leaf's table or first term.
+func (m *machine) addLeaf(op *Op, t *Tree) (int, error) {
+	if op.Code != OpGuess {
+		if t.Table >= len(m.tables) {
+			return 0, errors.New("it names a table that is missing")
+		}
+		return t.Table, nil
+	}
+	first := len(m.terms)
+	for _, rule := range t.Rules {
+		m.terms = append(m.terms, term{rule.Bias, Register(len(rule.Terms))})
+		for _, t := range rule.Terms {
+			if int(t.Input) >= m.registers {
+				return 0, errUnset
+			}
+			if t.Weight < -MaxWeight || t.Weight > MaxWeight {
+				return 0, errors.New("a weight is too large")
+			}
+			m.terms = append(m.terms, term{t.Weight, t.Input})
+		}
+	}
+	return first, nil
+}
