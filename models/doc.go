@@ -6,5 +6,6 @@
 // and loaded with encoding/json. Fitting uses all cores, and the same table and
 // seed give the same model on any number of them.
 //
-// For a network with a loss of your own, see package nn.
+// For a network with a loss of your own, see package nn. For trees that drive a
+// range coder, see package codetree.
 package models
