@@ -41,6 +41,9 @@ func (p *plan) turned(direction, steps register) register {
 	return p.mix(steps, p.stepWrap(), direction, p.constant(toWrap), 32-turnBits)
 }
 
+// perTick takes the lag out of a step, so that one question serves every lag.
+func (p *plan) perTick(step register) register { return p.ratio(step, p.constant(4), entropy.Lag) }
+
 func (p *plan) velocityOf(x, y past) pair {
 	if p.vel != nil {
 		return pair{x.value(), y.value()}
@@ -94,10 +97,10 @@ func (p *plan) describeMotion() {
 	} else {
 		p.along, p.across = p.track(pair{x.bend(), y.bend()}, p.ahead)
 		p.push = p.times(entropy.Lag, entropy.Lag, 0)
-		s.ask(p.ratio(p.speed, p.constant(1), entropy.Lag))
+		s.ask(p.perTick(p.speed))
 	}
 	s.size(p.speed, x.roughness(), y.roughness())
-	s.ask(p.along, p.across)
+	s.ask(p.along, p.across, p.sub(x.step(0), x.step(3)))
 	if p.rotation != nil {
 		p.describeBody()
 	}
@@ -217,7 +220,7 @@ func (p *plan) codeHeight() {
 	slot := p.mover.First + 2
 	n := p.number(slot)
 	in := own(n)
-	in.ask(n.value())
+	in.ask(n.value(), p.perTick(n.step(0)), p.perTick(p.sub(n.step(0), n.step(3))))
 	in.term(n.value(), p.push, p.gained, p.along)
 	if p.vel == nil {
 		in.term(p.ratio(p.gained, p.scale(n.step(0), entropy.Fine, 0), p.speed)) // on the same slope
