@@ -23,7 +23,7 @@ test-race: ## the packages that start goroutines or allow them; needs a C compil
 # GOAMD64=v3 fuses multiplications with additions, as arm64 does. The receiver
 # must give the same bits there.
 test-builds:
-	GOAMD64=v3 go test ./predictor/wire
+	GOAMD64=v3 go test -run Golden ./predictor ./predictor/wire
 
 vet:
 	for m in $(MODULES); do (cd $$m && go vet ./...) || exit 1; done

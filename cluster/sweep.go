@@ -25,7 +25,7 @@ func Sweep(ctx context.Context, opts Options, trial app.Trial, scratch string) (
 	if err != nil {
 		return nil, Outcome{}, err
 	}
-	if opts.Layout, err = app.Layout(training, opts.Layout); err != nil {
+	if opts.Layout, err = trial.Reading(opts.Layout, models, training); err != nil {
 		return nil, Outcome{}, err
 	}
 	files, err := opts.files(ctx)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"sync/atomic"
 
 	"github.com/mlreckon/mlreckon/trace"
@@ -17,6 +18,9 @@ type Game struct {
 	HasFacing bool `json:"has_facing"`
 	HasVel    bool `json:"has_velocity"`
 	Synthetic bool `json:"synthetic"`
+
+	Extent     float64  `json:"extent,omitempty"` // about how far from the origin tracks start
+	ClassNames []string `json:"-"`                // sorted
 }
 
 // ErrNoMovement is returned by [Survey], beside what it could still learn, for
@@ -44,6 +48,9 @@ func Survey(ctx context.Context, sources []trace.Source) (Game, error) {
 
 // surveyFiles is the number of files with movement that a survey wants.
 const surveyFiles = 8
+
+// mostClasses bounds the names that a survey keeps.
+const mostClasses = 1000
 
 // SurveyOrder returns the order in which [Survey] reads n sources.
 func SurveyOrder(n int) []int {
@@ -73,6 +80,12 @@ func (s *surveyor) add(tr *trace.Trace) bool {
 	s.game.HasFacing = s.game.HasFacing || tr.HasFacing
 	s.game.HasVel = s.game.HasVel || len(tr.Tracks) > 0 && tr.Tracks[0].Vel != nil
 	s.game.Synthetic = s.game.Synthetic || tr.Synthetic
+	for _, track := range tr.Tracks {
+		s.game.Extent = max(s.game.Extent, trace.Significant(track.Samples[0].Pos.Norm(), 1))
+		if at, known := slices.BinarySearch(s.game.ClassNames, track.Class); !known && len(s.game.ClassNames) < mostClasses {
+			s.game.ClassNames = slices.Insert(s.game.ClassNames, at, track.Class)
+		}
+	}
 	s.yards = s.yards || tr.Yards
 	speed := tr.Speed()
 	if speed > 0 {

@@ -16,6 +16,11 @@ type Observation struct {
 	Vel        trace.Vec // the engine's velocity, if HasVel
 	HasVel     bool
 	Teleported bool // the avatar did not travel here
+
+	// The rest is for snapshots.
+	Class    int // its place among the declared classes
+	Rotation struct{ X, Y, Z, W float64 }
+	Values   []float64 // the fields other than pos, vel, facing and rotation, in declared order
 }
 
 // Needs says what a [World] must keep so that some features can be read.
@@ -88,9 +93,9 @@ func (w *World) Len() int { return len(w.byID) }
 // Avatar returns the avatar with the given id, or nil.
 func (w *World) Avatar(id uint64) *Avatar { return w.byID[id] }
 
-// Observe records o at time t, adding the avatar if it is new. Times must not
+// Observe records o at time t, and returns its avatar, which may be new. Times must not
 // decrease; a second observation of an avatar at one time replaces the first.
-func (w *World) Observe(t float64, o *Observation) {
+func (w *World) Observe(t float64, o *Observation) *Avatar {
 	// Games list their avatars in much the same order each tick, and following
 	// that order is far quicker than a large map.
 	a := w.last.next
@@ -103,6 +108,7 @@ func (w *World) Observe(t float64, o *Observation) {
 	w.last = a
 	a.record(trace.Sample{T: t, Pos: o.Pos, Facing: o.Facing}, o.Teleported)
 	w.queue = append(w.queue, event{avatar: a, t: t, vel: o.Vel, hasVel: o.HasVel})
+	return a
 }
 
 // Remove ends an avatar's life at time t. Its id is free for a new one at once.

@@ -26,16 +26,20 @@ const (
 	maxPeriod = time.Hour
 )
 
-// A Config sets up a [Sender]. Threshold and Tick are required; the zero value
-// of every other field is a good default. [Model.Config] fills one in.
+// A Config sets up a [Sender]. It needs Tick, and either Classes for snapshots or
+// Threshold for threshold updates. The zero value of every other field is a good
+// default. [Model.Config] fills one in.
 type Config struct {
+	// Classes declares the fields that snapshots carry.
+	Classes []Class
 	// Threshold is how far a replica may be from the truth, in the game's unit.
 	// Positions are sent in steps of a sixteenth of it.
 	Threshold float64
 	// Tick is the usual time between calls of [Sender.Tick].
 	Tick time.Duration
 
-	// Model or Predictor chooses the updates. With neither, dead reckoning does.
+	// Model or Predictor chooses the updates. With neither, delta codes
+	// snapshots, and dead reckoning makes threshold updates.
 	Model     *Model
 	Predictor Predictor
 
@@ -46,8 +50,9 @@ type Config struct {
 	// Heartbeat is the longest time between updates of an avatar. After three
 	// without an update, or without an observation, the avatar is dropped.
 	Heartbeat time.Duration
-	// Rate, in updates a second, sends on a timer in place of the threshold,
-	// which then only sets the precision. The error has no bound.
+	// Rate is the snapshots a second, rounded to whole ticks; by default there is one
+	// on every tick. Without Classes it sends updates on a timer in place of the
+	// threshold, which then only sets the precision. The error has no bound.
 	Rate float64
 	// Lookahead runs the replicas this far behind the game, so that the
 	// predictor knows that much of their future. It adds as much delay.
@@ -70,7 +75,11 @@ func (c Config) complete() (Config, error) {
 	c.MTU, c.MaxNear = cmp.Or(c.MTU, DefaultMTU), cmp.Or(c.MaxNear, DefaultMaxNear)
 	within := func(v, low, high float64) bool { return v >= low && v <= high }
 	switch {
-	case !within(c.Threshold, 1e-12, 1e12):
+	case len(c.Classes) > 0 && (c.Predictor != nil || c.Lookahead != 0 || c.AngleThreshold != 0):
+		return c, errors.New("snapshots take no Predictor, Lookahead or AngleThreshold")
+	case len(c.Classes) == 0 && c.Model != nil && c.Model.Snapshots():
+		return c, fmt.Errorf("%s codes snapshots, which need Classes", c.Model.Name)
+	case len(c.Classes) == 0 && !within(c.Threshold, 1e-12, 1e12):
 		return c, fmt.Errorf("the threshold must be a distance from 1e-12 to 1e12, not %g", c.Threshold)
 	case c.Tick < 10*time.Microsecond || c.Tick > maxPeriod:
 		return c, fmt.Errorf("the tick must be from 10µs to 1h, not %v", c.Tick)
@@ -115,5 +124,9 @@ func (c Config) start() (Predictor, error) {
 	if err := c.Model.Check(c); err != nil {
 		return nil, err
 	}
-	return c.Model.Params.Start(c.Settings()), nil
+	params, ok := c.Model.Params.(motion.Params)
+	if !ok {
+		return nil, fmt.Errorf("%s codes snapshots, and predicts no motion", c.Model.Name)
+	}
+	return params.Start(c.Settings()), nil
 }

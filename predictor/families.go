@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/mlreckon/mlreckon/internal/snapshot"
 	"github.com/mlreckon/mlreckon/predictor/baseline"
 	"github.com/mlreckon/mlreckon/predictor/learned"
 	"github.com/mlreckon/mlreckon/predictor/motion"
@@ -16,28 +17,46 @@ type family struct {
 	name    string
 	key     string // of its parameters in a model file; empty if it has none
 	learned bool   // it cannot run without training
-	params  func() motion.Params
+	params  func() params
+	about   string
 }
+
+type params = interface{ Validate() error }
 
 // families is in the order in which results list them.
 var families = []family{
-	{name: "snapshot", params: baseline.Snapshot},
-	{name: "hold", params: baseline.Hold},
-	{name: "dr", params: baseline.DeadReckoning},
-	{name: "dr2", params: baseline.SecondOrder},
-	{name: "kinematic", key: "kinematic", params: baseline.NewKinematic},
-	{name: "maadr", key: "maadr", params: baseline.NewMAADR},
-	{name: "ant", key: "ant", params: baseline.NewAnt},
-	{name: "reptree", key: "two_phase", learned: true, params: newTwoPhase},
-	{name: "bagging", key: "two_phase", learned: true, params: newTwoPhase},
-	{name: "mlp", key: "two_phase", learned: true, params: newTwoPhase},
-	{name: "lwl", key: "two_phase", learned: true, params: newTwoPhase},
-	{name: "lead", key: "learned", learned: true, params: newLearned},
-	{name: "path", key: "learned", learned: true, params: newLearned},
+	rule("snapshot", baseline.Snapshot, "Sends the position on every tick on which it changes."),
+	rule("hold", baseline.Hold, "Sends the position alone, when the replica is past the threshold."),
+	rule("dr", baseline.DeadReckoning, "Dead reckoning: sends the position and the velocity, and the client goes straight on."),
+	rule("dr2", baseline.SecondOrder, "Dead reckoning that sends the acceleration too."),
+	rule("kinematic", baseline.NewKinematic, "The best of some simple rules, such as a steady turn or damping."),
+	rule("maadr", baseline.NewMAADR, "Classes the motion as still, uniform or accelerated, and sends only that pattern's terms."),
+	rule("ant", baseline.NewAnt, "Dead reckoning that is drawn towards where others have been."),
+	{name: "delta", params: zero[snapshot.Params], about: "Snapshots as engines send them: every field on every tick, as a difference from what the client has."},
+	{"reptree", "two_phase", true, zero[twophase.Model], "The published two-phase model, with a pruned tree."},
+	{"bagging", "two_phase", true, zero[twophase.Model], "The published two-phase model, with bagged trees."},
+	{"mlp", "two_phase", true, zero[twophase.Model], "The published two-phase model, with a neural network."},
+	{"lwl", "two_phase", true, zero[twophase.Model], "The published two-phase model, with locally weighted learning."},
+	{"lead", "learned", true, zero[learned.Model], "A network chooses the velocity to send. A dead-reckoning client needs no change."},
+	{"path", "learned", true, zero[learned.Model], "A network chooses the velocity and one of 16 learned curves."},
+	{"entropy", "entropy", true, zero[snapshot.Params], "The same snapshots as delta, with nothing lost, coded with a learned model of how players move."},
 }
 
-func newTwoPhase() motion.Params { return new(twophase.Model) }
-func newLearned() motion.Params  { return new(learned.Model) }
+// rule returns the family of a baseline for threshold updates. One that can be tuned is stored under its name.
+func rule(name string, start func() motion.Params, about string) family {
+	f := family{name: name, params: func() params { return start() }, about: about}
+	if _, tunable := start().(motion.Tunable); tunable {
+		f.key = name
+	}
+	return f
+}
+
+func zero[T any, P interface {
+	*T
+	params
+}]() params {
+	return P(new(T))
+}
 
 func named(name string) (family, bool) {
 	for _, f := range families {

@@ -15,7 +15,8 @@ type Model struct {
 	Name string
 	// Training is nil for a baseline that nobody tuned.
 	Training *Training
-	Params   motion.Params
+	// Params is a [motion.Params], unless the model codes snapshots.
+	Params interface{ Validate() error }
 }
 
 // Custom makes a model of your own predictor, to simulate beside the built-in
@@ -32,6 +33,12 @@ func (m *Model) Learned() bool {
 	return f.learned
 }
 
+// About says in a sentence what m's family does.
+func (m *Model) About() string {
+	f, _ := m.family()
+	return f.about
+}
+
 // Untuned reports whether m is a baseline that training could have tuned.
 func (m *Model) Untuned() bool {
 	_, tunable := m.Params.(motion.Tunable)
@@ -45,7 +52,9 @@ func (m *Model) Config() Config {
 	if m.Training != nil {
 		cfg = m.Training.Config()
 	}
-	cfg.Model = m
+	if cfg.Model = m; m.Snapshots() && m.Training != nil {
+		cfg.Classes, cfg.Lookahead = m.Training.Classes, 0
+	}
 	return cfg
 }
 
@@ -55,7 +64,7 @@ func (m *Model) Check(cfg Config) error {
 	if err := m.validate(); err != nil {
 		return fmt.Errorf("model %s: %w", m.Name, err)
 	}
-	if !m.Learned() {
+	if !m.Learned() || m.Snapshots() {
 		return nil
 	}
 	const jitter = 1.05

@@ -1,22 +1,26 @@
 package predictor
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/connection"
+	"github.com/mlreckon/mlreckon/internal/snapshot"
+	"github.com/mlreckon/mlreckon/internal/snapshot/field"
 	"github.com/mlreckon/mlreckon/internal/update"
 )
 
 // observer checks a game's observations and feeds them to a world. It is the
 // part that a [Sender] and an [Advisor] share.
 type observer struct {
-	host    connection.Host
-	world   *features.World
-	limit   float64 // of a coordinate
-	timeout float64 // seconds without an observation until an avatar is removed
+	host      connection.Host
+	world     *features.World
+	snapshots *snapshot.Sender // nil for threshold updates
+	limit     float64          // of a coordinate
+	timeout   float64          // seconds without an observation until an avatar is removed
 
 	avatars  []*Avatar // by Index; nil where there is none
 	removals []uint64  // for the next tick
@@ -50,7 +54,7 @@ func (o *observer) observe(observations []Observation) (moved, removed []*Avatar
 		switch {
 		case !bounded(obs.Pos, limit) || obs.HasVel && !bounded(obs.Vel, limit) || math.IsInf(obs.Facing, 0):
 			if err == nil {
-				err = fmt.Errorf("avatar %d: position %v, velocity %v or facing %v is not a number within ±%.3g, the limit at this threshold",
+				err = fmt.Errorf("avatar %d: position %v, velocity %v or facing %v is not a number within ±%.3g, the limit of this sender",
 					obs.ID, obs.Pos, obs.Vel, obs.Facing, limit)
 			}
 		case o.world.Len() >= MaxAvatars && o.world.Avatar(obs.ID) == nil:
@@ -58,7 +62,9 @@ func (o *observer) observe(observations []Observation) (moved, removed []*Avatar
 				err = fmt.Errorf("avatar %d: there are already %d avatars, which is the limit", obs.ID, MaxAvatars)
 			}
 		default:
-			o.world.Observe(t, obs)
+			if a := o.world.Observe(t, obs); o.snapshots != nil {
+				err = cmp.Or(err, o.observeFields(t, a, obs))
+			}
 		}
 	}
 	o.dropNeglected(t)
@@ -70,6 +76,18 @@ func (o *observer) observe(observations []Observation) (moved, removed []*Avatar
 		}
 	}
 	return moved, removed, err
+}
+
+func (o *observer) observeFields(t float64, a *Avatar, obs *Observation) error {
+	state := field.State{Pos: obs.Pos, Vel: obs.Vel, Facing: obs.Facing, Rotation: obs.Rotation, Values: obs.Values}
+	err := o.snapshots.Observe(a.Index, a.ID, obs.Class, &state)
+	if err == nil {
+		return nil
+	}
+	if !o.snapshots.Has(a.Index) {
+		o.world.Remove(t, a.ID)
+	}
+	return fmt.Errorf("avatar %d: %w", a.ID, err)
 }
 
 func bounded(v Vec, limit float64) bool {

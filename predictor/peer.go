@@ -21,12 +21,14 @@ type stream interface {
 	Ack(now time.Duration, ack []byte) error
 	Delivered(now time.Duration, number uint16)
 	SetRoundTrip(time.Duration)
+	SetReliable()
 	Stats() Stats
 	View() *interest.View
 	CatchUp()
 }
 
-// Stats counts what was written for a peer: Packets, Updates, Payload and Bytes.
+// Stats holds a peer's figures for a dashboard: the totals Packets, Updates,
+// Payload and Bytes, and the present RoundTrip, Loss, Backlog and OverDelta.
 type Stats = connection.Stats
 
 // AppendPacket appends one packet of at most budget bytes, and at most the MTU,
@@ -95,7 +97,7 @@ func (p *Peer) Relevant() iter.Seq[uint64] {
 	}
 }
 
-// Stats returns the totals since the peer joined.
+// Stats returns the totals since the peer joined, and the state of its link.
 func (p *Peer) Stats() Stats {
 	if p.stream == nil {
 		return p.final

@@ -49,7 +49,9 @@ var allModels = sync.OnceValue(func() []*predictor.Model {
 		if err != nil {
 			panic(err)
 		}
-		models = append(models, m)
+		if !m.Snapshots() {
+			models = append(models, m)
+		}
 	}
 	return models
 })

@@ -17,7 +17,7 @@ import (
 type Sender struct {
 	observer
 	interest *interest.World
-	updates  *threshold.Sender
+	updates  *threshold.Sender // nil for snapshots
 }
 
 // NewSender returns a sender with no avatars and no peers.
@@ -26,16 +26,27 @@ func NewSender(cfg Config) (*Sender, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := cfg.start()
+	s := &Sender{}
+	s.interest = interest.NewWorld(cfg.InterestRadius, cfg.MaxNear, s.index)
+	if len(cfg.Classes) > 0 {
+		err = s.startSnapshots(cfg)
+	} else {
+		err = s.startUpdates(cfg)
+	}
 	if err != nil {
 		return nil, err
 	}
-	s := &Sender{observer: newObserver(cfg, motion.TraitsOf(p).Needs)}
-	s.interest = interest.NewWorld(cfg.InterestRadius, cfg.MaxNear, s.index)
-	if s.updates, err = threshold.NewSender(&s.host, s.interest, cfg.Settings(), p); err != nil {
-		return nil, err
-	}
 	return s, nil
+}
+
+func (s *Sender) startUpdates(cfg Config) error {
+	p, err := cfg.start()
+	if err != nil {
+		return err
+	}
+	s.observer = newObserver(cfg, motion.TraitsOf(p).Needs)
+	s.updates, err = threshold.NewSender(&s.host, s.interest, cfg.Settings(), p)
+	return err
 }
 
 func (s *Sender) index(id uint64) (int32, bool) {
@@ -56,25 +67,52 @@ func (s *Sender) Tick(now time.Duration, observations []Observation) error {
 	}
 	moved, removed, err := s.observe(observations)
 	s.interest.Advance(s.host.Now)
-	s.updates.Advance()
 	for _, a := range removed {
 		s.interest.Remove(a.Index)
 	}
+	if s.snapshots != nil {
+		s.takeSnapshot(moved, removed)
+		return err
+	}
+	s.updates.Advance()
 	for _, a := range moved {
-		spawned, pos := s.register(a), a.Now().Pos
-		if spawned {
-			s.interest.Spawn(a.Index, a.ID)
-		}
-		s.interest.Move(a.Index, pos.X, pos.Y)
-		s.updates.Follow(a, s.timeOf(a), spawned)
+		s.updates.Follow(a, s.timeOf(a), s.place(a))
 	}
 	return err
 }
 
+// place tells the interest layer where an avatar has moved, and reports whether it is new.
+func (s *Sender) place(a *Avatar) (spawned bool) {
+	if spawned = s.register(a); spawned {
+		s.interest.Spawn(a.Index, a.ID)
+	}
+	pos := a.Now().Pos
+	s.interest.Move(a.Index, pos.X, pos.Y)
+	return spawned
+}
+
 // Updated returns the ids of the avatars that got an update in the last tick.
 // The slice is valid until the next.
-func (s *Sender) Updated() []uint64 { return s.updates.Updated() }
+func (s *Sender) Updated() []uint64 {
+	if s.snapshots != nil {
+		return s.snapshots.Updated()
+	}
+	return s.updates.Updated()
+}
 
 // Join adds a peer that sees every avatar, from the next tick on. It may join
 // at any time. Pair it with a new [wire.Receiver].
-func (s *Sender) Join() *Peer { return &Peer{stream: s.updates.Join()} }
+func (s *Sender) Join() *Peer {
+	if s.snapshots != nil {
+		return &Peer{stream: s.snapshots.Join()}
+	}
+	return &Peer{stream: s.updates.Join()}
+}
+
+// JoinReliable is [Sender.Join] for a transport that delivers every packet in
+// order, such as a WebSocket or a file. The peer needs no acks.
+func (s *Sender) JoinReliable() *Peer {
+	p := s.Join()
+	p.stream.SetReliable()
+	return p
+}

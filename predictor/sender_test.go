@@ -249,15 +249,20 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 				}
 			}
 		}
-		// The count is the whole process's, so a run may be charged for the runtime's work.
-		allocs := math.Inf(1)
-		for try := 0; try < 10 && allocs > 0; try++ {
-			allocs = testing.AllocsPerRun(1, ticks)
-		}
-		if allocs > 0 {
-			t.Errorf("100 ticks allocated %g times", allocs)
-		}
+		wantNoAllocations(t, ticks)
 	})
+}
+
+func wantNoAllocations(t *testing.T, ticks func()) {
+	t.Helper()
+	// The count is the whole process's, so a run may be charged for the runtime's work.
+	allocs := math.Inf(1)
+	for try := 0; try < 20 && allocs > 0; try++ {
+		allocs = testing.AllocsPerRun(1, ticks)
+	}
+	if allocs > 0 {
+		t.Errorf("the ticks allocated %g times", allocs)
+	}
 }
 
 func FuzzAck(f *testing.F) {

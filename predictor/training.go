@@ -16,6 +16,8 @@ type Training struct {
 	Rate      float64 `json:"rate"`    // updates a second; 0 for sending at the threshold
 	Latency   float64 `json:"latency"` // one way
 	Seed      uint64  `json:"seed"`
+	// Classes is what snapshots carry.
+	Classes []Class `json:"classes,omitempty"`
 
 	Files []TrainingFile `json:"files"`
 	// Demo is set if the one file is the built-in demo city.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mlreckon/mlreckon/internal/modelfile"
+	"github.com/mlreckon/mlreckon/internal/snapshot"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/learned"
 	"github.com/mlreckon/mlreckon/predictor/motion"
@@ -30,6 +31,11 @@ func Inspect(m *predictor.Model) (Inspection, []Table) {
 		in["features"], in["steps"] = p.Features, p.Steps
 		t.Add("network", fmt.Sprintf("%d inputs, %d shapes", p.Net.Inputs(), len(p.Steps.Shapes)))
 		t.Add("reads the ground", strconv.FormatBool(p.Features.Ground != nil))
+	case *snapshot.Params:
+		if file := m.ClientFile(); file != nil {
+			in["client_bytes"], in["model_id"] = len(file), p.Entropy.Hash()
+			t.Add("client model", fmt.Sprintf("%s bytes, ID %d", Count(len(file)), p.Entropy.Hash()))
+		}
 	case motion.Tunable:
 		in[m.Name] = p
 		rule, _, _ := strings.Cut(strings.Trim(fmt.Sprintf("%+v", p), "&{}"), " NPCs:")

@@ -14,11 +14,10 @@ import (
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// Simulation returns the counts of a simulation, and its savings over dead
-// reckoning and over snapshots.
+// Simulation returns the counts of a simulation, and its savings over delta and over dead reckoning.
 func Simulation(r *sim.Report) []Table {
 	v := newSimView(r)
-	return []Table{v.counts(), v.overDR(), v.overSnapshot()}
+	return []Table{v.counts(), v.overDelta(), v.overDR()}
 }
 
 // simView lays out results, with columns for the settings that vary among them.
@@ -52,6 +51,8 @@ func (v simView) table(title string, header []string, cells func(sim.Result) []s
 		name := r.Predictor
 		if r.Untuned {
 			name += " (untuned)"
+		} else if r.Unfit {
+			name += " (as delta)"
 		}
 		t.Add(append(keys(name, Number(r.Threshold), Number(r.LatencyMS)+" ms"), cells(r)...)...)
 	}
@@ -92,9 +93,19 @@ func (v simView) overDR() Table {
 	return t
 }
 
-func (v simView) overSnapshot() Table {
-	return v.table("Traffic over snapshot's", []string{"messages", "payload bytes", "wire bytes"},
-		func(r sim.Result) []string { return ratioCells(r.OverSnapshot) })
+func (v simView) overDelta() Table {
+	t := v.table("Bytes over delta's, and what a player sees",
+		[]string{"bit/avatar/s", "payload bytes", "wire bytes", "mean error", "view delay", "pops/minute", "stalled"},
+		func(r sim.Result) []string {
+			return slices.Concat([]string{fmt.Sprintf("%.1f", r.BitsPerAvatarSecond)}, ratioCells(r.OverDelta)[1:], []string{
+				Number(r.MeanError), fmt.Sprintf("%.0f ms", r.ViewDelayMS), fmt.Sprintf("%.1f", r.PopsPerMinute), fmt.Sprintf("%.2f%%", 100*r.Stalled),
+			})
+		})
+	t.Notes = []string{"Snapshots carry " + v.Fields + "."}
+	if slices.ContainsFunc(v.Results, func(r sim.Result) bool { return !r.Snapshots }) {
+		t.Notes[0] += " Threshold updates carry less, and less exactly, so compare their error too."
+	}
+	return t
 }
 
 func ratioCells(r sim.Ratios) []string {
@@ -118,9 +129,15 @@ func (v simView) settings() []string {
 	}
 	words = append(words, dimensions(v.Planar))
 	if v.Rate > 0 {
-		words = append(words, "a timer of "+Number(v.Rate)+" Hz, which some predictors send ahead of")
+		words = append(words, "a timer of "+Number(v.Rate)+" Hz, which some threshold predictors send ahead of")
 	} else {
 		words = append(words, "heartbeat "+Number(v.HeartbeatMS/1000)+" s")
+	}
+	if v.Overlay > 0 {
+		words = append(words, "overlaid in "+Count(v.Overlay)+" places")
+	}
+	if v.Reliable {
+		words = append(words, "a reliable transport")
 	}
 	if !v.latencies {
 		words = append(words, "latency "+Number(first.LatencyMS)+" ms")
@@ -145,6 +162,9 @@ func (v simView) settings() []string {
 	notes := []string{strings.Join(words, ", ") + "."}
 	if i := slices.IndexFunc(v.Results, func(r sim.Result) bool { return r.TrainedAt > 0 && r.TrainedAt != r.Threshold }); i >= 0 {
 		notes = append(notes, "The models were trained at threshold "+Number(v.Results[i].TrainedAt)+", and not retrained for any other.")
+	}
+	if slices.ContainsFunc(v.Results, func(r sim.Result) bool { return r.Unfit }) {
+		notes = append(notes, "The entropy model was trained for other kinds of field or class, so delta stood in for it: train it for these.")
 	}
 	if most := slices.MaxFunc(v.Results, func(a, b sim.Result) int { return cmp.Compare(a.Unseen, b.Unseen) }); most.Unseen > 0 {
 		notes = append(notes, "Up to "+Count(most.Unseen)+" samples came before their avatar's first update, and have no error. "+

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -11,18 +10,33 @@ import (
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/twophase"
+	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/train"
 )
 
 // Training returns the summary of a training run, ending with what to use.
 func Training(o *train.Outcome) []Table {
 	v := newSimView(o.Summary)
-	savings := v.overDR()
-	if o.Split.HeldOut > 0 {
-		savings.Title = "On the held-out part: " + savings.Title
+	bytes := v.overDelta()
+	bytes.Notes = append(v.settings(), bytes.Notes...)
+	tables := []Table{bytes, v.overDR(), Choices(o)}
+	for i := 0; i < len(tables) && o.Split.HeldOut > 0; i++ {
+		tables[i].Title = "On the held-out part: " + tables[i].Title
 	}
-	savings.Notes = append(v.settings(), savings.Notes...)
-	return []Table{TrainingData(o), savings, {Title: Recommendation(o)}}
+	return slices.Concat([]Table{TrainingData(o)}, tables, []Table{Recommendation(o)})
+}
+
+// Choices returns the predictors' costs at equal mean error.
+func Choices(o *train.Outcome) Table {
+	t := Table{
+		Title:  "Position alone, at dr's mean error" + Caveat(o.Summary.Synthetic, o.Summary.InSample),
+		Header: []string{"predictor", "bit/avatar/s", "view delay", "pops/minute"},
+		Notes:  []string{"For this table snapshots carry " + sim.Describe(o.Coarse.Config.Classes) + ", and entropy is fitted to that."},
+	}
+	for _, c := range o.Choices {
+		t.Add(c.Predictor, fmt.Sprintf("%.1f", c.BitsPerAvatarSecond), fmt.Sprintf("%.0f ms", c.ViewDelayMS), fmt.Sprintf("%.1f", c.PopsPerMinute))
+	}
+	return t
 }
 
 // TrainingData returns what was read, what was derived from it and how it was split.
@@ -52,6 +66,9 @@ func settingRows(t *predictor.Training) [][]string {
 		{"view radius", Number(t.ViewRadius)},
 		{"heartbeat", Number(t.Heartbeat) + " s"},
 	}
+	if len(t.Classes) > 0 {
+		rows = append(rows, []string{"snapshot fields", sim.Describe(t.Classes)})
+	}
 	for _, optional := range []struct {
 		name  string
 		value float64
@@ -64,31 +81,43 @@ func settingRows(t *predictor.Training) [][]string {
 	return rows
 }
 
-// Recommendation says in a sentence or two which predictor to use, and what it saves.
-func Recommendation(o *train.Outcome) string {
-	best, caveat := o.Best(), Caveat(o.Summary.Synthetic, o.Summary.InSample)
-	text := "Use " + best.Predictor
-	if slices.Contains(predictor.Baselines(), best.Predictor) {
-		text = "Learning did not beat the simple rules. " + text
+// Recommendation says which predictor to use and why, and then what the best of each kind saves and costs.
+func Recommendation(o *train.Outcome) Table {
+	why := "it needs the fewest payload bytes at equal mean error"
+	if o.NeedsSnapshots() {
+		why = "only snapshots carry your fields"
 	}
-	if best.Predictor == "dr" {
-		return text + caveat + "."
+	kinds := []string{snapshotAdvice(o), updateAdvice(o)}
+	if o.Recommended != o.BestSnapshots {
+		slices.Reverse(kinds)
 	}
-	if o.Training.Rate > 0 || o.Training.Latency > 0 {
-		dr := o.Result("dr")
-		text += fmt.Sprintf(": its mean error is %s against dead reckoning's %s, and", Number(best.MeanError), Number(dr.MeanError))
-	} else {
-		text += ": against dead reckoning"
+	return Table{Title: fmt.Sprintf("Use %s: %s%s.", o.Recommended, why, Caveat(o.Summary.Synthetic, o.Summary.InSample)), Notes: kinds}
+}
+
+func snapshotAdvice(o *train.Outcome) string {
+	r := o.Result(o.BestSnapshots)
+	saving := "no model was shown to beat delta, which draws"
+	if r.Predictor != "delta" {
+		saving = fmt.Sprintf("%s sends %s payload bytes than delta, with nothing lost, and draws", r.Predictor, change(r.OverDelta.Payload.Value))
 	}
-	over := best.OverDR
-	return fmt.Sprintf("%s it sends %s messages, %s payload bytes and %s wire bytes%s.",
-		text, change(over.Messages.Value), change(over.Payload.Value), change(over.Wire.Value), caveat)
+	return fmt.Sprintf("With snapshots, %s %s.", saving, cost(r))
+}
+
+func updateAdvice(o *train.Outcome) string {
+	r := o.Result(o.BestUpdates)
+	saving := "nothing was shown to beat dr, which draws"
+	if r.Predictor != "dr" {
+		saving = fmt.Sprintf("%s sends %s messages and %s payload bytes than dr, at a mean error of %s against %s, and draws", r.Predictor,
+			change(r.OverDR.Messages.Value), change(r.OverDR.Payload.Value), Number(r.MeanError), Number(o.Result("dr").MeanError))
+	}
+	return fmt.Sprintf("With threshold updates, %s %s.", saving, cost(r))
+}
+
+func cost(r sim.Result) string {
+	return fmt.Sprintf("%.0f ms behind with %.1f pops a minute", r.ViewDelayMS, r.PopsPerMinute)
 }
 
 func change(ratio float64) string {
-	if math.Abs(ratio-1) < 0.0005 {
-		return "as many"
-	}
 	if ratio > 1 {
 		return fmt.Sprintf("%.1f%% more", 100*(ratio-1))
 	}
@@ -98,8 +127,7 @@ func change(ratio float64) string {
 // Demo returns the demo's tables. The outcome's summary is that of the test hour.
 func Demo(o *train.Outcome, hits eval.Result) []Table {
 	v, twoPhase := newSimView(o.Summary), TwoPhase(hits)
-	return []Table{
-		TrainingData(o), twoPhase[len(twoPhase)-1], v.counts(), v.overDR(),
-		{Title: Recommendation(o), Notes: []string{"For your own game: mlreckon report YOUR-LOGS"}},
-	}
+	advice := Recommendation(o)
+	advice.Notes = append(advice.Notes, "For your own game: mlreckon report YOUR-LOGS")
+	return []Table{TrainingData(o), v.overDelta(), v.overDR(), twoPhase[len(twoPhase)-1], Choices(o), advice}
 }

@@ -1,85 +1,137 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
 
+	"github.com/mlreckon/mlreckon/internal/fifo"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/sim/link"
 )
 
+// frameRate is how many frames a second the clients draw.
+const frameRate = 60
+
+// frameAt returns the time of the first frame at or after t, which is not negative.
+func frameAt(t time.Duration) time.Duration {
+	// Frames fall halfway between the sixtieths of a second, and so never on a usual tick.
+	const halves = 2 * frameRate
+	second := t.Truncate(time.Second)
+	half := ((t-second)*halves+time.Second-1)/time.Second | 1
+	return second + half*time.Second/halves
+}
+
 // A client is one receiver, its peer at the sender, and the link between them.
 type client struct {
-	net      *Network
+	*run
 	peer     *predictor.Peer
 	receiver *wire.Receiver
 	down, up *link.Link
 	counted  predictor.Stats
-	buf      []byte
+	owesAck  bool
+	frame    time.Duration // the next one is not before this
+
+	awaited fifo.Queue[Shown] // with snapshots: the samples that the view time has yet to reach
+	pens    map[uint64]*pen
 }
 
-func newClient(sender *predictor.Sender, net *Network, seed uint64) *client {
-	return &client{
-		net: net, peer: sender.Join(),
-		receiver: wire.NewReceiver(wire.ReceiverOptions{Smoothing: net.Smoothing}),
-		down:     link.New(net.Link, 2*seed), up: link.New(net.Link, 2*seed+1),
+func (n *run) newClient(seed uint64) (*client, error) {
+	net := &n.opts.Network
+	c := &client{run: n, receiver: wire.NewReceiver(wire.ReceiverOptions{Smoothing: net.Smoothing}), frame: n.now}
+	cfg := net.Link
+	if cfg.Reliable = net.Reliable; net.Reliable {
+		c.peer = n.sender.JoinReliable()
+		c.peer.SetRoundTrip(2 * cfg.Latency)
+	} else {
+		c.peer = n.sender.Join()
 	}
+	c.down, c.up = link.New(cfg, 2*seed), link.New(cfg, 2*seed+1)
+	if m := n.opts.Config.Model; m != nil && m.ClientFile() != nil && !net.StreamModel {
+		id, err := c.receiver.AddModel(m.ClientFile())
+		c.peer.SetClientModel(id)
+		return c, err
+	}
+	return c, nil
 }
 
 // clock returns what the receiver's clock reads at a time on the sender's.
 func (c *client) clock(now time.Duration) time.Duration {
-	return now + c.net.ClockOffset.Truncate(time.Microsecond) + time.Duration(float64(now)*c.net.ClockDrift)
+	return now + c.opts.ClockOffset.Truncate(time.Microsecond) + time.Duration(float64(now)*c.opts.ClockDrift)
 }
 
 // send puts what waits for the peer on the link.
-func (c *client) send(now time.Duration, counts *Counts) {
-	budget := c.net.Budget
-	if budget == 0 {
-		budget = math.MaxInt
-	}
-	for {
+func (c *client) send() {
+	for budget := cmp.Or(c.opts.Budget, math.MaxInt); ; budget -= len(c.buf) {
 		if c.buf = c.peer.AppendPacket(c.buf[:0], budget); len(c.buf) == 0 {
 			break
 		}
-		budget -= len(c.buf)
-		c.down.Send(now, c.buf)
+		if c.down.Send(c.now, c.buf); c.opts.Packet != nil && !c.ended {
+			c.opts.Packet(c.now, c.buf)
+		}
 	}
-	stats := c.peer.Stats()
-	packets := stats.Packets - c.counted.Packets
-	counts.Packets += packets
-	counts.Messages += stats.Updates - c.counted.Updates
-	counts.Payload += stats.Payload - c.counted.Payload
-	counts.Wire += stats.Bytes - c.counted.Bytes + packets*PacketOverhead
+	stats, counts := c.peer.Stats(), &c.block
+	if packets := stats.Packets - c.counted.Packets; !c.ended {
+		counts.Packets += packets
+		counts.Messages += stats.Updates - c.counted.Updates
+		counts.Payload += stats.Payload - c.counted.Payload
+		counts.Wire += stats.Bytes - c.counted.Bytes + packets*PacketOverhead
+	}
 	c.counted = stats
 }
 
-// deliver hands over all that has arrived by now, in both directions. The
-// receiver acknowledges the packets that arrive together with one ack.
-func (c *client) deliver(now time.Duration, counts *Counts) error {
+// runUntil plays the frames before now, and hands over all that has arrived by
+// then, in both directions. A client acknowledges on the frame after a packet arrives.
+func (c *client) runUntil(now time.Duration) error {
 	for {
-		packet, arrived, ok := c.down.Receive(now)
-		if !ok {
+		frame := c.nextFrame()
+		if frame >= now {
 			break
 		}
-		if err := c.receiver.Apply(c.clock(arrived), packet); err != nil {
-			return fmt.Errorf("the receiver refused a packet: %w", err)
+		if err := c.receive(frame); err != nil {
+			return err
 		}
-		if next, more := c.down.Next(); !more || next > arrived {
-			if c.buf = c.receiver.AppendAck(c.buf[:0], c.clock(arrived)); len(c.buf) > 0 {
-				c.up.Send(arrived, c.buf)
-				counts.Ack += int64(len(c.buf)) + PacketOverhead
-			}
+		c.frame = frame + time.Millisecond
+		if c.buf = c.receiver.AppendAck(c.buf[:0], c.clock(frame)); len(c.buf) > 0 && !c.opts.Reliable {
+			c.up.Send(frame, c.buf)
+			c.block.Ack += int64(len(c.buf)) + PacketOverhead
 		}
+		c.owesAck = false
+		c.draw(frame)
 	}
 	for {
 		ack, arrived, ok := c.up.Receive(now)
 		if !ok {
-			return nil
+			return c.receive(now)
 		}
 		if err := c.peer.Ack(arrived, ack); err != nil {
 			return fmt.Errorf("the sender refused an ack: %w", err)
 		}
+	}
+}
+
+// nextFrame returns the next frame on which the client has something to do.
+func (c *client) nextFrame() time.Duration {
+	if c.owesAck || c.awaited.Len() > 0 || c.opts.Speed > 0 && c.frame < c.observed+c.linger {
+		return frameAt(c.frame)
+	}
+	if arrival, ok := c.down.Next(); ok {
+		return frameAt(max(arrival, c.frame))
+	}
+	return math.MaxInt64
+}
+
+func (c *client) receive(now time.Duration) error {
+	for {
+		packet, arrived, ok := c.down.Receive(now)
+		if !ok {
+			return nil
+		}
+		if err := c.receiver.Apply(c.clock(arrived), packet); err != nil {
+			return fmt.Errorf("the receiver refused a packet: %w", err)
+		}
+		c.owesAck, c.frame = true, max(c.frame, arrived)
 	}
 }

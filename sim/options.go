@@ -20,6 +20,8 @@ type Network struct {
 	ClockDrift  float64       // how much faster they run: 1e-4 is 100 parts in a million
 	Budget      int           // bytes a tick for each receiver; 0 for no limit
 	Smoothing   time.Duration // if set, errors are those of the smoothed display
+	Reliable    bool          // the transport delivers every packet in order, and there are no acks
+	StreamModel bool          // an entropy model is sent to each receiver, which otherwise has it from the start
 	Seed        uint64        // mixed with each trace's fingerprint
 }
 
@@ -47,15 +49,23 @@ type Options struct {
 	// interest radius each avatar is a receiver; else one receiver sees all.
 	Config predictor.Config
 	Network
+	// Speed is the avatars' usual one. If it is set, the clients draw every frame,
+	// and pops, stalls and the view delay are measured.
+	Speed float64
+	// Packet, if set, is called with each packet that the sender makes.
+	Packet func(now time.Duration, packet []byte)
 	// Visit, if set, is called for each sample and receiver, in order of time.
 	Visit func(Shown)
 }
 
 // Shown is one sample as one receiver shows it.
 type Shown struct {
-	Ref   trace.Ref
-	Seen  bool // false until the avatar's first update arrives
-	Pose  wire.Pose
-	Error float64
-	Sent  bool // the sender made an update at this sample
+	Ref    trace.Ref
+	Seen   bool // false until the avatar's first update arrives
+	Pose   wire.Pose
+	Entity *wire.Entity // with snapshots, if seen; valid during the call
+	Error  float64
+	Sent   bool // the sender made an update at this sample
+
+	at time.Duration
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/parallel"
+	"github.com/mlreckon/mlreckon/internal/snapshot"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/baseline"
 	"github.com/mlreckon/mlreckon/trace"
@@ -19,10 +21,13 @@ type Plan struct {
 	Thresholds []float64
 	Latencies  []time.Duration // one way; none means 0
 
-	// Config is every sender's, but for its Model and Threshold.
+	// Config is every sender's, but for its Model and Threshold. Its Classes are for
+	// snapshots, which without them carry the position at a twentieth of the first threshold.
 	Config predictor.Config
 	// Network is every replay's, but for its latency.
 	Network Network
+	// Speed is as in [Options], for the models that are asked for.
+	Speed float64
 }
 
 // A setting is one replay of a plan.
@@ -35,7 +40,7 @@ type setting struct {
 // The references are replayed whether or not they are asked for.
 var (
 	deadReckoning = &predictor.Model{Name: "dr", Params: baseline.DeadReckoning()}
-	snapshot      = &predictor.Model{Name: "snapshot", Params: baseline.Snapshot()}
+	delta         = &predictor.Model{Name: "delta", Params: &snapshot.Params{}}
 )
 
 // errorLadder holds the multiples of a threshold at which dead reckoning is also
@@ -51,7 +56,7 @@ func (p *Plan) latencies() []time.Duration {
 
 // canonical lets a reference that is also asked for be replayed once.
 func canonical(m *predictor.Model) *predictor.Model {
-	for _, reference := range [...]*predictor.Model{deadReckoning, snapshot} {
+	for _, reference := range [...]*predictor.Model{deadReckoning, delta} {
 		if m.Name == reference.Name {
 			return reference
 		}
@@ -60,7 +65,7 @@ func canonical(m *predictor.Model) *predictor.Model {
 }
 
 func (p *Plan) ladder() []float64 {
-	other := func(m *predictor.Model) bool { return canonical(m) == m && m != deadReckoning && m != snapshot }
+	other := func(m *predictor.Model) bool { return canonical(m) != deadReckoning && !m.Snapshots() }
 	if p.Config.Rate == 0 && slices.ContainsFunc(p.Models, other) {
 		return errorLadder
 	}
@@ -80,7 +85,7 @@ func (p *Plan) settings() []setting {
 			for _, m := range p.Models {
 				add(setting{canonical(m), threshold, latency})
 			}
-			add(setting{snapshot, threshold, latency})
+			add(setting{delta, p.Thresholds[0], latency})
 			for _, rung := range p.ladder() {
 				add(setting{deadReckoning, rung * threshold, latency})
 			}
@@ -92,8 +97,36 @@ func (p *Plan) settings() []setting {
 // Options returns the options of the plan's replay of one model.
 func (p *Plan) Options(m *predictor.Model, threshold float64, latency time.Duration) Options {
 	opts := Options{Config: p.Config, Network: p.Network}
-	opts.Config.Model, opts.Config.Threshold, opts.Link.Latency = m, threshold, latency
+	cfg := &opts.Config
+	cfg.Model, cfg.Threshold, cfg.Classes, opts.Link.Latency = m, threshold, nil, latency
+	if m.Snapshots() {
+		cfg.Classes, cfg.Lookahead, cfg.AngleThreshold = p.classes(), 0, 0
+	}
+	if p.unfit(m) {
+		cfg.Model = delta
+	}
+	asked := func(other *predictor.Model) bool { return canonical(other) == canonical(m) }
+	if slices.ContainsFunc(p.Models, asked) && slices.Contains(p.Thresholds, threshold) {
+		opts.Speed = p.Speed
+	}
 	return opts
+}
+
+func (p *Plan) classes() []predictor.Class {
+	if len(p.Config.Classes) > 0 {
+		return p.Config.Classes
+	}
+	return DefaultClasses(features.Game{Scale: trace.Scale{Threshold: p.Thresholds[0]}}, nil)
+}
+
+// unfit reports whether m is an entropy model of other kinds of field than the plan's. Delta then stands in for it.
+func (p *Plan) unfit(m *predictor.Model) bool {
+	params, ok := m.Params.(*snapshot.Params)
+	if !ok || params.Entropy == nil {
+		return false
+	}
+	layouts, err := snapshot.Layouts(p.classes(), p.Config.Planar)
+	return err == nil && params.Entropy.Fits(layouts) != nil
 }
 
 // Validate reports what is wrong with the plan, short of reading a trace.

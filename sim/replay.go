@@ -51,7 +51,7 @@ func (r *Replay) run(ctx context.Context, opts Options) (*Summary, error) {
 		return nil, err
 	}
 	if opts.Config.Tick == 0 {
-		opts.Config.Tick = r.tickFor(opts.Config)
+		opts.Config.Tick = r.Tick(opts.Config)
 	}
 	if opts.Config.AngleThreshold > 0 && !r.tr.HasFacing && len(r.tr.Tracks) > 0 {
 		return nil, errors.New("it has no facing for an angle threshold to replicate")
@@ -60,21 +60,35 @@ func (r *Replay) run(ctx context.Context, opts Options) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &run{Replay: r, opts: opts, sender: sender, lookahead: opts.Config.Settings().Lookahead, tracks: make([]trackState, len(r.tr.Tracks))}
-	if opts.Config.InterestRadius == 0 {
-		n.join(0)
+	cfg := &opts.Config
+	n := &run{
+		ctx: ctx, opts: opts, sender: sender, tracks: make([]trackState, len(r.tr.Tracks)),
+		snapshots: len(cfg.Classes) > 0, lookahead: cfg.Settings().Lookahead, teleport: cmp.Or(cfg.TeleportSpeed, 10*opts.Speed),
 	}
-
+	if n.feed, err = r.newFeed(n, *cfg, opts.Link.Latency+opts.Link.Jitter); err != nil {
+		return nil, err
+	}
+	if cfg.InterestRadius == 0 {
+		if _, err := n.join(); err != nil {
+			return nil, err
+		}
+	}
 	if err := replay.Play(ctx, r.line, n.lookahead.Seconds(), n); err != nil {
+		return nil, err
+	}
+	if err := n.drain(); err != nil {
 		return nil, err
 	}
 	return n.finish(), nil
 }
 
-// tickFor returns the trace's tick. An irregular trace has only a rough one,
+// Tick returns the trace's tick. An irregular trace has only a rough one,
 // which is no reason to refuse a model.
-func (r *Replay) tickFor(cfg predictor.Config) time.Duration {
+func (r *Replay) Tick(cfg predictor.Config) time.Duration {
 	cfg.Tick = cmp.Or(trace.Duration(r.cadence.Tick), time.Millisecond)
+	if len(cfg.Classes) > 0 && !r.cadence.Regular {
+		return max(cfg.Tick, time.Second/frameRate)
+	}
 	if m := cfg.Model; m != nil && m.Training != nil && !r.cadence.Regular && m.Check(cfg) != nil {
 		return m.Config().Tick
 	}

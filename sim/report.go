@@ -28,6 +28,10 @@ type Report struct {
 	Burst          float64 `json:"burst,omitempty"`
 	SmoothingMS    float64 `json:"smoothing_ms,omitempty"`
 	Budget         int     `json:"budget,omitempty"`
+	Reliable       bool    `json:"reliable,omitempty"`
+	Overlay        int     `json:"overlay,omitempty"`
+	// Fields is what snapshots carry, and what the results are over delta's with.
+	Fields string `json:"fields"`
 	// InSample names the models that were fitted or chosen on some of these
 	// traces. Their results are no test scores.
 	InSample []string `json:"in_sample,omitempty"`
@@ -41,6 +45,9 @@ type Result struct {
 	// TrainedAt is the threshold that the model was trained for, if it was.
 	TrainedAt float64 `json:"trained_threshold,omitempty"`
 	Untuned   bool    `json:"untuned,omitempty"`
+	Snapshots bool    `json:"snapshots,omitempty"`
+	// Unfit is set for an entropy model of other kinds of field, which delta stood in for.
+	Unfit bool `json:"unfit,omitempty"`
 
 	Samples      int64 `json:"samples"`
 	Unseen       int64 `json:"unseen"`
@@ -53,6 +60,13 @@ type Result struct {
 	PayloadKbps float64 `json:"payload_kbps"`
 	WireKbps    float64 `json:"wire_kbps"`
 
+	// BitsPerAvatarSecond is of payload.
+	BitsPerAvatarSecond float64 `json:"bits_per_avatar_second"`
+
+	ViewDelayMS   float64 `json:"view_delay_ms"`
+	PopsPerMinute float64 `json:"pops_per_minute"` // for each avatar
+	Stalled       float64 `json:"stalled"`         // share of frames
+
 	MeanError     float64        `json:"mean_error"`
 	MeanErrorCI   stats.Interval `json:"mean_error_interval,omitzero"`
 	P99Error      float64        `json:"p99_error"`
@@ -61,11 +75,13 @@ type Result struct {
 	// PresentError is the mean error against the undelayed truth, with a look-ahead.
 	PresentError float64 `json:"present_error,omitempty"`
 
-	OverDR       Ratios `json:"over_dr"`
-	OverSnapshot Ratios `json:"over_snapshot"`
+	OverDR    Ratios `json:"over_dr"`
+	OverDelta Ratios `json:"over_delta"`
 	// AtEqualError is the messages over those of dead reckoning at the threshold
 	// that gives it the same mean error; 0 if no threshold tried comes near.
 	AtEqualError float64 `json:"messages_over_dr_at_equal_error,omitempty"`
+	// PayloadAtEqualError is the same for payload bytes.
+	PayloadAtEqualError float64 `json:"payload_over_dr_at_equal_error,omitempty"`
 }
 
 // Ratios compares traffic with a reference's. Under 1 is a saving.
@@ -100,6 +116,7 @@ func (p *Plan) Report(t Tally) (*Report, error) {
 		LookaheadMS: milliseconds(p.Config.Lookahead), TeleportSpeed: p.Config.TeleportSpeed, InterestRadius: p.Config.InterestRadius,
 		JitterMS: milliseconds(p.Network.Link.Jitter), Loss: p.Network.Link.Loss, Burst: p.Network.Link.Burst,
 		SmoothingMS: milliseconds(p.Network.Smoothing), Budget: p.Network.Budget,
+		Reliable: p.Network.Reliable, Fields: Describe(p.classes()),
 	}
 	for _, threshold := range p.Thresholds {
 		for _, latency := range p.latencies() {
@@ -111,8 +128,10 @@ func (p *Plan) Report(t Tally) (*Report, error) {
 				s := summaries[setting{canonical(m), threshold, latency}]
 				r := newResult(m, s, threshold, latency, p.Network.Seed)
 				r.OverDR = ratios(s, summaries[setting{deadReckoning, threshold, latency}], p.Network.Seed)
-				r.OverSnapshot = ratios(s, summaries[setting{snapshot, threshold, latency}], p.Network.Seed)
-				r.AtEqualError = atEqualError(s, ladder)
+				r.OverDelta = ratios(s, summaries[setting{delta, p.Thresholds[0], latency}], p.Network.Seed)
+				r.Snapshots, r.Unfit = m.Snapshots(), p.unfit(m)
+				r.AtEqualError = atEqualError(s, ladder, messages)
+				r.PayloadAtEqualError = atEqualError(s, ladder, payload)
 				report.Results = append(report.Results, r)
 			}
 		}
@@ -133,7 +152,14 @@ func newResult(m *predictor.Model, s *Summary, threshold float64, latency time.D
 			s.clusters(func(c *Counts) float64 { return c.Error }),
 			s.clusters(func(c *Counts) float64 { return float64(c.Samples - c.Unseen) }), seed),
 	}
-	if m.Training != nil {
+	if s.AvatarSeconds > 0 {
+		r.BitsPerAvatarSecond = 8 * float64(s.Payload) / s.AvatarSeconds
+	}
+	if frames := float64(s.Frames); frames > 0 {
+		r.ViewDelayMS, r.Stalled = max(1000*s.ViewDelay/frames, 0), float64(s.StalledFrames)/frames
+		r.PopsPerMinute = float64(s.Pops) / float64(s.AvatarFrames) * 60 * frameRate
+	}
+	if m.Training != nil && !m.Snapshots() {
 		r.TrainedAt = m.Training.Threshold
 	}
 	if s.Seconds > 0 {
@@ -141,6 +167,9 @@ func newResult(m *predictor.Model, s *Summary, threshold float64, latency time.D
 	}
 	return r
 }
+
+func messages(c *Counts) float64 { return float64(c.Messages) }
+func payload(c *Counts) float64  { return float64(c.Payload) }
 
 func ratios(s, reference *Summary, seed uint64) Ratios {
 	ratio := func(measure func(*Counts) float64) Ratio {
@@ -150,23 +179,22 @@ func ratios(s, reference *Summary, seed uint64) Ratios {
 		}
 	}
 	return Ratios{
-		Messages: ratio(func(c *Counts) float64 { return float64(c.Messages) }),
-		Payload:  ratio(func(c *Counts) float64 { return float64(c.Payload) }),
+		Messages: ratio(messages),
+		Payload:  ratio(payload),
 		Wire:     ratio(func(c *Counts) float64 { return float64(c.Wire) }),
 	}
 }
 
-// atEqualError interpolates dead reckoning's messages between the two rungs
+// atEqualError interpolates dead reckoning's traffic between the two rungs
 // whose mean errors lie either side of s's, on logarithmic axes.
-func atEqualError(s *Summary, ladder []*Summary) float64 {
+func atEqualError(s *Summary, ladder []*Summary, traffic func(*Counts) float64) float64 {
 	want := s.MeanError()
 	for i := 1; i < len(ladder); i++ {
 		tight, loose := ladder[i-1], ladder[i]
 		low, high := tight.MeanError(), loose.MeanError()
 		if low > 0 && low < high && low <= want && want <= high {
 			share := math.Log(want/low) / math.Log(high/low)
-			messages := float64(tight.Messages) * math.Pow(float64(loose.Messages)/float64(tight.Messages), share)
-			return float64(s.Messages) / messages
+			return traffic(&s.Counts) / traffic(&tight.Counts) / math.Pow(traffic(&loose.Counts)/traffic(&tight.Counts), share)
 		}
 	}
 	return 0

@@ -1,33 +1,39 @@
 package sim
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/replay"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// run is the state of one replay.
+// run is the state of one replay. It stands between the feed and the sender, to run the network.
 type run struct {
-	*Replay
+	feed
+	ctx       context.Context // a tick of a large crowd is too long to wait out
 	opts      Options
+	snapshots bool
 	lookahead time.Duration
+	teleport  float64 // a speed; 0 if unknown
 	sender    *predictor.Sender
 	clients   []*client
 	tracks    []trackState
 	joins     uint64
 
-	batch   []predictor.Observation
-	leaving []departure
-	now     time.Duration
+	now   time.Duration
+	ended bool // the trace has, and the clients are drawing the last of it
 
 	summary  Summary
 	block    Counts
 	blockEnd time.Duration
+
+	buf    []byte
+	entity wire.Entity
 }
 
 type trackState struct {
@@ -37,38 +43,11 @@ type trackState struct {
 	sent   bool
 }
 
-type departure struct {
-	track int32
-	at    time.Duration // its last sample
-}
-
-// absence is the longest gap in a track that the avatar stays for. A game knows
-// when a player leaves, and a trace shows it only by a gap.
-const absence = 5 * time.Second
-
-// Observe implements [replay.Player]. It runs one tick of the game.
-func (n *run) Observe(f replay.Frame) error {
-	now := trace.Duration(f.T)
-	n.depart(now)
-	n.batch = n.batch[:0]
-	for _, ref := range f.Refs {
-		n.batch = append(n.batch, features.Observed(n.tr, ref))
-		if state := &n.tracks[ref.Track]; n.opts.Config.InterestRadius > 0 && state.client == nil {
-			state.client = n.join(uint64(ref.Track))
-		}
-		samples := n.tr.Tracks[ref.Track].Samples[ref.Index:]
-		if len(samples) == 1 || samples[1].T-samples[0].T > max(absence.Seconds(), 4*n.cadence.Tick) {
-			n.leaving = append(n.leaving, departure{ref.Track, now})
-		}
-	}
-	return n.exchange(now, n.batch)
-}
-
 // Present implements [replay.Player]. It scores a frame a look-ahead after its
 // time, with a tick of its own if no sample falls there.
 func (n *run) Present(f replay.Frame) error {
-	if due := trace.Duration(f.T) + n.lookahead; due > n.now+time.Microsecond {
-		if err := n.exchange(due, nil); err != nil {
+	if due := trace.Duration(f.T) + n.lookahead; due > n.now+time.Microsecond && !n.snapshots {
+		if err := n.Tick(due, nil); err != nil {
 			return err
 		}
 	}
@@ -76,35 +55,44 @@ func (n *run) Present(f replay.Frame) error {
 	return nil
 }
 
-// depart removes the avatars whose last sample is past.
-func (n *run) depart(now time.Duration) {
-	gone := 0
-	for ; gone < len(n.leaving) && n.leaving[gone].at < now; gone++ {
-		track := n.leaving[gone].track
-		n.sender.Remove(uint64(track))
-		if state := &n.tracks[track]; state.client != nil {
-			state.client.peer.Leave()
-			n.clients = slices.DeleteFunc(n.clients, func(c *client) bool { return c == state.client })
-			state.client = nil
+// Remove implements [Game].
+func (n *run) Remove(id uint64) {
+	n.sender.Remove(id)
+	if state := &n.tracks[id]; state.client != nil {
+		state.client.peer.Leave()
+		n.clients = slices.DeleteFunc(n.clients, func(c *client) bool { return c == state.client })
+		state.client = nil
+	}
+}
+
+func (n *run) join() (*client, error) {
+	n.joins++
+	c, err := n.newClient(n.opts.Seed*0x9e3779b97f4a7c15 + n.fingerprint + n.joins)
+	n.clients = append(n.clients, c)
+	return c, err
+}
+
+// Tick implements [Game]. It runs the network and the clients up to now, and then the sender's tick.
+func (n *run) Tick(now time.Duration, batch []predictor.Observation) error {
+	for _, c := range n.clients {
+		if err := c.runUntil(now); err != nil {
+			return err
 		}
 	}
-	n.leaving = slices.Delete(n.leaving, 0, gone)
-}
-
-func (n *run) join(follow uint64) *client {
-	n.joins++
-	c := newClient(n.sender, &n.opts.Network, n.opts.Seed*0x9e3779b97f4a7c15+n.fingerprint+n.joins)
-	if n.opts.Config.InterestRadius > 0 {
-		_ = c.peer.Follow(follow) // fails only without a radius
-	}
-	n.clients = append(n.clients, c)
-	return c
-}
-
-// exchange runs the sender's tick, and the network up to now.
-func (n *run) exchange(now time.Duration, batch []predictor.Observation) error {
-	n.block.Seconds += min(now-n.now, absence).Seconds() * float64(len(n.clients))
+	since := min(now-n.now, absence).Seconds()
 	n.now = now
+	for i := 0; i < len(batch) && n.opts.Config.InterestRadius > 0; i++ {
+		if state := &n.tracks[batch[i].ID]; state.client == nil {
+			var err error
+			if state.client, err = n.join(); err != nil {
+				return err
+			}
+			_ = state.client.peer.Follow(batch[i].ID) // fails only without a radius
+		}
+	}
+	if !n.ended {
+		n.block.Seconds += since * float64(len(n.clients))
+	}
 	if err := n.sender.Tick(now, batch); err != nil {
 		return fmt.Errorf("at %g s: %w", n.start+now.Seconds(), err)
 	}
@@ -114,11 +102,32 @@ func (n *run) exchange(now time.Duration, batch []predictor.Observation) error {
 		}
 	}
 	for _, c := range n.clients {
-		if err := c.deliver(now, &n.block); err != nil {
+		if c.send(); n.ctx.Err() != nil {
+			return n.ctx.Err()
+		}
+		if err := c.receive(now); err != nil {
 			return err
 		}
-		c.send(now, &n.block)
-		if err := c.deliver(now, &n.block); err != nil {
+	}
+	return nil
+}
+
+// drain ticks on, without counting, until the view time has reached the last samples.
+func (n *run) drain() error {
+	if len(n.batch) > 0 {
+		if err := n.feed.run(n.next); err != nil {
+			return err
+		}
+	}
+	n.ended = true
+	for _, c := range n.clients {
+		if err := c.runUntil(frameAt(n.now) + 1); err != nil {
+			return err
+		}
+	}
+	waits := func(c *client) bool { return c.awaited.Len() > 0 }
+	for slices.ContainsFunc(n.clients, waits) {
+		if err := n.Tick(n.now+n.tick, nil); err != nil {
 			return err
 		}
 	}

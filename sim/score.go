@@ -1,9 +1,12 @@
 package sim
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/replay"
+	"github.com/mlreckon/mlreckon/internal/snapshot/field"
+	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -13,13 +16,12 @@ const blockLength = 30 * time.Second
 // score compares every receiver with the truth of one frame.
 func (n *run) score(f replay.Frame) {
 	refs, at := f.Refs, trace.Duration(f.T)
-	now := at + n.lookahead
 	if n.opts.Config.InterestRadius == 0 {
 		for _, ref := range refs {
-			n.compare(n.clients[0], ref, now)
+			n.clients[0].expect(ref, at)
 		}
 	} else {
-		n.scoreNearby(f.Index, refs, now)
+		n.scoreNearby(f.Index, refs, at)
 	}
 	for _, ref := range refs {
 		n.tracks[ref.Track].sent = false
@@ -30,7 +32,7 @@ func (n *run) score(f replay.Frame) {
 	}
 }
 
-func (n *run) scoreNearby(frame int, refs []trace.Ref, now time.Duration) {
+func (n *run) scoreNearby(frame int, refs []trace.Ref, at time.Duration) {
 	for _, ref := range refs {
 		state := &n.tracks[ref.Track]
 		state.frame, state.index = frame+1, ref.Index
@@ -38,22 +40,55 @@ func (n *run) scoreNearby(frame int, refs []trace.Ref, now time.Duration) {
 	for _, c := range n.clients {
 		for id := range c.peer.Relevant() {
 			if state := &n.tracks[id]; state.frame == frame+1 {
-				n.compare(c, trace.Ref{Track: int32(id), Index: state.index}, now)
+				c.expect(trace.Ref{Track: int32(id), Index: state.index}, at)
 			}
 		}
 	}
 }
 
-func (n *run) compare(c *client, ref trace.Ref, now time.Duration) {
-	shown := Shown{Ref: ref, Sent: n.tracks[ref.Track].sent}
-	shown.Pose, shown.Seen = c.receiver.At(uint64(ref.Track), c.clock(now))
+// expect scores a sample that a client should show: at once with threshold
+// updates, and with snapshots when the view time gets there.
+func (c *client) expect(ref trace.Ref, at time.Duration) {
+	shown := Shown{Ref: ref, Sent: c.tracks[ref.Track].sent, at: at}
+	if c.snapshots {
+		c.awaited.Push(shown)
+		return
+	}
+	shown.Pose, shown.Seen = c.receiver.At(uint64(ref.Track), c.clock(at+c.lookahead))
+	c.compare(shown)
+}
+
+// scoreReached scores the samples up to a view's time, and gives up on those that no packet brings it to.
+func (c *client) scoreReached(view wire.View, frame time.Duration) {
+	for reached := view.Time; c.awaited.Len() > 0; c.awaited.Pop(1) {
+		shown := c.awaited.All()[0]
+		if view.Time = shown.at; shown.at <= reached {
+			shown.Seen = c.receiver.Draw(view, uint64(shown.Ref.Track), &c.entity)
+		} else if frame < shown.at+c.linger+field.Window*c.tick {
+			return
+		}
+		if shown.Seen {
+			shown.Pose, shown.Entity = wire.Pose{Pos: c.entity.Pos, Facing: c.entity.Facing}, &c.entity
+		}
+		c.compare(shown)
+	}
+}
+
+func (n *run) compare(shown Shown) {
+	cfg, samples := &n.opts.Config, n.tr.Tracks[shown.Ref.Track].Samples[shown.Ref.Index:]
 	n.block.Samples++
+	if len(samples) > 1 && samples[1].T-samples[0].T <= n.longestGap() {
+		n.block.AvatarSeconds += samples[1].T - samples[0].T
+	} else {
+		n.block.AvatarSeconds += n.cadence.Tick
+	}
 	if shown.Seen {
-		cfg, samples := &n.opts.Config, n.tr.Tracks[ref.Track].Samples[ref.Index:]
-		shown.Error = n.distance(samples[0].Pos, shown.Pose.Pos)
+		if n.scoresPos(shown) {
+			shown.Error = n.distance(samples[0].Pos, shown.Pose.Pos)
+		}
 		n.block.Error += shown.Error
 		n.summary.MaxError = max(n.summary.MaxError, shown.Error)
-		n.summary.Errors.add(shown.Error / cfg.Threshold)
+		n.summary.Errors.add(shown.Error / cmp.Or(cfg.Threshold, 1))
 		if shown.Error > cfg.Threshold {
 			n.block.Over++
 		}
@@ -70,6 +105,11 @@ func (n *run) compare(c *client, ref trace.Ref, now time.Duration) {
 	if n.opts.Visit != nil {
 		n.opts.Visit(shown)
 	}
+}
+
+// scoresPos reports whether a sample's position is replicated.
+func (n *run) scoresPos(shown Shown) bool {
+	return !n.snapshots || n.observer.columns[shown.Entity.Class].hasPos
 }
 
 func (n *run) distance(truth, shown trace.Vec) float64 {

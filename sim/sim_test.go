@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -32,6 +33,12 @@ func baselines(t *testing.T, names ...string) []*predictor.Model {
 		models = append(models, m)
 	}
 	return models
+}
+
+// rules returns the baselines for threshold updates.
+func rules(t *testing.T) []*predictor.Model {
+	t.Helper()
+	return slices.DeleteFunc(baselines(t, predictor.Baselines()...), (*predictor.Model).Snapshots)
 }
 
 func replay(t *testing.T, tr *trace.Trace, opts sim.Options) *sim.Summary {
@@ -83,7 +90,7 @@ func TestOnAPerfectLinkTheErrorNeverExceedsTheThreshold(t *testing.T) {
 		}
 		configs := []predictor.Config{base}
 		configs[0].Predictor = nonsense{rng}
-		for _, base.Model = range baselines(t, predictor.Baselines()...) {
+		for _, base.Model = range rules(t) {
 			configs = append(configs, base)
 		}
 		for i, cfg := range configs {
@@ -104,7 +111,7 @@ func TestReplicasSettleOverABadLink(t *testing.T) {
 				last.T = math.Round(10*last.T+1) / 10
 			}
 		}
-		for _, m := range baselines(t, predictor.Baselines()...) {
+		for _, m := range rules(t) {
 			settled := 0
 			s := replay(t, tr, sim.Options{
 				Config: predictor.Config{Model: m},
@@ -148,8 +155,8 @@ func TestCountsOfAStillAvatar(t *testing.T) {
 	got := replay(t, tr, sim.Options{Config: predictor.Config{Planar: true}}).Counts
 	// A full record of 36 bits, then two short ones of 12. Each packet has 8
 	// bytes of header, the first 34 more, and each ack is 6 bytes.
-	want := sim.Counts{Samples: 101, Messages: 3, Packets: 3, Payload: 5 + 2 + 2, Wire: 9 + 3*(8+28) + 34, Ack: 3 * (6 + 28), Seconds: 10}
-	if got.Seconds = math.Round(got.Seconds); got != want {
+	want := sim.Counts{Samples: 101, Messages: 3, Packets: 3, Payload: 5 + 2 + 2, Wire: 9 + 3*(8+28) + 34, Ack: 3 * (6 + 28), Seconds: 10, AvatarSeconds: 10}
+	if got.Seconds, got.AvatarSeconds = math.Round(got.Seconds), math.Round(got.AvatarSeconds); got != want {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
 }

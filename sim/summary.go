@@ -16,9 +16,17 @@ type Counts struct {
 	Ack      int64 `json:"ack_bytes"`
 	Over     int64 `json:"over"` // samples past the threshold
 
-	Error        float64 `json:"error"`         // summed over the samples seen
-	PresentError float64 `json:"present_error"` // likewise, against the truth one look-ahead later
-	Seconds      float64 `json:"seconds"`       // of play, summed over the receivers
+	Error         float64 `json:"error"`          // summed over the samples seen
+	PresentError  float64 `json:"present_error"`  // likewise, against the truth one look-ahead later
+	Seconds       float64 `json:"seconds"`        // of play, summed over the receivers
+	AvatarSeconds float64 `json:"avatar_seconds"` // that the samples stand for
+
+	// Of the frames in which a client drew an avatar, if those are measured.
+	Frames        int64   `json:"frames"`
+	StalledFrames int64   `json:"stalled_frames"`
+	AvatarFrames  int64   `json:"avatar_frames"`
+	Pops          int64   `json:"pops"`
+	ViewDelay     float64 `json:"view_delay"` // seconds, summed
 }
 
 // Add adds d to c.
@@ -34,6 +42,12 @@ func (c *Counts) Add(d *Counts) {
 	c.Error += d.Error
 	c.PresentError += d.PresentError
 	c.Seconds += d.Seconds
+	c.AvatarSeconds += d.AvatarSeconds
+	c.Frames += d.Frames
+	c.StalledFrames += d.StalledFrames
+	c.AvatarFrames += d.AvatarFrames
+	c.Pops += d.Pops
+	c.ViewDelay += d.ViewDelay
 }
 
 // MeanError returns the mean error of the samples seen, or 0 if there are none.

@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
@@ -12,6 +13,9 @@ const tuneSamples = 60_000
 
 // tuneBaselines returns every baseline that has something to tune, tuned on the part to fit.
 func tuneBaselines(ctx context.Context, t *predictor.Training, p *parts, opts *Options) ([]*predictor.Model, error) {
+	if slices.Equal(opts.Models, []string{"entropy"}) { // they are all for threshold updates
+		return nil, nil
+	}
 	s, tuned := newScorer(t, p.fit, tuneSamples), baselines(true)
 	for i, m := range tuned {
 		opts.report("tuning baselines", float64(i)/float64(len(tuned)))
@@ -30,9 +34,17 @@ func tuneBaselines(ctx context.Context, t *predictor.Training, p *parts, opts *O
 // baselines returns those that have something to tune, or those that have not.
 func baselines(tunable bool) (models []*predictor.Model) {
 	for _, name := range predictor.Baselines() {
-		if m, err := predictor.Baseline(name); err == nil && m.Untuned() == tunable {
+		if m := mustBaseline(name); m.Untuned() == tunable {
 			models = append(models, m)
 		}
 	}
 	return models
+}
+
+func mustBaseline(name string) *predictor.Model {
+	m, err := predictor.Baseline(name)
+	if err != nil {
+		panic(err)
+	}
+	return m
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -27,6 +28,9 @@ type Options struct {
 	// Config is the sender to train for. Its tick is the traces', and its
 	// look-ahead is rounded to whole ticks.
 	Config predictor.Config
+	// Fields is what snapshots carry of every class, unless the Config has Classes.
+	// With none, that is the position and any facing.
+	Fields []predictor.Field
 	// With a Latency or a rate, lead and path aim for the least error.
 	Latency time.Duration
 
@@ -64,8 +68,7 @@ func (o *Options) validate() error {
 		return err
 	}
 	// The rest is checked by a sender, now and not after reading the traces.
-	_, err := predictor.NewSender(o.Training(features.Game{Tick: 1e-5, Scale: trace.Scale{Threshold: 1}}).Config())
-	return err
+	return planFor(o.Training(features.Game{Tick: 1e-5, Scale: trace.Scale{Threshold: 1}}), mustBaseline("dr")).Validate()
 }
 
 func (o *Options) wants(model string) bool {
@@ -77,8 +80,13 @@ func (o *Options) Training(game features.Game) *predictor.Training {
 	game.Threshold = cmp.Or(o.Config.Threshold, game.Threshold)
 	game.TeleportSpeed = cmp.Or(o.Config.TeleportSpeed, game.TeleportSpeed)
 	game.ViewRadius = cmp.Or(o.ViewRadius, game.ViewRadius)
+	classes := o.Config.Classes
+	if len(classes) == 0 {
+		classes = sim.DefaultClasses(game, o.Fields)
+	}
 	return &predictor.Training{
-		Game: game, Planar: o.Config.Planar || !game.HasZ,
+		Classes: classes,
+		Game:    game, Planar: o.Config.Planar || !game.HasZ,
 		Heartbeat: cmp.Or(o.Config.Heartbeat, predictor.DefaultHeartbeat).Seconds(),
 		Lookahead: game.WholeTicks(o.Config.Lookahead.Seconds()), Rate: o.Config.Rate, Latency: o.Latency.Seconds(),
 		Seed: o.Seed, Demo: o.Demo, Layout: o.Layout,

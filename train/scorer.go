@@ -6,7 +6,6 @@ import (
 
 	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/predictor"
-	"github.com/mlreckon/mlreckon/predictor/baseline"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
 )
@@ -42,8 +41,10 @@ func starts(traces []*trace.Trace, limit int) []*trace.Trace {
 
 // planFor returns the simulation of models under the settings of training.
 func planFor(t *predictor.Training, models ...*predictor.Model) *sim.Plan {
+	cfg := t.Config()
+	cfg.Classes = t.Classes
 	return &sim.Plan{
-		Models: models, Config: t.Config(), Thresholds: []float64{t.Threshold},
+		Models: models, Config: cfg, Speed: t.Speed, Thresholds: []float64{t.Threshold},
 		Latencies: []time.Duration{trace.Duration(t.Latency)}, Network: sim.Network{Seed: t.Seed},
 	}
 }
@@ -94,7 +95,7 @@ func (s *scorer) withError(c sim.Counts, traffic float64) float64 {
 // that costs bytes is a doubtful one.
 func (s *scorer) withinPayload(ctx context.Context, share float64) (costFunc, error) {
 	const payloadPerMessage, wirePerMessage = 8, 32
-	dr, err := s.counts(ctx, &predictor.Model{Name: "dr", Params: baseline.DeadReckoning()})
+	dr, err := s.counts(ctx, mustBaseline("dr"))
 	return func(c sim.Counts) float64 {
 		payload, wire := float64(c.Payload)-share*float64(dr[0].Payload), float64(c.Wire-dr[0].Wire)
 		return s.byMessages(c) + s.withError(c, max(payload, 0)/payloadPerMessage+max(wire, 0)/wirePerMessage)

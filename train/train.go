@@ -19,9 +19,15 @@ type Outcome struct {
 	// Models holds the trained models, and then the tuned baselines.
 	Models []*predictor.Model `json:"-"`
 
-	// Recommended names the predictor that did best on the part for choices.
-	// It is a baseline unless learning clearly beat them all there.
-	Recommended string `json:"recommended"`
+	// Recommended names the predictor that needed the fewest payload bytes at equal
+	// mean error, on the part for choices. It is the best of one kind of replication.
+	Recommended   string `json:"recommended"`
+	BestSnapshots string `json:"best_for_snapshots"`
+	BestUpdates   string `json:"best_for_threshold_updates"`
+	// Choices compares the predictors at equal mean error, on the same play as the summary.
+	Choices []Choice `json:"at_equal_error"`
+	// Coarse simulates the snapshots of those choices.
+	Coarse *sim.Plan `json:"-"`
 	// Summary is the simulation of the held-out part. With none, it is that of
 	// the part for choices, and its InSample says so.
 	Summary *sim.Report `json:"summary"`
@@ -74,19 +80,16 @@ func run(ctx context.Context, p *parts, opts *Options) (*Outcome, error) {
 		Fit: samplesIn(p.fit), Choose: samplesIn(p.choose), HeldOut: samplesIn(p.held),
 	}}
 
-	if out.Models, err = fitTwoPhase(ctx, t, p, opts); err != nil {
-		return nil, err
+	for _, fit := range []func(context.Context, *predictor.Training, *parts, *Options) ([]*predictor.Model, error){
+		fitSnapshots, fitTwoPhase, fitLearned, tuneBaselines,
+	} {
+		models, err := fit(ctx, t, p, opts)
+		if err != nil {
+			return nil, err
+		}
+		out.Models = append(out.Models, models...)
 	}
-	networks, err := fitLearned(ctx, t, p, opts)
-	if err != nil {
-		return nil, err
-	}
-	tuned, err := tuneBaselines(ctx, t, p, opts)
-	if err != nil {
-		return nil, err
-	}
-	out.Models = slices.Concat(out.Models, networks, tuned)
-	return out, out.validate(ctx, p, opts)
+	return out, out.recommend(ctx, p, opts)
 }
 
 // slowestTick returns the longest steady tick among the sizeable traces. A
@@ -102,61 +105,17 @@ func slowestTick(traces []*trace.Trace) float64 {
 	return slowest
 }
 
-// Predictors returns the fixed baselines that are worth comparing, and then the outcome's models.
+// Predictors returns the fixed baselines, and the outcome's models.
 func (o *Outcome) Predictors() []*predictor.Model {
-	// The first is snapshot, which every simulation has as a reference.
-	return InOrder(append(baselines(false)[1:], o.Models...))
+	fixed := slices.DeleteFunc(baselines(false), func(m *predictor.Model) bool { return m.Name == "snapshot" }) // delta is the fair one
+	return InOrder(append(fixed, o.Models...))
 }
 
 // Plan returns the simulation of [Outcome.Predictors] under the settings of training.
 func (o *Outcome) Plan() *sim.Plan { return planFor(o.Training, o.Predictors()...) }
 
-// validate chooses the predictor to recommend, and simulates the summary.
-func (o *Outcome) validate(ctx context.Context, p *parts, opts *Options) error {
-	const clearly = 0.99 // of the best baseline's cost
-	opts.report("validating", 0)
-	all := o.Predictors()
-	s := newScorer(o.Training, p.choose, MaxSamples)
-	cost, err := s.withinPayload(ctx, 1)
-	if err != nil {
-		return err
-	}
-	counts, err := s.counts(ctx, all...)
-	if err != nil {
-		return err
-	}
-	least := 0.0
-	for i, m := range all {
-		c := cost(counts[i])
-		if m.Learned() {
-			c /= clearly
-		}
-		// The first is hold, which sends on the timer alone.
-		outruns := o.Training.Rate > 0 && counts[i].Messages > counts[0].Messages*11/10
-		if i == 0 || c < least && !outruns {
-			o.Recommended, least = m.Name, c
-		}
-	}
-
-	opts.report("validating", 0.4)
-	scored := p.held
-	if len(scored) == 0 {
-		scored = p.choose
-	}
-	if o.Summary, err = o.Plan().Run(ctx, sourcesOf(scored)); err != nil {
-		return err
-	}
-	if len(p.held) == 0 {
-		o.Summary.InSample = Names(o.Models)
-	}
-	opts.report("validating", 1)
-	return nil
-}
-
 // Best returns the summary's result for the recommended predictor.
 func (o *Outcome) Best() sim.Result { return o.Result(o.Recommended) }
 
 // Result returns the summary's result for one of [Outcome.Predictors].
-func (o *Outcome) Result(name string) sim.Result {
-	return o.Summary.Results[slices.IndexFunc(o.Summary.Results, func(r sim.Result) bool { return r.Predictor == name })]
-}
+func (o *Outcome) Result(name string) sim.Result { return resultOf(o.Summary, name) }

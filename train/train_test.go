@@ -42,7 +42,7 @@ func patrol() *trace.Trace {
 func TestPathLearnsWhereAnAvatarStops(t *testing.T) {
 	t.Parallel()
 	outcome := run(t, patrol(), train.Options{Models: []string{"path"}})
-	if best := outcome.Best(); best.Predictor != "path" || best.OverDR.Messages.Value > 0.6 || best.MaxError > 0.5 {
+	if best := outcome.Result(outcome.BestUpdates); best.Predictor != "path" || best.OverDR.Messages.Value > 0.6 || best.MaxError > 0.5 {
 		t.Errorf("want path to send one update a leg where dr sends two, got %+v", best)
 	}
 }
@@ -85,7 +85,7 @@ func TestABaselineIsRecommendedWhereThereIsNothingToLearn(t *testing.T) {
 		pos = pos.Add(step)
 		return pos, 0
 	})
-	if got := run(t, tr, train.Options{Models: []string{"lead"}}).Recommended; !slices.Contains(predictor.Baselines(), got) {
+	if got := run(t, tr, train.Options{Models: []string{"lead"}}).BestUpdates; !slices.Contains(predictor.Baselines(), got) {
 		t.Errorf("%s is recommended", got)
 	}
 }

@@ -23,7 +23,7 @@ The baselines ` + strings.Join(predictor.Baselines(), ", ") + ` need no training
 Settings come from the models, or else from the traces, unless a flag says otherwise.
 
 ` + scoringHelp,
-		Example: "  mlreckon sim --predictor dr,path\n  mlreckon sim logs/ --threshold 0.25,0.5,1 --latency 0,100ms --loss 2%",
+		Example: "  mlreckon sim logs/ --predictor delta,entropy --overlay 64 --latency 50ms --loss 2%\n  mlreckon sim logs/ --threshold 0.25,0.5,1 --latency 0,100ms --loss 2%",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			s.Paths = paths
 			bar := newProgress(cmd.ErrOrStderr())
@@ -39,5 +39,7 @@ Settings come from the models, or else from the traces, unless a flag says other
 	out.register(cmd)
 	flags.Trial(cmd.Flags(), &s.Trial)
 	cmd.Flags().StringVar(&s.Dump, "dump", "", "write what the receiver shows at each sample of one trace to this CSV `file`")
+	cmd.Flags().StringVar(&s.Packets, "packets", "", "write each packet of one predictor's sender to this `file`: microseconds and hexadecimal")
+	flags.One(cmd.Flags(), &s.Overlay, flags.Count, "overlay", "play the tracks of all traces in one world, this many at a time")
 	return cmd
 }

@@ -24,7 +24,7 @@ func Demo(ctx context.Context, progress Progress) (*train.Outcome, eval.Result, 
 	test := progress.through("testing on hour 8", Select(nil, sources, trace.Hour(demoTestHour)).Sources())
 	hits, err := eval.TwoPhase(ctx, test, outcome.Models, t.Options.Seed)
 	if err == nil {
-		outcome.Summary, err = outcome.Plan().Run(ctx, test)
+		err = outcome.Score(ctx, test)
 	}
 	return outcome, hits, err
 }

@@ -24,6 +24,9 @@ type Folder string
 // DefaultFolder is where the commands keep models unless told otherwise.
 const DefaultFolder Folder = "mlreckon-models"
 
+// clientExt ends the name of the part of a model that clients hold.
+const clientExt = ".client"
+
 // Path returns the file of the model with the given name.
 func (f Folder) Path(name string) string { return filepath.Join(string(f), name+modelfile.Ext) }
 
@@ -54,6 +57,11 @@ func (f Folder) Save(models []*predictor.Model) error {
 	for i, m := range models {
 		if err := atomic.WriteFile(f.Path(m.Name), &files[i]); err != nil {
 			return err
+		}
+		if client := m.ClientFile(); client != nil {
+			if err := atomic.WriteFile(filepath.Join(string(f), m.Name+clientExt), bytes.NewReader(client)); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -1,6 +1,8 @@
 package app_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -53,6 +55,12 @@ func TestASavedModelPredictsAsBefore(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, m := range trained {
+		if m.Snapshots() {
+			if client, err := os.ReadFile(filepath.Join(string(folder), "entropy.client")); err != nil || !slices.Equal(client, loaded[i].ClientFile()) || len(client) == 0 {
+				t.Errorf("the client's file differs from the model's; error %v", err)
+			}
+			continue
+		}
 		for seed := range uint64(4) {
 			tr := play.Random(seed, 8, 100)
 			before, err := motions(m.Config(), tr)

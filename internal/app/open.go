@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/data"
 	"github.com/mlreckon/mlreckon/ingest"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"
 )
@@ -42,7 +44,7 @@ func (t *Training) open(o *train.Options) ([]trace.Source, error) {
 	if o.Layout, err = json.Marshal(t.Layout); err != nil {
 		return nil, err
 	}
-	sources, err := ingest.Sources(t.Paths, t.Layout)
+	sources, err := ingest.Sources(t.Paths, withColumns(t.Layout, []predictor.Class{{Fields: o.Fields}}))
 	// The models name their traces in full, so that they are found from any folder.
 	for i := 0; i < len(sources) && err == nil; i++ {
 		sources[i].Name, err = filepath.Abs(sources[i].Name)
@@ -67,6 +69,21 @@ func Choose(models []*predictor.Model, t *predictor.Training, in Input, w trace.
 		return Select(models, []trace.Source{data.CitySource(data.CitySeed)}, cmp.Or(w, trace.Hour(demoTestHour))), nil
 	}
 	return reread(models, t, w, layout)
+}
+
+// withColumns returns a layout that also reads the columns of some classes' fields.
+func withColumns(layout ingest.Options, classes []predictor.Class) ingest.Options {
+	layout.Extra = nil
+	for _, class := range classes {
+		for _, f := range class.Fields {
+			for _, name := range sim.Columns(f) {
+				if !slices.ContainsFunc(layout.Extra, func(e ingest.Extra) bool { return e.Name == name }) {
+					layout.Extra = append(layout.Extra, ingest.Extra{Name: name, Discrete: f.Kind == predictor.Discrete})
+				}
+			}
+		}
+	}
+	return layout
 }
 
 // Layout returns layout, with what it leaves open as it was in training, if there was one.

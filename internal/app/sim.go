@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/internal/modelfile"
 	"github.com/mlreckon/mlreckon/internal/whole"
@@ -18,7 +19,9 @@ import (
 type Simulation struct {
 	Scoring
 	Trial
-	Dump string // a file for what the receiver shows, if any
+	Overlay int    // places in which all tracks play; 0 to keep the traces apart
+	Dump    string // a file for what the receiver shows, if any
+	Packets string // a file for the sender's packets, if any
 }
 
 // Run carries out the simulation.
@@ -27,7 +30,11 @@ func (s *Simulation) Run(ctx context.Context, progress Progress) (*sim.Report, e
 	if err != nil {
 		return nil, err
 	}
-	selection, err := Choose(models, training, s.Input, s.Window)
+	in := s.Input
+	if in.Layout, err = s.Reading(in.Layout, models, training); err != nil {
+		return nil, err
+	}
+	selection, err := Choose(models, training, in, s.Window)
 	if err != nil {
 		return nil, err
 	}
@@ -36,40 +43,69 @@ func (s *Simulation) Run(ctx context.Context, progress Progress) (*sim.Report, e
 	if err != nil {
 		return nil, selection.Explain(err)
 	}
-	if s.Dump != "" {
-		if err := canDump(plan, sources, s.Dump); err != nil {
+	files := len(sources)
+	outputs := s.outputs(plan)
+	for _, out := range outputs {
+		if err := s.canWrite(out, plan, sources); err != nil {
 			return nil, err
 		}
 	}
-	result, err := plan.Run(ctx, progress.through("simulating", sources))
+	if sources = progress.through("simulating", sources); s.Overlay > 0 {
+		world, err := sim.Overlay(sources, s.Overlay).Load(ctx)
+		if err != nil {
+			return nil, err
+		}
+		sources = []trace.Source{trace.Loaded(world)}
+	}
+	result, err := plan.Run(ctx, sources)
 	if err != nil {
 		return nil, selection.Explain(err)
 	}
-	result.InSample = selection.InSample()
-	if s.Dump != "" {
-		err = whole.Write(s.Dump, func(w io.Writer) error { return plan.Dump(ctx, sources[0], w) })
+	if result.InSample, result.Overlay = selection.InSample(), s.Overlay; s.Overlay > 0 {
+		result.Files = files
 	}
-	return result, err
+	for _, out := range outputs {
+		if err := whole.Write(out.path, func(w io.Writer) error { return out.write(ctx, sources[0], w) }); err != nil {
+			return nil, err
+		}
+	}
+	return result, nil
 }
 
-// canDump reports why [sim.Plan.Dump] cannot show a plan on the sources, or
-// should not be written to path.
-func canDump(p *sim.Plan, sources []trace.Source, path string) error {
-	if len(sources) != 1 {
-		return fmt.Errorf("a dump shows one trace, and there are %d: name one file", len(sources))
-	}
+// An output is a file that shows one replay in full.
+type output struct {
+	what, path string
+	write      func(context.Context, trace.Source, io.Writer) error
+}
+
+func (s *Simulation) outputs(plan *sim.Plan) []output {
+	outputs := []output{{"a dump", s.Dump, plan.Dump}, {"a list of packets", s.Packets, plan.WritePackets}}
+	return slices.DeleteFunc(outputs, func(out output) bool { return out.path == "" })
+}
+
+// canWrite reports why an output cannot show a plan on the sources, or should not be written to its path.
+func (s *Simulation) canWrite(out output, p *sim.Plan, sources []trace.Source) error {
 	// A file that is missing is neither a folder nor the same as another.
-	target, _ := os.Stat(path)
-	input, _ := os.Stat(sources[0].Name)
+	target, _ := os.Stat(out.path)
+	isTarget := func(source trace.Source) bool {
+		input, _ := os.Stat(source.Name)
+		return os.SameFile(target, input)
+	}
 	switch {
+	case len(sources) != 1 && s.Overlay == 0:
+		return fmt.Errorf("%s shows one trace, and there are %d: name one file, or give --overlay", out.what, len(sources))
 	case target != nil && target.IsDir():
-		return fmt.Errorf("%s is a folder, and a dump is a file", path)
-	case os.SameFile(target, input) || filepath.Ext(path) == modelfile.Ext:
-		return fmt.Errorf("%s: the dump would overwrite its own trace or a model", path)
+		return fmt.Errorf("%s is a folder, and %s is a file", out.path, out.what)
+	case slices.ContainsFunc(sources, isTarget) || filepath.Ext(out.path) == modelfile.Ext:
+		return fmt.Errorf("%s: %s would overwrite its own trace or a model", out.path, out.what)
+	case s.Dump == s.Packets:
+		return errors.New("--dump and --packets name the same file")
+	case out.path == s.Packets && len(p.Models) > 1:
+		return errors.New("a list of packets shows one sender: name one --predictor")
 	case len(p.Thresholds) > 1 || len(p.Latencies) > 1:
-		return errors.New("a dump shows one threshold and one latency")
+		return fmt.Errorf("%s shows one threshold and one latency", out.what)
 	case p.Config.InterestRadius > 0:
-		return errors.New("a dump shows one receiver, so it takes no interest radius")
+		return fmt.Errorf("%s shows one receiver, so it takes no interest radius", out.what)
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/ingest"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
@@ -24,6 +25,8 @@ type Trial struct {
 
 	// Plan has no models. A zero in its Config is left open, unless Given says otherwise.
 	Plan sim.Plan
+	// Fields is what snapshots carry of every class.
+	Fields []predictor.Field
 	// Given, if set, reports whether the user gave a flag.
 	Given func(flag string) bool
 }
@@ -76,6 +79,33 @@ func (t *Trial) inherit(training *predictor.Training) (cfg predictor.Config, tak
 	return cfg, taken
 }
 
+// classes returns what snapshots carry: the trial's fields, or else those of its
+// entropy model, or else the defaults. The training may be nil.
+func (t *Trial) classes(models []*predictor.Model, training *predictor.Training) []predictor.Class {
+	var game features.Game
+	if training != nil {
+		game = training.Game
+	}
+	for _, m := range models {
+		if !m.Snapshots() || m.Training == nil {
+			continue
+		}
+		if game.ClassNames = nil; len(t.Fields) == 0 {
+			return m.Training.Classes
+		}
+		for _, class := range m.Training.Classes {
+			game.ClassNames = append(game.ClassNames, class.Name)
+		}
+	}
+	return sim.DefaultClasses(game, t.Fields)
+}
+
+// Reading returns how to read the traces of the trial: as in training, and with the columns of its fields.
+func (t *Trial) Reading(layout ingest.Options, models []*predictor.Model, training *predictor.Training) (ingest.Options, error) {
+	layout, err := Layout(training, layout)
+	return withColumns(layout, t.classes(models, training)), err
+}
+
 func fill[T comparable](t *Trial, flag string, setting *T, trained T) (taken []string) {
 	var zero T
 	if *setting != zero || t.Given != nil && t.Given(flag) {
@@ -107,6 +137,7 @@ func (t *Trial) Settle(ctx context.Context, models []*predictor.Model, training 
 		plan.Latencies = []time.Duration{trace.Duration(training.Latency)}
 	}
 	plan.Config, _ = t.inherit(training)
+	plan.Config.Classes, plan.Speed = t.classes(models, training), training.Speed
 	return &plan, plan.Validate()
 }
 

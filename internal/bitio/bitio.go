@@ -40,6 +40,16 @@ func (w *Writer) Wide(v uint64, n uint) {
 	w.Bits(v&(1<<n-1), n)
 }
 
+// Copy writes the first n bits of what another writer finished.
+func (w *Writer) Copy(bytes []byte, n int) {
+	for ; n >= 8; n, bytes = n-8, bytes[1:] {
+		w.Bits(uint64(bytes[0]), 8)
+	}
+	if n > 0 {
+		w.Bits(uint64(bytes[0])&(1<<n-1), uint(n))
+	}
+}
+
 // Bool writes one bit.
 func (w *Writer) Bool(b bool) {
 	var v uint64

@@ -2,6 +2,7 @@ package connection
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"time"
 )
 
@@ -49,6 +50,13 @@ func (a *arrivals) has(seq Seq) bool {
 	return seq <= a.newest && seq > a.newest-Window && *word&mask != 0
 }
 
+// before returns in bit i whether the packet i+1 before seq has arrived.
+func (a *arrivals) before(seq Seq) uint64 {
+	first := uint64(seq-64) % Window
+	low, high := a.seen[first/64], a.seen[(first/64+1)%uint64(len(a.seen))]
+	return bits.Reverse64(low>>(first%64) | high<<(64-first%64))
+}
+
 // add records a packet that is within the window, or ahead of it.
 func (a *arrivals) add(seq Seq, now time.Duration) {
 	if seq > a.newest {
@@ -69,17 +77,10 @@ func (a *arrivals) add(seq Seq, now time.Duration) {
 // so that one lost ack costs nothing.
 func (a *arrivals) appendAck(buf []byte, now time.Duration) []byte {
 	buf = binary.LittleEndian.AppendUint16(buf, uint16(a.newest))
-	buf = append(buf, ackVersion, byte(min(max(now-a.arrived, 0).Milliseconds(), 255)))
-	depth := min(max(a.newest-min(a.acked[0], a.oldest), 16), Window-8)
-	for seq := a.newest - 1; seq >= a.newest-depth; seq -= 8 {
-		// The window is a ring that runs the other way, so gather the byte bit by bit.
-		var b byte
-		for i := range Seq(8) {
-			if word, mask := a.bit(seq - i); *word&mask != 0 {
-				b |= 1 << i
-			}
-		}
-		buf = append(buf, b)
+	buf = append(buf, ackVersion, byte(min(max(now-a.arrived, 0).Round(time.Millisecond).Milliseconds(), 255)))
+	depth := min(max(a.newest-min(a.acked[0], a.oldest), 16), Window-40) // which leaves a kind of replication four bytes of MaxAck
+	for seq := a.newest; seq > a.newest-depth; seq -= 8 {
+		buf = append(buf, byte(a.before(seq)))
 	}
 	a.owed, a.acked = false, [2]Seq{a.acked[1], a.newest}
 	return buf

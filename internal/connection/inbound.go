@@ -9,6 +9,7 @@ type Inbound struct {
 	newest   time.Duration // the newest packet's time
 	clock    clock
 	arrivals arrivals
+	loss     lossRate
 
 	// The first hello that was turned away since the last packet that was not.
 	refusing      bool
@@ -81,17 +82,34 @@ func (c *Inbound) Accept(now time.Duration, h *Header, seq Seq, standing Standin
 		*c = Inbound{started: true, id: h.ID, arrivals: arrivals{newest: seq - 1, acked: [2]Seq{seq - 1, seq - 1}}}
 	}
 	if c.refusing = false; seq > c.arrivals.newest {
+		c.loss.expect(int(seq - c.arrivals.newest))
 		c.newest = h.Time
 		c.clock.observe(h.Time, now)
 		if h.Delay >= 0 {
 			c.clock.delay = h.Delay
 		}
 	}
+	if standing != Repeated {
+		c.loss.arrived++
+	}
 	c.arrivals.add(seq, now)
 }
 
 // Started reports whether a hello has been accepted.
 func (c *Inbound) Started() bool { return c.started }
+
+// ID returns the connection's ID, once it has started.
+func (c *Inbound) ID() uint16 { return c.id }
+
+// Arrived returns the newest packet's number, and in bit i whether the packet i+1 before it has arrived.
+func (c *Inbound) Arrived() (newest uint16, before uint64) {
+	return uint16(c.arrivals.newest), c.arrivals.before(c.arrivals.newest)
+}
+
+// Stats returns the round trip and the loss.
+func (c *Inbound) Stats() ReceiverStats {
+	return ReceiverStats{RoundTrip: 2 * c.clock.delay, Loss: c.loss.share()}
+}
 
 // AppendAck appends an ack, or nothing if no packet was accepted since the last.
 func (c *Inbound) AppendAck(buf []byte, now time.Duration) []byte {
@@ -103,5 +121,8 @@ func (c *Inbound) AppendAck(buf []byte, now time.Duration) []byte {
 
 // SenderTime returns the estimate of the sender's clock at now.
 func (c *Inbound) SenderTime(now time.Duration) time.Duration {
-	return now - c.clock.lag.value + c.clock.delay
+	return c.ArrivingTime(now) + c.clock.delay
 }
+
+// ArrivingTime returns the time that a packet which arrived at now would usually have.
+func (c *Inbound) ArrivingTime(now time.Duration) time.Duration { return now - c.clock.lag.value }

@@ -13,7 +13,7 @@ func (c *Outbound[Record]) Ack(now time.Duration, bytes []byte) error {
 	if err != nil {
 		return err
 	}
-	newest := c.unwrap(a.newest)
+	newest := c.Unwrap(a.newest)
 	if c.packet(newest) == nil {
 		return nil
 	}
@@ -24,6 +24,7 @@ func (c *Outbound[Record]) Ack(now time.Duration, bytes []byte) error {
 		}
 	}
 	if p := c.acknowledge(now, newest); p != nil {
+		c.trust(p)
 		c.timed(now-a.held-p.sent, 0)
 	}
 	return nil
@@ -32,9 +33,21 @@ func (c *Outbound[Record]) Ack(now time.Duration, bytes []byte) error {
 // Delivered takes in a game's own ack. Such an ack does not say how long it
 // waited, and games read theirs once a tick, so a tick is not taken for delay.
 func (c *Outbound[Record]) Delivered(now time.Duration, number uint16) {
-	if p := c.acknowledge(now, c.unwrap(number)); p != nil {
+	if p := c.acknowledge(now, c.Unwrap(number)); p != nil {
 		c.timed(now-p.sent, c.host.Tick)
 	}
+}
+
+// trust puts off the next refresh, if the receiver is sure to have taken in a packet undamaged.
+func (c *Outbound[Record]) trust(p *packet) {
+	if c.Checksummed {
+		c.refreshed = max(c.refreshed, p.sent)
+	}
+}
+
+// Silent reports whether the receiver has acknowledged nothing for so long that it may be gone.
+func (c *Outbound[Record]) Silent() bool {
+	return c.waiting > 0 && c.host.Now-c.waitsFrom > longestBackoff+c.rtt.value
 }
 
 // timed takes in a round trip. One that starts the estimate afresh is passed on
@@ -45,8 +58,8 @@ func (c *Outbound[Record]) timed(rtt, wait time.Duration) {
 	}
 }
 
-// unwrap returns the latest packet sent with this number.
-func (c *Outbound[Record]) unwrap(number uint16) Seq {
+// Unwrap returns the latest packet sent with this number.
+func (c *Outbound[Record]) Unwrap(number uint16) Seq {
 	_, first := c.host.identify(c.place)
 	return c.last - Seq(first+uint16(c.last-1)-number)
 }
@@ -74,7 +87,7 @@ func (c *Outbound[Record]) expire(now time.Duration) {
 		// A receiver that lacks the format or a baseline says nothing.
 		if silence > timeout+time.Second && !c.resent {
 			c.resent = true
-			c.refresh()
+			c.Refresh()
 			c.stream.Resend()
 		}
 		if silence > longestBackoff {
@@ -82,10 +95,13 @@ func (c *Outbound[Record]) expire(now time.Duration) {
 		}
 	}
 	for ; c.checked < c.last; c.checked++ {
-		if p := c.packet(c.checked + 1); !p.acked {
-			if now-p.sent <= timeout {
-				break
-			}
+		p := c.packet(c.checked + 1)
+		if !p.acked && now-p.sent <= timeout {
+			break
+		}
+		if c.loss.expect(1); p.acked {
+			c.loss.arrived++
+		} else {
 			c.stream.Overdue(c.checked+1, c.recordsOf(p))
 		}
 	}

@@ -26,17 +26,13 @@ type Stream[Record any] interface {
 	Resend()
 }
 
-// Stats counts what was written for a peer.
-type Stats struct {
-	Packets int64
-	Updates int64 // repairs included, removals not
-	Payload int64 // bytes of updates and removals
-	Bytes   int64 // Payload and the packets' headers
-}
-
 // An Outbound is a sender's end of a connection. It numbers the packets, and
 // keeps each one's records until its fate is known.
 type Outbound[Record any] struct {
+	// Checksummed says that the receiver refuses a damaged packet, so that its own acks can be trusted for ever.
+	Checksummed bool
+	reliable    bool
+
 	host   *Host
 	stream Stream[Record]
 	place  int // among the host's connections
@@ -58,6 +54,7 @@ type Outbound[Record any] struct {
 	resent    bool // everything was sent again in this wait
 
 	roundTrip
+	loss         lossRate
 	pauses       int // of the host's, those that this connection has made up for
 	clockPackets int
 }
@@ -75,8 +72,15 @@ func Open[Record any](host *Host, stream Stream[Record]) Outbound[Record] {
 	return Outbound[Record]{host: host, stream: stream, place: host.opened - 1, floor: 1, pauses: host.pauses}
 }
 
-// Stats returns the totals so far.
-func (c *Outbound[Record]) Stats() Stats { return c.stats }
+// Stats returns the totals so far, the round trip and the loss.
+func (c *Outbound[Record]) Stats() Stats {
+	stats := c.stats
+	stats.RoundTrip, stats.Loss = c.network, c.loss.share()
+	return stats
+}
+
+// SetReliable says that every packet arrives, in order, so that none needs an ack.
+func (c *Outbound[Record]) SetReliable() { c.reliable = true }
 
 // Floor returns the oldest packet that later ones may be coded against.
 func (c *Outbound[Record]) Floor() Seq { return c.floor }
@@ -91,7 +95,7 @@ func (c *Outbound[Record]) Poll() (due bool) {
 	}
 	c.expire(now)
 	if now-c.refreshed >= refreshEvery {
-		c.refresh()
+		c.Refresh()
 	}
 	if c.pauses != c.host.pauses {
 		c.pauses, c.clockPackets = c.host.pauses, clockPacketsAfterPause
@@ -99,8 +103,8 @@ func (c *Outbound[Record]) Poll() (due bool) {
 	return c.clockPackets > 0 && c.sentAt != now
 }
 
-// refresh starts again from a hello, and builds on nothing sent so far.
-func (c *Outbound[Record]) refresh() { c.floor, c.refreshed = c.last+1, c.host.Now }
+// Refresh starts again from a hello, and builds on nothing sent so far.
+func (c *Outbound[Record]) Refresh() { c.floor, c.refreshed = c.last+1, c.host.Now }
 
 // Next returns the place and the header of the next packet, which shows the world at a time.
 func (c *Outbound[Record]) Next(at time.Duration) (Seq, Header) {
@@ -135,7 +139,9 @@ func (c *Outbound[Record]) Sent(h *Header, updates, payload, size int) {
 	c.stats.Packets++
 	c.stats.Updates += int64(updates)
 	c.stats.Payload += int64(payload)
-	c.stats.Bytes += int64(size)
+	if c.stats.Bytes += int64(size); c.reliable {
+		c.trust(c.acknowledge(now, c.last))
+	}
 }
 
 // packet returns packet seq, or nil if it was never sent or is forgotten.

@@ -22,7 +22,7 @@ func Trial(fs *pflag.FlagSet, t *app.Trial) {
 	Models(fs, &t.Folder)
 	List(fs, &t.Predictors, Name, "predictor", "baselines and trained models to compare (default all)")
 	List(fs, &t.Plan.Thresholds, Positive, "threshold", "error that a replica may have, in the trace's unit; several make a sweep")
-	sender(fs, cfg, "send this many updates a second, and not at the threshold")
+	sender(fs, cfg, &t.Fields)
 	One(fs, &cfg.AngleThreshold, degrees, "angle-threshold", "replicate facing too, to within this angle")
 	One(fs, &cfg.InterestRadius, Positive, "interest-radius", "make each avatar a receiver of those within this distance")
 
@@ -35,6 +35,8 @@ func Trial(fs *pflag.FlagSet, t *app.Trial) {
 	fs.Float64Var(&net.ClockDrift, "clock-drift", 0, "how much faster they run; 1e-4 is 100 parts in a million")
 	fs.IntVar(&net.Budget, "budget", 0, "most bytes a tick for each receiver")
 	One(fs, &net.Smoothing, Delay, "smoothing", "blend each correction over this time, and score the blended position")
+	fs.BoolVar(&net.Reliable, "reliable", false, "use a reliable ordered transport, such as a WebSocket, with no acks")
+	fs.BoolVar(&net.StreamModel, "stream-model", false, "send each receiver its entropy model, which it otherwise has from the start")
 	fs.Uint64Var(&net.Seed, "seed", 1, "seed of the link and the intervals")
 }
 
@@ -45,7 +47,7 @@ func Training(fs *pflag.FlagSet, o *train.Options) {
 	One(fs, &o.Step, Period, "step", "step of the two-phase models, rounded to whole ticks (default: the one that sends least)")
 	One(fs, &o.Features, Features, "features", "columns of the two-phase models: relative, paper or all (default: those that validate best)")
 	One(fs, &o.Config.Threshold, Positive, "threshold", "error that a replica may have, in the trace's unit (default from the speed)")
-	sender(fs, &o.Config, "train for least error when sending this many updates a second")
+	sender(fs, &o.Config, &o.Fields)
 	One(fs, &o.Latency, Delay, "latency", "train for least error at this one-way delay")
 	One(fs, &o.ViewRadius, Positive, "view-radius", "radius of the field of view (default from the speed)")
 	fs.Float64Var(&o.Holdout, "holdout", train.DefaultHoldout, "share of the data held out for the summary; 0 if you have a test set")
@@ -53,10 +55,11 @@ func Training(fs *pflag.FlagSet, o *train.Options) {
 }
 
 // sender defines the settings that both training and a simulation take.
-func sender(fs *pflag.FlagSet, cfg *predictor.Config, rateUsage string) {
+func sender(fs *pflag.FlagSet, cfg *predictor.Config, declared *[]predictor.Field) {
+	One(fs, declared, fields, "fields", "what snapshots carry, such as pos=0.01,facing=1,health=1,weapon=discrete (default position and facing)")
 	fs.BoolVar(&cfg.Planar, "planar", false, "leave heights out of the updates and the error")
 	One(fs, &cfg.Lookahead, Delay, "lookahead", "how far the replicas run behind the game, which adds as much delay")
 	One(fs, &cfg.Heartbeat, Period, "heartbeat", "longest time between updates of an avatar (default 5s)")
-	fs.Float64Var(&cfg.Rate, "rate", 0, rateUsage)
+	fs.Float64Var(&cfg.Rate, "rate", 0, "snapshots a second, or threshold updates on a timer (default every tick, and at the threshold)")
 	One(fs, &cfg.TeleportSpeed, Positive, "teleport-speed", "speed past which a step is a teleport (default ten times the usual)")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -64,6 +65,8 @@ var (
 	}}
 	// Positive is a number above zero.
 	Positive = Parser[float64]{"number", positive}
+	// Count is a whole number above zero.
+	Count = Parser[int]{"number", count}
 	// Period is a duration above zero, with its unit.
 	Period = Parser[time.Duration]{"duration", period}
 	// Delay is a duration that may be zero. A bare whole number is milliseconds.
@@ -71,6 +74,7 @@ var (
 	// Hour is the window of the hour with that number.
 	Hour = Parser[trace.Window]{"number", hour}
 
+	fields  = Parser[[]predictor.Field]{"list", predictor.ParseFields}
 	share   = Parser[float64]{"share", parseShare}
 	degrees = Parser[float64]{"degrees", func(text string) (float64, error) {
 		v, err := strconv.ParseFloat(text, 64)
@@ -87,6 +91,14 @@ func positive(text string) (float64, error) {
 		return 0, errors.New("want a number above zero")
 	}
 	return v, nil
+}
+
+func count(text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return 0, errors.New("want a whole number above zero")
+	}
+	return n, nil
 }
 
 func period(text string) (time.Duration, error) {

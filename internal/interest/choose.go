@@ -36,27 +36,9 @@ const (
 	kept
 )
 
-// borrow returns an idle chooser. A sync.Pool would drop them, and so allocate.
-func (w *World) borrow() *chooser {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if len(w.choosers) == 0 {
-		return &chooser{}
-	}
-	c := w.choosers[len(w.choosers)-1]
-	w.choosers = w.choosers[:len(w.choosers)-1]
-	return c
-}
-
-func (w *World) giveBack(c *chooser) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.choosers = append(w.choosers, c)
-}
-
 func (v *View) choose() {
-	c := v.world.borrow()
-	defer v.world.giveBack(c)
+	c := v.world.choosers.Get()
+	defer v.world.choosers.Put(c)
 	c.round, c.picks = c.round+kept, c.picks[:0]
 	for len(c.marks) < len(v.world.avatars) {
 		c.marks = append(c.marks, 0)

@@ -6,10 +6,10 @@
 package interest
 
 import (
-	"sync"
 	"time"
 
 	"github.com/mlreckon/mlreckon/features/spatial"
+	"github.com/mlreckon/mlreckon/internal/pool"
 )
 
 // A World knows which avatars there are, and where. It names them by the sender's index.
@@ -27,8 +27,7 @@ type World struct {
 	lastSpawn, lastLeave uint64  // the ticks of the latest
 	views                int
 
-	mu       sync.Mutex
-	choosers []*chooser // idle
+	choosers pool.Pool[chooser]
 }
 
 type presence struct {

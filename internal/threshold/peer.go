@@ -44,6 +44,13 @@ func (s *Sender) Join() *Peer {
 // View returns what the peer sees.
 func (p *Peer) View() *interest.View { return &p.view }
 
+// Stats returns the totals so far, and the connection's present state.
+func (p *Peer) Stats() connection.Stats {
+	stats := p.Outbound.Stats()
+	stats.Backlog = p.queue.Len()
+	return stats
+}
+
 // CatchUp updates the view, and queues the updates that were made since it last did.
 func (p *Peer) CatchUp() {
 	s, behind := p.sender, p.view.Update()

@@ -2,6 +2,8 @@ package wire
 
 import (
 	"github.com/mlreckon/mlreckon/internal/connection"
+	"github.com/mlreckon/mlreckon/internal/snapshot"
+	"github.com/mlreckon/mlreckon/internal/snapshot/field"
 	"github.com/mlreckon/mlreckon/internal/update"
 )
 
@@ -17,6 +19,7 @@ var (
 	ErrMalformed       = connection.ErrMalformed
 	ErrNoFormat        = connection.ErrNoFormat
 	ErrOtherConnection = connection.ErrOtherConnection
+	ErrNoBase          = snapshot.ErrNoBase
 )
 
 // A Vec is a position or a velocity, with z up. Any struct type with these
@@ -28,6 +31,28 @@ type Pose struct {
 	Pos    Vec
 	Facing float64 // radians in [-π, π]; NaN if it is not replicated or not known
 }
+
+// An Entity is all that snapshots carry of one avatar. Its members are:
+//
+//	ID        uint64
+//	Class     int        its place in [Receiver.Classes]
+//	Pos, Vel  Vec        the fields pos and vel, or zero
+//	Facing    float64    the field facing in radians, or NaN
+//	Rotation  struct{ X, Y, Z, W float64 }
+//	Values    []float64  the other fields, in declared order
+type Entity = snapshot.Entity
+
+// A View names exactly what a receiver drew, so that its sender can rewind to
+// that. Time is the view time, on the sender's clock. AppendBinary and
+// UnmarshalBinary turn a view into 18 bytes and back.
+type View = snapshot.View
+
+// A Class is a sort of entity, with a Name and its Fields.
+type Class = field.Class
+
+// Stats holds a receiver's figures for a dashboard: Packets, Bytes, RoundTrip and
+// Loss, and for snapshots ViewDelay, Backlog, Stalled, Stalls and OverDelta.
+type Stats = connection.ReceiverStats
 
 // The terms of a motion, which a predictor's traits may name.
 const (

@@ -76,7 +76,7 @@ func (p *Page) view() (*view, error) {
 	o := p.outcome
 	v := &view{
 		Outcome: o, Subject: subject(o), Caveat: report.Caveat(o.Summary.Synthetic, o.Summary.InSample),
-		Recommendation: strings.TrimPrefix(report.Recommendation(o), "Use "+o.Recommended+": "), // the heading has said it
+		Recommendation: strings.Join(report.Recommendation(o).Notes, " "),
 		Rival:          p.rival(), Predictors: train.Names(o.Predictors()),
 		Cards: cards(o.Result("dr"), o.Result(p.rival()), o.Training.Rate > 0), Tables: report.Simulation(o.Summary),
 		Traffic: p.trafficView(), Latency: p.latencyView(), NoTwoPhase: p.noTwoPhase,

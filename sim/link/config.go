@@ -27,6 +27,8 @@ type Config struct {
 	// Ordered holds each packet until those sent before it have arrived, as a
 	// TCP stream does.
 	Ordered bool
+	// Reliable is Ordered, with nothing repeated. A lost packet is sent again a round trip later.
+	Reliable bool
 	// Stalls are spans in which nothing is delivered. They may overlap and be
 	// in any order.
 	Stalls []Stall

@@ -36,6 +36,9 @@ type flight struct {
 func New(cfg Config, seed uint64) *Link {
 	cfg.Stalls = slices.Clone(cfg.Stalls)
 	slices.SortFunc(cfg.Stalls, func(a, b Stall) int { return cmp.Compare(a.Start, b.Start) })
+	if cfg.Reliable {
+		cfg.Ordered, cfg.Duplicate = true, 0
+	}
 	l := &Link{cfg: cfg, lossChance: cfg.Loss}
 	l.rng.Seed(seed, seed)
 	l.afterDelivery, l.afterLoss = cfg.lossChances()
@@ -45,9 +48,12 @@ func New(cfg Config, seed uint64) *Link {
 // Send puts a copy of packet on the link at time now, which must not be
 // earlier than that of the previous Send.
 func (l *Link) Send(now time.Duration, packet []byte) {
-	if l.happens(l.lossChance) {
-		l.lossChance = l.afterLoss
-		return
+	const mostTries, leastWait = 16, 20 * time.Millisecond
+	for try := 0; try < mostTries && l.happens(l.lossChance); try++ {
+		if l.lossChance = l.afterLoss; !l.cfg.Reliable {
+			return
+		}
+		now += max(2*l.cfg.Latency, leastWait)
 	}
 	l.lossChance = l.afterDelivery
 	l.enqueue(l.arrival(now), packet)

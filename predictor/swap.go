@@ -1,0 +1,4 @@
+package predictor
+
+// SetModel replaces the model.
+func (s *Sender) SetModel(m *Model) error { return s.setSnapshotModel(m) }
