@@ -74,7 +74,7 @@ func (f *feed) Observe(frame replay.Frame) error {
 	if f.tick > 0 && !f.aligned {
 		return nil
 	}
-	return f.run(now)
+	return f.runTick(now)
 }
 
 // tickUntil runs the steady ticks that come before a frame.
@@ -87,14 +87,14 @@ func (f *feed) tickUntil(now time.Duration) error {
 			f.next += (now - f.next + f.tick - 1).Truncate(f.tick)
 			break
 		}
-		if err := f.run(f.next); err != nil {
+		if err := f.runTick(f.next); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (f *feed) run(now time.Duration) error {
+func (f *feed) runTick(now time.Duration) error {
 	for _, id := range f.leaving.All()[:f.departing] {
 		f.game.Remove(id)
 	}
@@ -119,5 +119,5 @@ func (r *Replay) Feed(ctx context.Context, cfg predictor.Config, game Game) erro
 	if err := replay.Play(ctx, r.line, 0, &f); err != nil || len(f.batch) == 0 {
 		return err
 	}
-	return f.run(f.next)
+	return f.runTick(f.next)
 }

@@ -115,7 +115,7 @@ func (n *run) Tick(now time.Duration, batch []predictor.Observation) error {
 // drain ticks on, without counting, until the view time has reached the last samples.
 func (n *run) drain() error {
 	if len(n.batch) > 0 {
-		if err := n.feed.run(n.next); err != nil {
+		if err := n.runTick(n.next); err != nil {
 			return err
 		}
 	}
