@@ -16,5 +16,5 @@
 // another when that mirror is more than the threshold from the truth. So on a
 // perfect link the error stays within the threshold, whatever a predictor says.
 //
-// The package opens no socket, reads no clock and starts no goroutine.
+// The package opens no socket, reads no clock and starts no goroutine but a recorder's.
 package predictor

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/connection"
+	"github.com/mlreckon/mlreckon/internal/record"
 	"github.com/mlreckon/mlreckon/internal/snapshot"
 	"github.com/mlreckon/mlreckon/internal/snapshot/field"
 	"github.com/mlreckon/mlreckon/internal/update"
@@ -19,6 +20,7 @@ type observer struct {
 	host      connection.Host
 	world     *features.World
 	snapshots *snapshot.Sender // nil for threshold updates
+	recorder  *record.Recorder // or nil
 	limit     float64          // of a coordinate
 	timeout   float64          // seconds without an observation until an avatar is removed
 
@@ -62,20 +64,38 @@ func (o *observer) observe(observations []Observation) (moved, removed []*Avatar
 				err = fmt.Errorf("avatar %d: there are already %d avatars, which is the limit", obs.ID, MaxAvatars)
 			}
 		default:
-			if a := o.world.Observe(t, obs); o.snapshots != nil {
-				err = cmp.Or(err, o.observeFields(t, a, obs))
-			}
+			err = cmp.Or(err, o.take(t, obs))
 		}
 	}
 	o.dropNeglected(t)
 
+	if o.recorder != nil {
+		o.recorder.Flush()
+	}
+
 	moved, removed = o.world.Advance(t)
 	for _, a := range removed {
+		if o.recorder != nil {
+			o.recorder.Remove(a.Index)
+		}
 		if int(a.Index) < len(o.avatars) {
 			o.avatars[a.Index] = nil
 		}
 	}
 	return moved, removed, err
+}
+
+func (o *observer) take(t float64, obs *Observation) error {
+	a := o.world.Observe(t, obs)
+	if o.snapshots != nil {
+		if err := o.observeFields(t, a, obs); err != nil {
+			return err
+		}
+	}
+	if o.recorder != nil {
+		o.recorder.Add(o.host.Now, a.Index, obs)
+	}
+	return nil
 }
 
 func (o *observer) observeFields(t float64, a *Avatar, obs *Observation) error {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/interest"
+	"github.com/mlreckon/mlreckon/internal/record"
 	"github.com/mlreckon/mlreckon/internal/threshold"
 	"github.com/mlreckon/mlreckon/predictor/motion"
 )
@@ -18,6 +19,7 @@ type Sender struct {
 	observer
 	interest *interest.World
 	updates  *threshold.Sender // nil for snapshots
+	declared record.Declaration
 }
 
 // NewSender returns a sender with no avatars and no peers.
@@ -26,7 +28,7 @@ func NewSender(cfg Config) (*Sender, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Sender{}
+	s := &Sender{declared: record.Declaration{Planar: cfg.Planar}}
 	s.interest = interest.NewWorld(cfg.InterestRadius, cfg.MaxNear, s.index)
 	if len(cfg.Classes) > 0 {
 		err = s.startSnapshots(cfg)

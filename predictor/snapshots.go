@@ -31,6 +31,7 @@ func ParseFields(list string) ([]Field, error) { return field.Parse(list) }
 
 func (s *Sender) startSnapshots(cfg Config) (err error) {
 	s.observer = newObserver(cfg, features.Needs{})
+	s.declared.Classes, s.declared.Rate = cfg.Classes, cfg.Rate
 	s.limit = 1e100 // each field has its own
 	declared := snapshot.Schema{Classes: cfg.Classes, Planar: cfg.Planar, Timeout: cfg.Settings().Timeout()}
 	if s.snapshots, err = snapshot.NewSender(&s.host, s.interest, declared, snapshot.NewSchedule(cfg.Tick, cfg.Rate)); err != nil {

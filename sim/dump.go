@@ -84,7 +84,7 @@ func dumpedAs(f predictor.Field) []string {
 	case field.FacingName:
 		return []string{f.Name}
 	}
-	return Columns(f)
+	return f.Columns()
 }
 
 func (p *Plan) dumpColumns() (columns []string) {

@@ -50,19 +50,6 @@ func alike(classes []predictor.Class) bool {
 	return !slices.ContainsFunc(classes, func(c predictor.Class) bool { return !slices.Equal(c.Fields, classes[0].Fields) })
 }
 
-// Columns returns the columns of a trace that hold a field, beyond those of its position, velocity and facing.
-func Columns(f predictor.Field) []string {
-	switch {
-	case f.Name == field.RotationName:
-		return []string{"qx", "qy", "qz", "qw"}
-	case f.HasMember():
-		return nil
-	case f.Kind.Values() == 1:
-		return []string{f.Name}
-	}
-	return []string{f.Name + "_x", f.Name + "_y", f.Name + "_z", f.Name + "_w"}[:f.Kind.Values()]
-}
-
 // An observer adds a trace's classes and further columns to observations.
 type observer struct {
 	tr      *trace.Trace
@@ -96,7 +83,7 @@ func newObserver(tr *trace.Trace, classes []predictor.Class) (*observer, error) 
 			if f.HasMember() {
 				places = &o.columns[class].rotation
 			}
-			for _, name := range Columns(f) {
+			for _, name := range f.Columns() {
 				place := slices.Index(tr.Columns, name)
 				if place < 0 && len(tr.Tracks) > 0 {
 					return nil, fmt.Errorf("it has no column %s for the field %s", name, f.Name)

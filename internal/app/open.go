@@ -10,7 +10,6 @@ import (
 	"github.com/mlreckon/mlreckon/data"
 	"github.com/mlreckon/mlreckon/ingest"
 	"github.com/mlreckon/mlreckon/predictor"
-	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"
 )
@@ -76,7 +75,7 @@ func withColumns(layout ingest.Options, classes []predictor.Class) ingest.Option
 	layout.Extra = nil
 	for _, class := range classes {
 		for _, f := range class.Fields {
-			for _, name := range sim.Columns(f) {
+			for _, name := range f.Columns() {
 				if !slices.ContainsFunc(layout.Extra, func(e ingest.Extra) bool { return e.Name == name }) {
 					layout.Extra = append(layout.Extra, ingest.Extra{Name: name, Discrete: f.Kind == predictor.Discrete})
 				}

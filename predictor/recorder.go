@@ -1,0 +1,28 @@
+package predictor
+
+import (
+	"io"
+
+	"github.com/mlreckon/mlreckon/internal/record"
+)
+
+// A Recorder writes what a sender observes. Its methods may run at any time.
+type Recorder struct{ recorder *record.Recorder }
+
+// Record writes every observation from the next tick on to w, with the declared
+// fields, as a CSV trace that "mlreckon train" reads with no flag. It takes the
+// place of any earlier recorder, which must still be closed.
+//
+// A goroutine writes each tick as soon as it can, so a tick never waits for w,
+// and a crash loses only what w had not yet taken. Do not buffer w.
+func (s *Sender) Record(w io.Writer) *Recorder {
+	s.recorder = record.Start(w, s.declared)
+	return &Recorder{s.recorder}
+}
+
+// Dropped returns how many observations were left out, because w had failed or
+// was over a million behind.
+func (r *Recorder) Dropped() int64 { return r.recorder.Dropped() }
+
+// Close ends the recording, waits until it is written, and returns w's first error. It does not close w.
+func (r *Recorder) Close() error { return r.recorder.Close() }
