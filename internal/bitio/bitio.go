@@ -24,7 +24,7 @@ func NewWriter(buf []byte) Writer { return Writer{buf: buf} }
 
 // Bits writes the n lowest bits of v, of which there are no others; n is at most 32.
 func (w *Writer) Bits(v uint64, n uint) {
-	w.pending |= v << w.count
+	w.pending |= v << (w.count & 63)
 	if w.count += n; w.count >= 32 {
 		w.buf = binary.LittleEndian.AppendUint32(w.buf, uint32(w.pending))
 		w.pending >>= 32
@@ -64,17 +64,54 @@ func (w *Writer) Float(v float32) { w.Bits(uint64(math.Float32bits(v)), 32) }
 
 // Number writes v with an order from 0 to 16. At order 0, v must be under 2^63.
 func (w *Writer) Number(v uint64, order uint) {
-	quotient, low := v>>order, v&(1<<order-1)
-	if quotient < riceLimit {
-		w.Bits((low<<1|1)<<quotient, uint(quotient)+1+order)
+	quotient, low := v>>(order&63), v&(1<<(order&63)-1)
+	if quotient < SmallQuotients {
+		code := Small(v, order)
+		w.Bits(code.Bits, code.Size)
 		return
 	}
-	rest := quotient - riceLimit + 1
+	w.quotient(quotient)
+	w.Bits(low, order)
+}
+
+func (w *Writer) quotient(q uint64) {
+	if q < riceLimit {
+		w.Bits(1<<q, uint(q)+1)
+		return
+	}
+	rest := q - riceLimit + 1
 	width := uint(bits.Len64(rest)) - 1
 	w.Wide(0, riceLimit+width)
 	w.Wide(rest<<1|1, width+1)
-	w.Bits(low, order)
 }
+
+// A Code is some bits, and their number. It holds the first 64.
+type Code struct {
+	Bits uint64
+	Size uint
+}
+
+// Then returns c followed by d.
+func (c Code) Then(d Code) Code { return Code{c.Bits | d.Bits<<(c.Size&63), c.Size + d.Size} }
+
+// SmallQuotients bounds v>>order for [Small].
+const SmallQuotients = 128
+
+// Small returns what [Writer.Number] writes for a small number.
+func Small(v uint64, order uint) Code {
+	q := quotients[v>>(order&63)%SmallQuotients]
+	return Code{v&(1<<(order&63)-1)<<(q.size&63) | uint64(q.bits), uint(q.size) + order}
+}
+
+// quotients holds the codes of up to 16 bits. Looking one up spares a branch that is hard to predict.
+var quotients = func() (codes [SmallQuotients]struct{ bits, size uint16 }) {
+	for q := range codes {
+		var w Writer
+		w.quotient(uint64(q))
+		codes[q].bits, codes[q].size = uint16(w.pending), uint16(w.count)
+	}
+	return codes
+}()
 
 // Size returns the length of the buffer once the pending bits are padded to a byte.
 func (w *Writer) Size() int { return len(w.buf) + int(w.count+7)/8 }

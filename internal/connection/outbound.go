@@ -19,6 +19,7 @@ const (
 
 // A Stream writes the records of one connection, and is told what became of them.
 type Stream[Record any] interface {
+	// Arrived tells of an acknowledged packet. Its records are valid until another is recorded.
 	Arrived(Seq, []Record)
 	// Overdue tells of a packet that is probably lost. It may yet arrive.
 	Overdue(Seq, []Record)

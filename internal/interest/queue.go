@@ -1,9 +1,8 @@
 package interest
 
 import (
+	"math/bits"
 	"time"
-
-	"github.com/mlreckon/mlreckon/internal/fifo"
 )
 
 // An Urgency is a reason to send, from the most pressing down.
@@ -23,74 +22,72 @@ const (
 var patience = [Settled]time.Duration{0, 50 * time.Millisecond, 150 * time.Millisecond, time.Second}
 
 // A Queue orders the slots that wait to be sent to one peer. The zero value is empty.
+//
+// Most often a tick's slots are all sent in that tick, and then they are only
+// bits. Those that are left over go on to a backlog, which knows each one's deadline.
 type Queue struct {
-	tickets [Settled]fifo.Queue[ticket]
-	current []uint32 // by slot: the serial number of its ticket, or 0 if it does not wait
-	due     []time.Duration
-	serial  uint32
-	waiting int
-}
+	fresh   [][Settled]uint64 // by slot over 64; empty while there is a backlog
+	since   time.Duration     // when the fresh slots were pushed
+	waiting int               // fresh slots
 
-// A ticket is void once its slot has been sent, or has got an earlier one.
-type ticket struct {
-	slot   int32
-	serial uint32
+	// No fresh slot comes before this word of this urgency.
+	level Urgency
+	word  int
+
+	backlog backlog
 }
 
 // Len returns the number of slots that wait.
-func (q *Queue) Len() int { return q.waiting }
+func (q *Queue) Len() int { return q.waiting + q.backlog.waiting }
 
 // Push asks for a slot to be sent. If it already waits, the earlier deadline holds.
 func (q *Queue) Push(slot int32, now time.Duration, level Urgency) {
-	for int(slot) >= len(q.current) {
-		q.current, q.due = append(q.current, 0), append(q.due, 0)
+	for q.waiting > 0 && now != q.since {
+		late := q.First()
+		q.backlog.push(late, q.since, q.level)
+		q.removeFresh(late)
 	}
-	due := now + patience[level]
-	if q.current[slot] == 0 {
-		q.waiting++
-	} else if due >= q.due[slot] {
+	if q.backlog.waiting > 0 {
+		q.backlog.push(slot, now, level)
 		return
 	}
-	q.serial = max(q.serial+1, 1)
-	q.current[slot], q.due[slot] = q.serial, due
-	tickets := &q.tickets[level]
-	if tickets.Push(ticket{slot, q.serial}); tickets.Len() > 2*len(q.current) {
-		q.dropVoid(tickets)
+	for int(slot>>6) >= len(q.fresh) {
+		q.fresh = append(q.fresh, [Settled]uint64{})
 	}
-}
-
-// dropVoid bounds a queue whose first ticket never fits the budget.
-func (q *Queue) dropVoid(tickets *fifo.Queue[ticket]) {
-	for range tickets.Len() {
-		t := tickets.All()[0]
-		if tickets.Pop(1); q.current[t.slot] == t.serial {
-			tickets.Push(t)
-		}
+	words, bit := &q.fresh[slot>>6], uint64(1)<<(slot&63)
+	if (words[0]|words[1]|words[2]|words[3])&bit == 0 {
+		q.waiting++
 	}
+	words[level] |= bit
+	q.since, q.level, q.word = now, Urgent, 0
 }
 
 // Remove takes a slot out of the queue, if it waits.
 func (q *Queue) Remove(slot int32) {
-	if int(slot) < len(q.current) && q.current[slot] != 0 {
-		q.current[slot] = 0
+	if q.backlog.waiting > 0 {
+		q.backlog.remove(slot)
+	} else if int(slot>>6) < len(q.fresh) {
+		q.removeFresh(slot)
+	}
+}
+
+func (q *Queue) removeFresh(slot int32) {
+	w, bit := &q.fresh[slot>>6], uint64(1)<<(slot&63)
+	if (w[0]|w[1]|w[2]|w[3])&bit != 0 {
+		w[0], w[1], w[2], w[3] = w[0]&^bit, w[1]&^bit, w[2]&^bit, w[3]&^bit
 		q.waiting--
 	}
 }
 
 // First returns the slot with the earliest deadline. Some slot must wait.
 func (q *Queue) First() int32 {
-	first := int32(-1)
-	for level := range q.tickets {
-		tickets := &q.tickets[level]
-		for _, t := range tickets.All() {
-			if q.current[t.slot] == t.serial {
-				if first < 0 || q.due[t.slot] < q.due[first] {
-					first = t.slot
-				}
-				break
-			}
-			tickets.Pop(1)
+	if q.waiting == 0 {
+		return q.backlog.earliest()
+	}
+	for q.fresh[q.word][q.level] == 0 {
+		if q.word++; q.word == len(q.fresh) {
+			q.level, q.word = q.level+1, 0
 		}
 	}
-	return first
+	return int32(q.word<<6 + bits.TrailingZeros64(q.fresh[q.word][q.level]))
 }

@@ -24,6 +24,7 @@ type View struct {
 
 	kind   viewKind
 	follow uint64
+	own    int32 // the index that the followed avatar last had
 	ids    []uint64
 	slotOf []int32 // by avatar, while the view holds everyone: one more than its slot
 
@@ -53,7 +54,7 @@ func (w *World) NewView(stream Stream) View {
 
 // Follow limits the view to the others near one avatar, from the next tick on.
 func (v *View) Follow(id uint64) error {
-	if v.world.grid == nil {
+	if v.world.radius == 0 {
 		return errors.New("a peer can follow an avatar only if Config.InterestRadius is set")
 	}
 	v.kind, v.follow, v.slotOf, v.stale, v.placed = nearby, id, nil, true, false

@@ -8,7 +8,6 @@ package interest
 import (
 	"time"
 
-	"github.com/mlreckon/mlreckon/features/spatial"
 	"github.com/mlreckon/mlreckon/internal/pool"
 )
 
@@ -21,7 +20,7 @@ type World struct {
 	now     time.Duration
 	tick    uint64
 	avatars []presence
-	grid    *spatial.Grid // nil without a radius
+	finder
 
 	spawned, removed     []int32 // in this tick
 	lastSpawn, lastLeave uint64  // the ticks of the latest
@@ -39,11 +38,7 @@ type presence struct {
 // NewWorld returns an empty world, in which a view that follows an avatar holds
 // the maxNear nearest within radius. find must be safe to call from many goroutines.
 func NewWorld(radius float64, maxNear int, find func(id uint64) (avatar int32, ok bool)) *World {
-	w := &World{radius: radius, maxNear: maxNear, find: find}
-	if radius > 0 {
-		w.grid = spatial.NewGrid(keepWithin * radius)
-	}
-	return w
+	return &World{radius: radius, maxNear: maxNear, find: find}
 }
 
 // Advance starts a tick.
@@ -69,9 +64,8 @@ func (w *World) Spawn(avatar int32, id uint64) {
 
 // Move says where an avatar is.
 func (w *World) Move(avatar int32, x, y float64) {
-	if w.grid != nil {
+	if w.radius > 0 {
 		w.avatars[avatar].x, w.avatars[avatar].y = x, y
-		w.grid.Put(avatar, x, y)
 	}
 }
 
@@ -82,7 +76,4 @@ func (w *World) Remove(avatar int32) {
 	}
 	w.avatars[avatar].born = 0
 	w.removed, w.lastLeave = append(w.removed, avatar), w.tick
-	if w.grid != nil {
-		w.grid.Delete(avatar)
-	}
 }

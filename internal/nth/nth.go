@@ -5,7 +5,7 @@ import "slices"
 
 // Select returns the key of rank n, and leaves the smaller keys before it.
 // The keys are distinct.
-func Select(keys []uint64, n int) uint64 {
+func Select[Key ~uint64](keys []Key, n int) Key {
 	// Sorting what is left after so many rounds bounds the time on an order
 	// that defeats the pivot.
 	for round := 0; round < 64 && len(keys) > 1; round++ {

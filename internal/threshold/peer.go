@@ -1,7 +1,7 @@
 package threshold
 
 import (
-	"cmp"
+	"math/bits"
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/connection"
@@ -15,28 +15,47 @@ type Peer struct {
 	sender  *Sender
 	view    interest.View
 	queue   interest.Queue
-	links   []link // by slot
+	links   []link          // by slot
+	left    []time.Duration // by slot: when its avatar was dropped
+	acks    []ack           // not yet taken in
+	newest  mark            // of the packets sent
+	touched uint32          // keeps the reads that fetch memory early
 	encoder update.Encoder
 }
 
-// A link is what a peer has been sent in one slot. It is zero until something is.
+// A link is what a peer has been sent in one slot. It is small because a peer's
+// time goes mostly to waiting for memory.
 type link struct {
-	firstSeq, lastSeq, ackedSeq connection.Seq
-	left                        time.Duration // when its avatar was dropped
-	sends, ackedSends           uint32
-	ackedVersion                uint32
+	last, acked       mark   // packets; last is 0 until the slot's avatar is in one
+	ackedVersion      uint32 // 0 if there is none to build on
+	sends, ackedSends uint16
 }
+
+// A mark is the low bits of a packet's place, and never 0.
+type mark uint32
+
+func markOf(seq connection.Seq) mark { return mark(seq)<<1 | 1 }
+
+// since returns how many packets came after an earlier one, up to m.
+func (m mark) since(earlier mark) connection.Seq { return connection.Seq(int32(m-earlier) >> 1) }
 
 // A record is what a packet said about one slot.
 type record struct {
 	slot    int32
 	version uint32 // 0 for a removal
-	sends   uint32
+	sends   uint16
+}
+
+// An ack is a packet that has arrived. Its records are valid until another packet is begun.
+type ack struct {
+	seq     connection.Seq
+	records []record
 }
 
 // Join returns a new peer.
 func (s *Sender) Join() *Peer {
-	p := &Peer{sender: s, encoder: update.NewEncoder(&s.format)}
+	s.joined++
+	p := &Peer{sender: s, newest: markOf(0), encoder: update.NewEncoder(&s.format)}
 	p.Outbound, p.view = connection.Open[record](s.host, p), s.world.NewView(p)
 	return p
 }
@@ -53,21 +72,38 @@ func (p *Peer) Stats() connection.Stats {
 
 // CatchUp updates the view, and queues the updates that were made since it last did.
 func (p *Peer) CatchUp() {
+	p.takeAcks()
 	s, behind := p.sender, p.view.Update()
-	now, tick := s.host.Now, s.world.Tick()
 	switch slotOf := p.view.SlotOf(); {
 	case behind == 0:
 	case behind == 1 && slotOf != nil:
 		for _, avatar := range s.changed {
 			if int(avatar) < len(slotOf) && slotOf[avatar] > 0 {
-				p.queue.Push(slotOf[avatar]-1, now, s.news[avatar].level())
+				p.queue.Push(slotOf[avatar]-1, s.host.Now, s.news[avatar].level())
 			}
 		}
 	default:
-		for slot, avatar := range p.view.Avatars {
-			if avatar != connection.Empty && s.news[avatar].age(tick) < behind {
-				p.queue.Push(int32(slot), now, s.news[avatar].level())
-			}
+		p.queueNews(behind)
+	}
+}
+
+// queueNews queues the slots whose avatar got an update in the last few ticks.
+// Which did is a coin toss, so they are first found without branching on it.
+func (p *Peer) queueNews(ticks uint64) {
+	s, avatars := p.sender, p.view.Avatars
+	now, tick, news := s.host.Now, s.world.Tick(), s.news
+	for from := 0; from < len(avatars); from += 64 {
+		var found uint64
+		for i, avatar := range avatars[from:min(from+64, len(avatars))] {
+			found |= (news[avatar&^(avatar>>31)].age(tick) - ticks) &^ uint64(avatar) >> 63 << (i & 63)
+		}
+		var touched uint32
+		for rest := found; rest != 0; rest &= rest - 1 {
+			touched += s.latest[avatars[from+bits.TrailingZeros64(rest)]].touch()
+		}
+		for p.touched = touched; found != 0; found &= found - 1 {
+			slot := from + bits.TrailingZeros64(found)
+			p.queue.Push(int32(slot), now, news[avatars[slot]].level())
 		}
 	}
 }
@@ -98,6 +134,7 @@ func (p *Peer) AppendPacket(buf []byte, budget int) []byte {
 	packet, payload := p.encoder.End()
 	if size := len(packet) - len(buf); records > 0 || due && size <= budget {
 		p.Sent(&header, updates, payload, size)
+		p.newest = markOf(seq)
 		return packet
 	}
 	return buf
@@ -117,8 +154,10 @@ func (p *Peer) write(slot int32, seq connection.Seq) bool {
 	default:
 		return false
 	}
-	l.firstSeq, l.lastSeq = cmp.Or(l.firstSeq, seq), seq
-	l.sends++
+	l.last = markOf(seq)
+	if l.sends++; l.sends-l.ackedSends >= update.MaxBaseAge {
+		l.ackedVersion = 0
+	}
 	p.Record(record{slot, version, l.sends})
 	return true
 }
@@ -126,17 +165,22 @@ func (p *Peer) write(slot int32, seq connection.Seq) bool {
 func (p *Peer) writeUpdate(slot int, seq connection.Seq, l *link, avatar int32) bool {
 	s := p.sender
 	newest := &s.latest[avatar]
-	behind := newest.version - l.ackedVersion
-	if l.ackedSeq < p.Floor() || behind >= update.MaxBaseAge || l.sends-l.ackedSends >= update.MaxBaseAge {
+	behind, back := newest.version-l.ackedVersion, markOf(seq).since(l.acked)
+	if l.ackedVersion == 0 || seq-back < p.Floor() || behind >= update.MaxBaseAge || l.sends-l.ackedSends >= update.MaxBaseAge {
+		if newest.shared {
+			return p.encoder.Full(slot, s.shared[avatar].id, &s.shared[avatar].whole)
+		}
 		whole := s.format.Delta(nil, s.logs[avatar].update(newest.version))
 		return p.encoder.Full(slot, s.world.ID(avatar), &whole)
 	}
-	back := seq - l.ackedSeq
-	if l.ackedSeq == l.lastSeq {
+	if l.acked == l.last {
 		back = 0
 	}
-	if behind == 1 {
+	switch {
+	case behind == 1:
 		return p.encoder.Relative(slot, back, &newest.delta)
+	case newest.shared && behind-2 < sharedBases:
+		return p.encoder.Relative(slot, back, &s.shared[avatar].older[behind-2])
 	}
 	log := s.logs[avatar]
 	delta := s.format.Delta(log.update(l.ackedVersion), log.update(newest.version))
@@ -148,8 +192,9 @@ func (p *Peer) Add(avatar int32) (int32, bool) {
 	slot, ok := p.view.Take(avatar)
 	if ok {
 		if int(slot) == len(p.links) {
-			p.links = append(p.links, link{})
+			p.links, p.left = append(p.links, link{}), append(p.left, 0)
 		}
+		p.links[slot].acked = p.newest // so acks about the slot's last avatar are ignored
 		p.queue.Push(slot, p.sender.host.Now, interest.Urgent)
 	}
 	return slot, ok
@@ -157,11 +202,11 @@ func (p *Peer) Add(avatar int32) (int32, bool) {
 
 // Drop implements [interest.Stream].
 func (p *Peer) Drop(slot int32) {
-	if l := &p.links[slot]; l.lastSeq == 0 {
+	if p.links[slot].last == 0 {
 		p.release(slot)
 	} else {
-		l.left = p.sender.host.Now
-		p.queue.Push(slot, l.left, interest.Urgent)
+		p.left[slot] = p.sender.host.Now
+		p.queue.Push(slot, p.sender.host.Now, interest.Urgent)
 	}
 }
 
@@ -171,15 +216,36 @@ func (p *Peer) release(slot int32) {
 	p.view.Release(slot)
 }
 
-// Arrived implements [connection.Stream].
+// Arrived implements [connection.Stream]. It leaves the work to the next packet, which needs the same memory.
 func (p *Peer) Arrived(seq connection.Seq, records []record) {
+	p.acks = append(p.acks, ack{seq, records})
+}
+
+func (p *Peer) takeAcks() {
+	if len(p.acks) == 0 {
+		return
+	}
+	// Reading the links in order is quicker than waiting for each as it is needed.
+	const linksPerLine, worthFetching = 4, 256
+	var touched uint32
+	for slot := 0; slot < min(len(p.links), worthFetching); slot += linksPerLine {
+		touched += p.links[slot].ackedVersion + uint32(p.view.Avatars[slot])
+	}
+	p.touched = touched
+	for _, a := range p.acks {
+		p.acknowledge(a.seq, a.records)
+	}
+	p.acks = p.acks[:0]
+}
+
+func (p *Peer) acknowledge(seq connection.Seq, records []record) {
 	for _, r := range records {
 		switch l := &p.links[r.slot]; {
-		case l.firstSeq == 0 || seq < l.firstSeq: // about the slot's last avatar
+		case l.last == 0 || markOf(seq).since(l.acked) <= 0: // old news, or about the slot's last avatar
 		case r.version == 0:
 			p.release(r.slot)
-		case seq > l.ackedSeq:
-			l.ackedSeq, l.ackedVersion, l.ackedSends = seq, r.version, r.sends
+		default:
+			l.acked, l.ackedVersion, l.ackedSends = markOf(seq), r.version, r.sends
 		}
 	}
 }
@@ -189,8 +255,8 @@ func (p *Peer) Overdue(seq connection.Seq, records []record) {
 	now := p.sender.host.Now
 	for _, r := range records {
 		switch l := &p.links[r.slot]; {
-		case l.lastSeq != seq:
-		case p.view.Avatars[r.slot] == connection.Empty && now-l.left > p.sender.set.Timeout():
+		case l.last != markOf(seq):
+		case p.view.Avatars[r.slot] == connection.Empty && now-p.left[r.slot] > p.sender.set.Timeout():
 			p.release(r.slot) // the receiver has dropped it by itself
 		default:
 			p.queue.Push(r.slot, now, interest.FarOff)

@@ -35,6 +35,8 @@ type Sender struct {
 	news    []news
 	latest  []latest
 	logs    []*log
+	shared  []shared
+	joined  int // peers
 
 	changed []int32 // the avatars that got an update in this tick
 	updated []uint64
@@ -58,8 +60,24 @@ func (n news) age(tick uint64) uint64                 { return uint64((news(tick
 // latest is an avatar's newest update, as most peers need it.
 type latest struct {
 	version uint32       // counting from 1
+	shared  bool         // the avatar's [shared] is of this update
 	delta   update.Delta // less the update before
 }
+
+// touch reads both ends of l, so that the waits for several can overlap.
+func (l *latest) touch() uint32 { return l.version + uint32(l.delta.Touch()) }
+
+// shared is the same update for peers to which the avatar is new, or whose acks are on their way.
+type shared struct {
+	id    uint64
+	whole update.Delta
+	older [sharedBases]update.Delta // less the update two before, and so on
+}
+
+const (
+	sharedBases = 2
+	sharedFrom  = 16 // peers; fewer are better off each working out what it needs
+)
 
 // A log holds an avatar's last few updates, by version, for peers to code against.
 type log [update.MaxBaseAge]update.Update
@@ -109,9 +127,23 @@ func (s *Sender) update(a *features.Avatar, t time.Duration, level interest.Urge
 	}
 	newest.version++
 	*log.update(newest.version) = u
+	if newest.shared = s.joined >= sharedFrom; newest.shared {
+		s.share(a, log, newest.version)
+	}
 	s.mirrors[a.Index].path = s.format.Trajectory(&u)
 	s.news[a.Index], s.noFacing = newsOf(s.world.Tick(), level), s.noFacing || u.NoFacing
 	s.changed, s.updated = append(s.changed, a.Index), append(s.updated, a.ID)
+}
+
+func (s *Sender) share(a *features.Avatar, log *log, version uint32) {
+	for int(a.Index) >= len(s.shared) {
+		s.shared = append(s.shared, shared{})
+	}
+	forms, u := &s.shared[a.Index], log.update(version)
+	forms.id, forms.whole = a.ID, s.format.Delta(nil, u)
+	for i := range min(sharedBases, int(version)-2) {
+		forms.older[i] = s.format.Delta(log.update(version-2-uint32(i)), u)
+	}
 }
 
 // stickiness is how many steps from its last sent position an avatar may be

@@ -20,6 +20,9 @@ type Delta struct {
 	moving    bool  // if not, velocity and terms are zero and are not sent
 }
 
+// Touch reads the end of d, to bring it into the cache ahead of its use.
+func (d *Delta) Touch() uint8 { return d.shape }
+
 // Delta returns u less its base. With no base, it returns all of u.
 func (f *Format) Delta(base, u *Update) Delta {
 	d := Delta{

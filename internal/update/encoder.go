@@ -41,6 +41,7 @@ type Encoder struct {
 	payloadAt int
 	time      time.Duration
 	slotBits  uint
+	terms     uint8 // a bit for each that the format has
 	orders    [numberKinds]uint
 }
 
@@ -59,8 +60,10 @@ func (e *Encoder) Begin(buf []byte, size int, h *connection.Header, slots int) {
 	e.w, e.limit, e.time = bitio.NewWriter(buf), len(buf)+size, h.Time
 	e.slotBits = uint(bits.Len(uint(max(slots, 1) - 1)))
 	for kind, level := range e.levels {
-		e.orders[kind] = uint(level >> levelBits)
+		e.levels[kind] = min(max(level, 0), 8<<levelBits-1)
+		e.orders[kind] = uint(e.levels[kind] >> levelBits)
 	}
+	e.terms = e.format.termsSent()
 	(&header{*h, e.slotBits, e.orders, e.format}).write(&e.w)
 	e.payloadAt = e.w.Size()
 }
@@ -144,7 +147,7 @@ func (e *Encoder) putAgeAndTeleports(d *Delta) {
 
 func (e *Encoder) putBody(d *Delta, posOrder, velOrder uint) {
 	f, w := e.format, &e.w
-	climbs := d.pos[2] != 0 || d.vel[2] != 0
+	climbs := d.pos[2]|d.vel[2] != 0
 	if !f.Planar {
 		w.Bool(climbs)
 	}
@@ -160,18 +163,27 @@ func (e *Encoder) putBody(d *Delta, posOrder, velOrder uint) {
 	if f.Shapes.Count > 0 {
 		e.putSmall(uint64(d.shape))
 	}
-	for term, step := range &f.TermSteps {
-		if step != 0 {
-			e.putTerm(int64(d.terms[term]))
-		}
+	for terms := e.terms; terms != 0; terms &= terms - 1 {
+		e.putTerm(int64(d.terms[bits.TrailingZeros8(terms)]))
 	}
 }
 
 func (e *Encoder) putVector(v *[3]int64, climbs bool, order uint) {
-	e.w.Number(bitio.Zigzag(v[0]), order)
-	e.w.Number(bitio.Zigzag(v[1]), order)
+	x, y, z := bitio.Zigzag(v[0]), bitio.Zigzag(v[1]), bitio.Zigzag(v[2])
+	if (x|y|z)>>(order&63) < bitio.SmallQuotients/2 { // the usual case, in one write
+		code := bitio.Small(x, order).Then(bitio.Small(y, order))
+		if withHeight := code.Then(bitio.Small(z, heightOrder(order))); climbs {
+			code = withHeight
+		}
+		if code.Size <= 32 {
+			e.w.Bits(code.Bits, code.Size)
+			return
+		}
+	}
+	e.w.Number(x, order)
+	e.w.Number(y, order)
 	if climbs {
-		e.w.Number(bitio.Zigzag(v[2]), heightOrder(order))
+		e.w.Number(z, heightOrder(order))
 	}
 }
 
@@ -192,6 +204,6 @@ func (e *Encoder) putSmall(v uint64) {
 
 // adapt nudges the order of later packets towards the one that codes v best.
 func (e *Encoder) adapt(kind int, v uint64) {
-	nudge := [...]int32{-2, 0, 3, 4}[min(v>>e.orders[kind], 3)]
-	e.levels[kind] = min(max(e.levels[kind]+nudge, 0), 8<<levelBits-1)
+	const nudges = 4<<24 | 3<<16 | 0<<8 | -2&0xff // a byte for each quotient; an array would make min a branch
+	e.levels[kind] += int32(int8(uint32(nudges) >> (8 * min(v>>(e.orders[kind]&63), 3) & 31)))
 }

@@ -147,6 +147,16 @@ func (f *Format) dimensions() int {
 	return 3
 }
 
+// termsSent returns a bit for each term that updates hold.
+func (f *Format) termsSent() (terms uint8) {
+	for term, step := range &f.TermSteps {
+		if step != 0 {
+			terms |= 1 << term
+		}
+	}
+	return terms
+}
+
 func (f *Format) facingStep() float64 { return 2 * math.Pi / float64(int(1)<<f.FacingBits) }
 
 func inSteps(v float64, step float32) int32 {

@@ -69,9 +69,7 @@ func (f *Format) write(w *bitio.Writer) {
 	w.Bits(uint64(f.Carry), 8)
 	w.Bits(uint64(f.FacingBits), 9)
 	w.Bool(f.Planar)
-	for _, step := range f.TermSteps {
-		w.Bool(step != 0)
-	}
+	w.Bits(uint64(f.termsSent()), uint(NumTerms))
 	for _, step := range f.TermSteps {
 		if step != 0 {
 			w.Float(step)
