@@ -3,7 +3,6 @@ package predictor_test
 import (
 	"encoding/binary"
 	"encoding/hex"
-	"errors"
 	"flag"
 	"fmt"
 	"hash/crc32"
@@ -11,15 +10,13 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/mlreckon/mlreckon/internal/connection"
-	"github.com/mlreckon/mlreckon/internal/snapshot"
+	"github.com/mlreckon/mlreckon/internal/transcript"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/sim/link"
 )
@@ -27,53 +24,6 @@ import (
 var rewrite = flag.Bool("update", false, "rewrite the golden snapshot packets, which needs a new format version")
 
 const goldenSnapshots = "wire/testdata/snapshots.txt"
-
-// A transcript plays the inputs of a golden file to a receiver, and writes them again with what the receiver makes of them.
-type transcript struct {
-	strings.Builder
-	receiver *wire.Receiver
-	twin     *snapshot.Receiver // of the same packets, for their whole numbers
-}
-
-func (tr *transcript) play(tb testing.TB, line string) {
-	tb.Helper()
-	words := append(strings.Fields(line), "", "")
-	micros, _ := strconv.ParseInt(words[1], 10, 64)
-	now := connection.Microseconds(micros)
-	switch words[0] {
-	case "#":
-		fmt.Fprintln(tr, line)
-	case "connect":
-		tr.receiver, tr.twin = wire.NewReceiver(wire.ReceiverOptions{}), snapshot.NewReceiver(new(connection.Inbound), 0)
-		fmt.Fprintln(tr, "connect")
-	case "apply", "refuse":
-		packet, err := hex.DecodeString(words[2])
-		if err != nil {
-			tb.Fatal(err)
-		}
-		if errors.Join(tr.receiver.Apply(now, packet), tr.twin.Apply(now, packet)) != nil {
-			fmt.Fprintln(tr, "refuse", micros, words[2])
-			return
-		}
-		fmt.Fprintln(tr, "apply", micros, words[2])
-		_, rows := tr.twin.Decoded()
-		for _, row := range rows {
-			fmt.Fprintln(tr, "row", row.ID, row.Class, strings.Trim(fmt.Sprint(row.Numbers), "[]"))
-		}
-	case "ack":
-		fmt.Fprintf(tr, "ack %d %x\n", micros, tr.receiver.AppendAck(nil, now))
-	case "look":
-		view := tr.receiver.View(now)
-		bytes, _ := view.AppendBinary(nil)
-		fmt.Fprintf(tr, "look %d %x\n", micros, bytes)
-		var e wire.Entity
-		for id := range tr.receiver.Entities(view, &e) {
-			q := e.Rotation
-			values := append([]float64{e.Pos.X, e.Pos.Y, e.Pos.Z, e.Vel.X, e.Vel.Y, e.Vel.Z, e.Facing, q.X, q.Y, q.Z, q.W}, e.Values...)
-			fmt.Fprintln(tr, "at", id, e.Class, strings.Trim(fmt.Sprint(values), "[]"))
-		}
-	}
-}
 
 // goldenInputs returns the inputs of two connections that between them use every part of the format.
 func goldenInputs(t *testing.T) (lines []string) {
@@ -123,11 +73,14 @@ func goldenLines(tb testing.TB) (text string, lines []string) {
 // TestGoldenSnapshots pins what stored packets decode to, and what is drawn of them to the last bit.
 func TestGoldenSnapshots(t *testing.T) {
 	replay := func(lines []string) string {
-		var tr transcript
+		var text strings.Builder
+		w := transcript.NewWriter(&text)
 		for _, line := range lines {
-			tr.play(t, line)
+			if err := w.Replay(line); err != nil {
+				t.Fatal(err)
+			}
 		}
-		return tr.String()
+		return text.String()
 	}
 	if *rewrite {
 		if err := os.WriteFile(goldenSnapshots, []byte(replay(goldenInputs(t))), 0o644); err != nil {
