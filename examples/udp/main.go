@@ -1,8 +1,11 @@
 // Udp is a game server and client that replicate avatars over UDP.
 // Run each in a terminal of its own:
 //
-//	go run ./examples/udp server [-addr 127.0.0.1:7777] [-model FILE]
+//	go run ./examples/udp server [-addr 127.0.0.1:7777] [-model FILE | -threshold DISTANCE]
 //	go run ./examples/udp client [-addr 127.0.0.1:7777]
+//
+// The server sends snapshots, unless it is given a threshold or a model for
+// threshold updates. The client reads either.
 //
 // server.go and client.go are the parts to copy. They have no handshake and no
 // encryption, so they are not for an open network as they stand.
@@ -33,31 +36,48 @@ func main() {
 
 func run(args []string) error {
 	if len(args) == 0 || args[0] != "server" && args[0] != "client" {
-		return errors.New("usage: udp server|client [-addr HOST:PORT] [-model FILE]")
+		return errors.New("usage: udp server|client [-addr HOST:PORT] [-model FILE | -threshold DISTANCE]")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	addr := flags.String("addr", "127.0.0.1:7777", "the server's address")
-	model := flags.String("model", "", "the server's model `file` (default: dead reckoning)")
+	model := flags.String("model", "", "the server's model `file` (default: delta snapshots)")
+	threshold := flags.Float64("threshold", 0, "send dead reckoning's updates, when a replica strays by this `distance`")
 	if err := flags.Parse(args[1:]); err != nil {
 		return err
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	if args[0] == "server" {
-		return runServer(ctx, *addr, *model)
+	if args[0] == "client" {
+		return runClient(ctx, *addr)
 	}
-	return runClient(ctx, *addr)
+	cfg, err := configure(*model, *threshold)
+	if err != nil {
+		return err
+	}
+	return runServer(ctx, *addr, cfg)
 }
 
-func runServer(ctx context.Context, addr, modelFile string) error {
-	cfg := predictor.Config{Threshold: 0.5, Tick: 50 * time.Millisecond}
-	if modelFile != "" {
+func configure(modelFile string, threshold float64) (predictor.Config, error) {
+	cfg := predictor.Config{Tick: 50 * time.Millisecond, Threshold: threshold}
+	switch {
+	case modelFile != "" && threshold != 0:
+		return cfg, errors.New("give -model or -threshold, not both")
+	case modelFile != "":
 		model, err := predictor.Load(modelFile)
 		if err != nil {
-			return err
+			return cfg, err
 		}
-		cfg = model.Config()
+		return model.Config(), nil
+	case threshold == 0:
+		cfg.Classes = []predictor.Class{{Fields: []predictor.Field{
+			{Name: "pos", Kind: predictor.Vector, Step: 0.01},
+			{Name: "facing", Kind: predictor.Angle, Step: 1},
+		}}}
 	}
+	return cfg, nil
+}
+
+func runServer(ctx context.Context, addr string, cfg predictor.Config) error {
 	conn, err := new(net.ListenConfig).ListenPacket(ctx, "udp", addr)
 	if err != nil {
 		return err

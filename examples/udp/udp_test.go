@@ -33,9 +33,23 @@ func (c *lossyConn) WriteTo(packet []byte, addr net.Addr) (int, error) {
 	return c.PacketConn.WriteTo(packet, addr)
 }
 
-// Each step waits for what a client draws, so a slow machine only takes longer.
 func TestClientsFollowTheServer(t *testing.T) {
-	cfg := predictor.Config{Threshold: 0.5, Tick: 10 * time.Millisecond, Heartbeat: time.Second}
+	for name, threshold := range map[string]float64{"snapshots": 0, "threshold updates": 0.5} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			cfg, err := configure("", threshold)
+			if err != nil {
+				t.Fatal(err)
+			}
+			cfg.Tick, cfg.Heartbeat = 10*time.Millisecond, time.Second
+			follow(t, cfg, max(threshold, 0.01))
+		})
+	}
+}
+
+// follow waits at each step for what a client draws, so a slow machine only takes longer.
+func follow(t *testing.T, cfg predictor.Config, tolerance float64) {
+	t.Helper()
 	socket, err := new(net.ListenConfig).ListenPacket(t.Context(), "udp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -61,7 +75,7 @@ func TestClientsFollowTheServer(t *testing.T) {
 
 	settled := func(poses map[uint64]wire.Pose) bool {
 		for _, truth := range runners(finish) {
-			if pose, ok := poses[truth.ID]; !ok || truth.Pos.Sub(pose.Pos).Norm() > cfg.Threshold {
+			if pose, ok := poses[truth.ID]; !ok || truth.Pos.Sub(pose.Pos).Norm() > tolerance {
 				return false
 			}
 		}
