@@ -28,9 +28,10 @@ type run struct {
 	now   time.Duration
 	ended bool // the trace has, and the clients are drawing the last of it
 
-	summary  Summary
-	block    Counts
-	blockEnd time.Duration
+	summary   Summary
+	block     Counts
+	blockEnd  time.Duration
+	blockOpen bool // a frame has been scored since
 
 	buf    []byte
 	entity wire.Entity

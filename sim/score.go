@@ -26,7 +26,7 @@ func (n *run) score(f replay.Frame) {
 	for _, ref := range refs {
 		n.tracks[ref.Track].sent = false
 	}
-	if at >= n.blockEnd+blockLength {
+	if n.blockOpen = true; at >= n.blockEnd+blockLength {
 		n.blockEnd = at
 		n.closeBlock()
 	}
@@ -120,15 +120,19 @@ func (n *run) distance(truth, shown trace.Vec) float64 {
 	return miss.Norm()
 }
 
+// closeBlock depends on the trace alone, so that the blocks of two replays pair up.
 func (n *run) closeBlock() {
-	if n.block != (Counts{}) {
-		n.summary.Add(&n.block)
-		n.summary.Blocks, n.block = append(n.summary.Blocks, n.block), Counts{}
-	}
+	n.summary.Add(&n.block)
+	n.summary.Blocks, n.block, n.blockOpen = append(n.summary.Blocks, n.block), Counts{}, false
 }
 
 func (n *run) finish() *Summary {
-	n.closeBlock()
+	if blocks := n.summary.Blocks; n.blockOpen {
+		n.closeBlock()
+	} else if len(blocks) > 0 { // what was counted after the last frame
+		n.summary.Add(&n.block)
+		blocks[len(blocks)-1].Add(&n.block)
+	}
 	summary := n.summary // a copy, so that the run's memory is not kept
 	if summary.Samples > 0 {
 		summary.Files = []Counts{summary.Counts}

@@ -15,7 +15,7 @@ import (
 // pattern changes.
 //
 // The fields are the least values that count, so that noise is no pattern.
-// From 1e9 up, a field's term is left off the update.
+// From 1e9 up, a field's term is left off the wire.
 type MAADR struct {
 	Thrust float64 `json:"thrust"` // thresholds per second squared; of the climb too
 	Turn   float64 `json:"turn"`   // radians per second

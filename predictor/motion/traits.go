@@ -7,7 +7,7 @@ import (
 	"github.com/mlreckon/mlreckon/internal/update"
 )
 
-// Traits says what a predictor reads, and what its answers need on the update.
+// Traits says what a predictor reads, and what its answers need on the wire.
 type Traits struct {
 	features.Needs
 	Steps

@@ -1,0 +1,161 @@
+package sim_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/sim"
+	"github.com/mlreckon/mlreckon/sim/link"
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+const ms = time.Millisecond
+
+func snapshots(t *testing.T, list string) predictor.Config {
+	t.Helper()
+	fields, err := predictor.ParseFields(list)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return predictor.Config{Classes: []predictor.Class{{Fields: fields}}, TeleportSpeed: 10 * play.Speed}
+}
+
+func result(t *testing.T, plan sim.Plan, tr *trace.Trace) []sim.Result {
+	t.Helper()
+	plan.Thresholds, plan.Speed = []float64{threshold}, play.Speed
+	report, err := plan.Run(t.Context(), []trace.Source{trace.Loaded(tr)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report.Results
+}
+
+func TestSnapshotsShowEverySampleToWithinTheStep(t *testing.T) {
+	const worst = 0.05 * 1.7321 // half a step along each axis
+	for name, opts := range map[string]sim.Options{
+		"perfect":  {},
+		"late":     {Network: sim.Network{Link: link.Config{Latency: 150 * ms}, ClockOffset: time.Hour}},
+		"reliable": {Network: sim.Network{Link: link.Config{Latency: 10 * ms, Jitter: 5 * ms, Loss: 0.02, Duplicate: 0.5}, Reliable: true}},
+	} {
+		tr := play.Random(3, 8, 400)
+		opts.Config = snapshots(t, "pos=0.1,facing=2")
+		s := replay(t, tr, opts)
+		if exact := s.MaxError <= worst || opts.Reliable; !exact || s.Errors.Quantile(0.99)*threshold > worst || s.Unseen > 0 ||
+			int(s.Samples) != tr.Samples() || s.Messages != s.Samples || (s.Ack == 0) != opts.Reliable {
+			t.Errorf("%s: the worst error is %g, with %+v", name, s.MaxError, s.Counts)
+		}
+	}
+}
+
+func TestSnapshotsTickSteadilyOnAnyTrace(t *testing.T) {
+	for _, radius := range []float64{0, 30} {
+		tr := irregular(play.Random(1, 8, 400), rand.New(rand.NewPCG(1, 1)))
+		cfg, times := snapshots(t, "pos=0.1"), map[time.Duration]bool{}
+		cfg.InterestRadius, cfg.Tick = radius, 100*ms
+		s := replay(t, tr, sim.Options{Config: cfg, Packet: func(now time.Duration, _ []byte) { times[now%cfg.Tick] = true }})
+		if len(times) != 1 || s.Errors.Quantile(0.5)*threshold > play.Speed*play.Tick || s.Unseen > s.Samples/10 {
+			t.Errorf("radius %g: packets go at %d phases of the tick, and the mean error is %g with %+v", radius, len(times), s.MeanError(), s.Counts)
+		}
+	}
+}
+
+func TestWhatAPlayerSees(t *testing.T) {
+	plan := sim.Plan{
+		Models: baselines(t, "delta", "dr"), Config: snapshots(t, "pos=0.05"), Latencies: []time.Duration{0, 50 * ms},
+		Network: sim.Network{Link: link.Config{Jitter: 20 * ms, Loss: 0.02}},
+	}
+	results := result(t, plan, play.Random(1, 8, 3000))
+	dr, late := results[1], results[2]
+	for claim, holds := range map[string]bool{
+		"delta is its own reference":      late.OverDelta.Payload.Value == 1 && late.Snapshots && !dr.Snapshots,
+		"dr is compared with delta":       dr.OverDelta.Payload.Value == float64(dr.PayloadBytes)/float64(results[0].PayloadBytes),
+		"the bits are those of the bytes": math.Abs(late.BitsPerAvatarSecond*play.Tick*float64(late.Samples)/8/float64(late.PayloadBytes)-1) < 1e-6,
+		"the view covers one lost packet": late.ViewDelayMS > 50+180 && late.ViewDelayMS < 50+280,
+		"it rarely stalls":                late.Stalled > 0 && late.Stalled < 0.005,
+		"snapshots rarely pop":            late.PopsPerMinute < 1,
+		"dr pops, and has no view delay":  dr.PopsPerMinute > 20 && dr.ViewDelayMS < 10 && dr.Stalled == 0,
+	} {
+		if !holds {
+			t.Errorf("it is not so that %s: %+v", claim, late)
+		}
+	}
+}
+
+func TestEachCorrectionOfAHeldPositionIsOnePop(t *testing.T) {
+	// Every other sample is past the threshold, so the replica jumps five times a second.
+	tr := play.Path(601, func(t float64) (trace.Vec, float64) { return trace.Vec{X: 4 * t}, 0 })
+	if pops := result(t, sim.Plan{Models: baselines(t, "hold")}, tr)[0].PopsPerMinute; math.Abs(pops-300) > 2 {
+		t.Errorf("got %g pops a minute, want 300", pops)
+	}
+}
+
+func TestAnOverlayFillsThePlaceThatIsFreeFirst(t *testing.T) {
+	var sources []trace.Source
+	for i, ticks := range []int{10, 4, 3, 5} {
+		tr := play.Path(ticks+7*i, func(t float64) (trace.Vec, float64) { return trace.Vec{X: t}, 0 })
+		sources = append(sources, trace.Loaded(tr.Cut(trace.Window{From: 0.7*float64(i) - 0.01, To: 100})))
+	}
+	world, err := sim.Overlay(sources, 2).Load(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, track := range world.Tracks {
+		got = append(got, fmt.Sprintf("%s from %.1f for %d", track.ID, track.Samples[0].T, len(track.Samples)))
+	}
+	if diff := cmp.Diff([]string{"1/1 from 0.0 for 10", "2/1 from 0.0 for 4", "3/1 from 0.4 for 3", "4/1 from 0.7 for 5"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestADumpOfSnapshotsHasAColumnForEachField(t *testing.T) {
+	tr := play.Path(2, func(t float64) (trace.Vec, float64) { return trace.Vec{X: 13 * t}, math.Pi / 2 })
+	tr.Columns, tr.Tracks[0].Values = []string{"gun", "health"}, []float64{3, 98, 4, 91}
+	var got strings.Builder
+	plan := &sim.Plan{Models: baselines(t, "delta", "hold"), Thresholds: []float64{2}, Config: snapshots(t, "health=5,pos=0.5,facing=90,gun=discrete")}
+	if err := plan.Dump(t.Context(), trace.Loaded(tr), &got); err != nil {
+		t.Fatal(err)
+	}
+	want := []string{
+		"predictor,time,id,x,y,z,sent,health,facing,gun",
+		"delta,0,1,0,0,0,1,100,1.5707963267948966,3", "delta,0.1,1,1.5,0,0,1,90,1.5707963267948966,4",
+		"hold,0,1,0,0,0,1,,,", "hold,0.1,1,0,0,0,0,,,",
+	}
+	if diff := cmp.Diff(want, strings.Fields(got.String())); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAFieldThatTheTraceLacksIsRefused(t *testing.T) {
+	for list, want := range map[string]string{"vel=1": "no velocities", "rotation=1": "no column qx", "spin=vector:1": "no column spin_x"} {
+		_, err := sim.NewReplay(play.Random(1, 2, 20)).Run(t.Context(), sim.Options{Config: snapshots(t, list)})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got error %v, want %q in it", list, err, want)
+		}
+	}
+}
+
+func TestALargeCrowdStopsWithinATickOfBeingCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	packets := 0
+	_, err := sim.NewReplay(play.Random(1, 200, 20)).Run(ctx, sim.Options{
+		Config: predictor.Config{Threshold: threshold, InterestRadius: 100},
+		Packet: func(time.Duration, []byte) {
+			packets++
+			cancel()
+		},
+	})
+	if cancel(); !errors.Is(err, context.Canceled) || packets > 2 {
+		t.Errorf("got error %v after %d packets", err, packets)
+	}
+}
