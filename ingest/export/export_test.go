@@ -186,7 +186,7 @@ func TestAFileIsWrittenWholeOrNotAtAll(t *testing.T) {
 		t.Error("a failed write left a mark")
 	}
 	lost := filepath.Join(dir, "no", "table.csv")
-	if err := export.WriteFile(lost, settings, add); err == nil || !strings.HasPrefix(err.Error(), lost) {
+	if err := export.WriteFile(lost, settings, add); err == nil || !strings.HasPrefix(err.Error(), "cannot write "+lost) {
 		t.Errorf("a missing folder gives %v", err)
 	}
 }
