@@ -25,8 +25,8 @@ type Avatar struct {
 	cuts     []cut // breaks in the history that the present has not reached
 	advanced uint64
 
-	vel       trace.Vec    // at the present
-	newest    trace.Vec    // of the last step observed, teleport or not
+	vel       trace.Vec // at the present
+	pace      pace
 	lastMove  trace.Vec    // of the last step that moved in the plane
 	velBefore trace.Vec    // at the sample before
 	changed   trace.Sample // where it last started or stopped
@@ -183,9 +183,12 @@ func (a *Avatar) record(s trace.Sample, teleported bool) {
 		last := &a.samples[n-1]
 		// A step shorter than a tick is measured over a tick: clocks jitter.
 		vel := w.counted(s.Pos.Sub(last.Pos)).Scale(1 / max(s.T-last.T, w.opts.Tick))
-		teleported = teleported || w.teleport.judge(vel, a.newest)
+		if teleported {
+			a.pace.newest = vel
+		} else {
+			teleported = w.teleport.isTeleport(vel, &a.pace)
+		}
 		paused = s.T-last.T > w.pause
-		a.newest = vel
 	}
 	if teleported || paused {
 		a.cuts = append(a.cuts, cut{s.T, teleported})

@@ -65,10 +65,10 @@ func SurveyOrder(n int) []int {
 }
 
 type surveyor struct {
-	game          Game
-	ticks, speeds []float64
-	samples       int
-	yards         bool
+	game                 Game
+	ticks, speeds, grids []float64
+	samples              int
+	yards                bool
 }
 
 // add reports whether tr had movement to measure.
@@ -89,7 +89,7 @@ func (s *surveyor) add(tr *trace.Trace) bool {
 	s.yards = s.yards || tr.Yards
 	speed := tr.Speed()
 	if speed > 0 {
-		s.speeds = append(s.speeds, speed)
+		s.speeds, s.grids = append(s.speeds, speed), append(s.grids, tr.Grid())
 		s.samples += tr.Samples()
 	}
 	return speed > 0
@@ -99,7 +99,7 @@ func (s *surveyor) enough() bool { return len(s.speeds) >= surveyFiles || s.samp
 
 func (s *surveyor) result() (Game, error) {
 	s.game.Tick = trace.Median(s.ticks)
-	s.game.Scale = trace.ScaleOf(trace.Median(s.speeds), s.game.Tick, s.yards)
+	s.game.Scale = trace.ScaleOf(trace.Median(s.speeds), s.game.Tick, s.yards).OnGrid(trace.Median(s.grids))
 	if len(s.speeds) == 0 {
 		return s.game, ErrNoMovement
 	}

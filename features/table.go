@@ -152,10 +152,7 @@ func (s *stepper) heading(ref trace.Ref) float64 {
 	from := samples[ref.Index]
 	for i := int(ref.Index) + 1; i < len(samples); i++ {
 		s.next[ref.Track] = int32(i)
-		dt := samples[i].T - samples[i-1].T
-		moved := samples[i].Pos.Sub(samples[i-1].Pos).Flat().Norm()
-		teleport := s.opts.TeleportSpeed > 0 && moved > s.opts.TeleportSpeed*max(dt, s.cadence.Tick)
-		if teleport || dt > s.cadence.Gap {
+		if samples[i].T-samples[i-1].T > s.cadence.Gap || s.tr.Tracks[ref.Track].Teleports(i, s.opts.TeleportSpeed, s.cadence.Tick) {
 			break
 		}
 		if samples[i].T-from.T >= s.opts.Step-s.cadence.Tick/2 {

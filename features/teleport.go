@@ -11,14 +11,28 @@ type teleportRule struct {
 
 func newTeleportRule(speed float64) teleportRule { return teleportRule{limit2: speed * speed} }
 
-// judge reports whether a step at velocity vel is a teleport. A fast step much
-// like the one before it is travel: a projectile does not teleport every tick.
-func (r *teleportRule) judge(vel, before trace.Vec) bool {
-	speed2, limit2 := vel.Norm2(), r.limit2
-	if limit2 == 0 {
+// A pace is how one avatar has been moving.
+type pace struct {
+	newest   trace.Vec // the velocity of its last step, teleport or not
+	fastest2 float64   // of the speeds past the limit that it has kept up
+}
+
+// isTeleport judges an avatar's next step, at velocity vel. A fast step much like
+// the one before it is travel. An avatar that has travelled so, as a ball does,
+// may then start at up to twice that speed.
+func (r *teleportRule) isTeleport(vel trace.Vec, p *pace) bool {
+	speed2, limit2, before := vel.Norm2(), r.limit2, p.newest
+	if p.newest = vel; limit2 == 0 {
 		limit2 = r.learn(speed2)
 	}
-	return limit2 > 0 && speed2 > limit2 && vel.Sub(before).Norm2() > speed2/4
+	switch {
+	case limit2 == 0 || speed2 <= limit2:
+		return false
+	case trace.Continues(vel, before):
+		p.fastest2 = max(p.fastest2, speed2)
+		return false
+	}
+	return speed2 > 4*p.fastest2
 }
 
 // learn nudges the median towards a step's speed, and returns the limit as it

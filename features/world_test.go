@@ -54,6 +54,7 @@ func TestTeleportsAreFoundWithNoSpeedGiven(t *testing.T) {
 		"a walker that jumps away":   {func(t float64) float64 { return 5*t + 300*math.Floor(t/3) }, 1},
 		"a walker that turns rocket": {func(t float64) float64 { return 5*t + 900*max(t-3, 0) }, 1},
 		"a car that speeds up":       {func(t float64) float64 { return 20 * t * t }, 0},
+		"a ball kicked twice":        {func(t float64) float64 { return 5*t + 900*(min(max(t-2, 0), 0.5)+max(t-4, 0)) }, 1},
 	} {
 		tr := play.Path(50, func(t float64) (trace.Vec, float64) { return trace.Vec{X: tt.x(t)}, 0 })
 		got := 0

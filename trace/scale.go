@@ -79,6 +79,30 @@ func getsSomewhere(ahead []Sample) bool {
 	return ahead[steps].Pos.Sub(ahead[0].Pos).Flat().Norm() > length/3
 }
 
+// Grid returns the step that x and y are rounded to, or 0 if the movement shows none.
+// Rounding makes a steady walk's steps waver, by one step of the grid at the least.
+func (tr *Trace) Grid() float64 {
+	var steps []float64
+	grid, moving, wavering := math.Inf(1), 0, 0
+	for ahead := range tr.SomeSteps(512) {
+		if len(ahead) < 3 || ahead[1].Pos.Flat() == ahead[0].Pos.Flat() {
+			continue
+		}
+		step, next := ahead[1].Pos.Sub(ahead[0].Pos), ahead[2].Pos.Sub(ahead[1].Pos)
+		steps, moving = append(steps, step.X, step.Y), moving+1
+		for _, change := range [...]float64{math.Abs(next.X - step.X), math.Abs(next.Y - step.Y)} {
+			if change > 1e-12*ahead[1].Pos.Norm() { // more than a float's own rounding
+				grid, wavering = min(grid, change), wavering+1
+			}
+		}
+	}
+	offGrid := func(step float64) bool { return math.Abs(step/grid-math.Round(step/grid)) > 0.01 }
+	if wavering < max(moving/5, 8) || slices.ContainsFunc(steps, offGrid) {
+		return 0
+	}
+	return Significant(grid, 3)
+}
+
 // Median returns the lower median of values, or 0 if there are none. It sorts them.
 func Median(values []float64) float64 {
 	if len(values) == 0 {
@@ -113,6 +137,7 @@ type Scale struct {
 	Threshold     float64 `json:"threshold"`      // the error that a replica may have
 	ViewRadius    float64 `json:"view_radius"`    // how far an avatar sees
 	TeleportSpeed float64 `json:"teleport_speed"` // a faster step is a teleport
+	Grid          float64 `json:"grid,omitempty"` // that the coordinates are rounded to, or 0
 }
 
 // ScaleOf derives defaults from a median moving speed and a tick. They are rounded, so
@@ -133,6 +158,13 @@ func ScaleOf(speed, tick float64, yards bool) Scale {
 	if yards {
 		s.ViewRadius = 100
 	}
+	return s
+}
+
+// OnGrid returns s for coordinates that are rounded to a grid. Rounding alone puts a
+// steady walk a step off on each axis, so the threshold is at least two steps.
+func (s Scale) OnGrid(grid float64) Scale {
+	s.Grid, s.Threshold = grid, max(s.Threshold, 2*grid)
 	return s
 }
 

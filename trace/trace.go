@@ -1,6 +1,6 @@
 // Package trace holds recorded play: where each avatar was, and when.
 //
-// A [Trace] is one file, and one world: ids and times do not carry between
+// A [Trace] is one world: ids and times do not carry between
 // traces. A [Source] loads a trace on demand, so that a run over many files
 // holds only a few of them at a time.
 //
@@ -37,6 +37,7 @@ type Trace struct {
 
 	HasZ      bool // false when every z is a stand-in zero
 	HasFacing bool
+	StaleVel  bool // the file's velocities were left out, since dead reckoning does better without them
 	Synthetic bool // generated, not recorded
 	Yards     bool // known to be World of Warcraft, whose unit is the yard
 

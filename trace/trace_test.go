@@ -130,3 +130,37 @@ func TestPartsAndCopiesKeepClassAndValues(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestSustainedMotionIsNoTeleport(t *testing.T) {
+	track := trace.Track{}
+	for i, x := range []float64{0, 1, 31, 59, 85, 109, 110, 210, 211, 311, 211} {
+		track.Samples = append(track.Samples, trace.Sample{T: float64(i), Pos: trace.Vec{X: x}})
+	}
+	var got []int
+	for i := range track.Samples {
+		if track.Teleports(i, 10, 1) {
+			got = append(got, i)
+		}
+	}
+	if !slices.Equal(got, []int{7, 9, 10}) {
+		t.Errorf("the teleports are the steps to %v", got)
+	}
+}
+
+func TestDefaultsAreNoFinerThanTheGrid(t *testing.T) {
+	for _, grid := range []float64{0, 0.01, 0.3048, 1, 2.5} {
+		track := trace.Track{}
+		for i := range 400 {
+			pos := trace.Toward(float64(i) / 40).Scale(37.1).Add(trace.Vec{X: 4000})
+			if grid > 0 {
+				pos = trace.Vec{X: math.Round(pos.X/grid)*grid + 0.5, Y: math.Round(pos.Y/grid) * grid}
+			}
+			track.Samples = append(track.Samples, trace.Sample{T: float64(i) / 3, Pos: pos})
+		}
+		tr := &trace.Trace{Tracks: []trace.Track{track}}
+		want := trace.Significant(grid, 3)
+		if s := trace.ScaleOf(3, 1.0/3, false).OnGrid(tr.Grid()); s.Grid != want || s.Threshold != max(2*want, 0.3) {
+			t.Errorf("a grid of %g gives %+v", grid, s)
+		}
+	}
+}

@@ -17,6 +17,9 @@ func (v Vec) Scale(k float64) Vec { return Vec{v.X * k, v.Y * k, v.Z * k} }
 // Flat returns v without its height.
 func (v Vec) Flat() Vec { return Vec{X: v.X, Y: v.Y} }
 
+// Dot returns the scalar product of v and w.
+func (v Vec) Dot(w Vec) float64 { return v.X*w.X + v.Y*w.Y + v.Z*w.Z }
+
 // Norm2 returns the squared length of v.
 func (v Vec) Norm2() float64 { return v.X*v.X + v.Y*v.Y + v.Z*v.Z }
 

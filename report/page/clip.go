@@ -158,7 +158,7 @@ func newClip(world *trace.Trace, tracks [][]trace.Ref, t *predictor.Training) *c
 		for i, s := range track.Samples {
 			a.T = append(a.T, milliseconds(s.T))
 			a.X, a.Y = append(a.X, c.steps(s.Pos.X-c.view.x)), append(a.Y, c.steps(s.Pos.Y-c.view.y))
-			if before := track.Samples[max(i-1, 0)]; i > 0 && (s.T-before.T > 4*t.Tick || speedBetween(before, s) > t.TeleportSpeed) {
+			if i > 0 && (s.T-track.Samples[i-1].T > 4*t.Tick || track.Teleports(i, t.TeleportSpeed, t.Tick)) {
 				a.Jumps = append(a.Jumps, i)
 			}
 		}
