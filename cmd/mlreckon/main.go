@@ -5,19 +5,37 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
 )
 
 // version is set at link time by "make dist".
-var version = "dev"
+var version string
+
+// buildVersion falls back on what Go records of the module and its commit.
+func buildVersion(info *debug.BuildInfo, ok bool) string {
+	if version != "" || !ok {
+		return cmp.Or(version, "dev")
+	}
+	if v := info.Main.Version; v != "" && v != "(devel)" {
+		return v
+	}
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.revision" {
+			return fmt.Sprintf("%.12s", setting.Value)
+		}
+	}
+	return "dev"
+}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -38,7 +56,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 		Use:           "mlreckon",
 		Short:         "Learn how players move, and count the replication traffic that saves",
 		Example:       "  mlreckon demo\n  mlreckon report logs/",
-		Version:       version,
+		Version:       buildVersion(debug.ReadBuildInfo()),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
