@@ -27,7 +27,7 @@ func newSetup(ctx context.Context, path string, step float64) (*setup, error) {
 	var err error
 	if path != "" {
 		s.label, npcs = path, nil
-		if s.sources, err = ingest.Sources([]string{path}, ingest.Options{}); err != nil {
+		if s.sources, err = ingest.Sources(ctx, []string{path}, ingest.Options{}); err != nil {
 			return nil, err
 		}
 	}

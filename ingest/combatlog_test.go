@@ -69,11 +69,25 @@ func TestBadCombatLogs(t *testing.T) {
 	t.Parallel()
 	log := combatLog("8/3 20:38:%06.3f", 17)
 	for text, want := range map[string]string{
-		log[:len(log)-20]: "f:11: this SPELL_CAST_SUCCESS has no position",
-		log + "8/3 20:3":  "f:12: …timestamp",
+		log[:len(log)-20] + "\n":                           "f:11: this SPELL_CAST_SUCCESS has no position",
+		log + "8/3 20:3\n":                                 "f:12: …timestamp",
 		strings.ReplaceAll(log, "Player-1-0", "000000000"): "f: …Advanced Combat Logging",
 	} {
 		_, _, err := ingest.Read(t.Context(), strings.NewReader(text), "f", ingest.Options{})
 		checkError(t, err, want)
+	}
+}
+
+func TestCombatLogWithoutYearsHasALeapDayOnlyIfItShowsOne(t *testing.T) {
+	t.Parallel()
+	for days, want := range map[string]float64{"2/28 3/1": 1, "2/28 2/29 3/1": 2, "12/31 3/1": 60, "12/31 2/29 3/1": 61, "3/1 3/2": 1} {
+		var log strings.Builder
+		for day := range strings.FieldsSeq(days) {
+			log.WriteString(combatLog(day+" 12:00:%06.3f", 16))
+		}
+		tr, _ := read(t, log.String(), ingest.Options{})
+		if first, last := tr.Span(); last-first != want*24*3600+8 {
+			t.Errorf("a log of %s lasts %g s, want %g days", days, last-first, want)
+		}
 	}
 }

@@ -1,7 +1,8 @@
 // Package ingest turns files into traces.
 //
 //   - [Read] reads one trace, and says in a [Summary] what it understood.
-//   - [Sources] does so on demand, for files and folders.
+//   - [Sources] and [Worlds] do so on demand, for each world in files and folders.
+//   - [Group] and [Input.Read] do so for files that are not on a local disk.
 //   - [Options] settle what a file leaves open. Where a wrong guess would change
 //     the result, reading stops with an error that names the flag to give.
 //   - [LoadNPCs] reads a table of NPCs, and [Write] writes a trace.

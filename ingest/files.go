@@ -1,51 +1,22 @@
 package ingest
 
 import (
-	"context"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/mlreckon/mlreckon/ingest/internal/schema"
 	"github.com/mlreckon/mlreckon/ingest/internal/table"
-	"github.com/mlreckon/mlreckon/trace"
 )
 
-// Sources returns a source for each of the [Files] in paths.
-func Sources(paths []string, opts Options) ([]trace.Source, error) {
-	if err := opts.Validate(); err != nil {
-		return nil, err
-	}
-	files, err := Files(paths)
-	if err != nil {
-		return nil, err
-	}
-	sources := make([]trace.Source, len(files))
-	for i, path := range files {
-		sources[i] = trace.Source{Name: path, Load: func(ctx context.Context) (*trace.Trace, error) {
-			tr, _, err := ReadFile(ctx, path, opts)
-			return tr, err
-		}}
-	}
-	return sources, nil
-}
-
-// ReadFile reads the trace at path.
-func ReadFile(ctx context.Context, path string, opts Options) (*trace.Trace, Summary, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, Summary{}, err
-	}
-	defer f.Close() //nolint:errcheck // only read
-	return Read(ctx, f, path, opts)
-}
-
-// Files lists the traces in paths, each once. A folder gives the files under
+// Inputs lists the tables in paths, each once. A folder gives the files under
 // it in name order, less those that are hidden or plainly not traces.
-func Files(paths []string) ([]string, error) {
+func Inputs(paths []string, opts Options) ([]Input, error) {
 	var files []string
 	seen := map[string]bool{}
 	for _, path := range paths {
@@ -59,7 +30,7 @@ func Files(paths []string) ([]string, error) {
 			}
 		}
 	}
-	return files, nil
+	return Group(files, opts), nil
 }
 
 // identity is the same for every path to one file, as far as links can be followed.
@@ -87,9 +58,9 @@ func filesIn(root string) (files []string, err error) {
 		case err != nil:
 			return fmt.Errorf("%s: %w", root, err)
 		case name == ".":
-		case entry.IsDir() && (isHidden(entry.Name()) || entry.Name() == "mlreckon-models"):
+		case entry.IsDir() && isHidden(entry.Name()):
 			return fs.SkipDir
-		case !entry.IsDir() && mayBeTrace(path):
+		case !entry.IsDir() && MayBeTrace(name) && isRegular(path) && !isOtherTable(path):
 			files = append(files, path)
 		}
 		return nil
@@ -100,41 +71,38 @@ func filesIn(root string) (files []string, err error) {
 	return files, err
 }
 
-// isHidden includes what editors, office programs and archivers leave about.
+// isHidden includes what editors, office programs, archivers, Spark and training leave about.
 func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || strings.HasSuffix(name, "~") ||
-		name == "__MACOSX" || name == "_SUCCESS"
+	return strings.HasSuffix(name, "~") || slices.ContainsFunc(hiddenStarts, func(start string) bool { return strings.HasPrefix(name, start) })
 }
 
 var (
+	hiddenStarts = strings.Fields(". ~$ __MACOSX _SUCCESS _metadata _common_metadata _temporary _committed _started _delta_log _spark_metadata mlreckon-models")
 	otherNames   = strings.Fields("license licence copying notice readme changelog authors citation makefile thumbs")
 	otherEndings = strings.Fields(".md .rst .html .pdf .png .jpg .jpeg .gif .svg .ini .toml .yaml .yml .py .go .sh .ipynb .arff .arrow .crc .mlreckon")
 )
 
-// mayBeTrace errs towards yes: reading a wrong file is an error, but passing
-// over a right one would lose data unseen.
-func mayBeTrace(path string) bool {
-	name := strings.ToLower(filepath.Base(path))
-	stem := strings.TrimSuffix(name, filepath.Ext(name))
-	if isHidden(filepath.Base(path)) || slices.Contains(otherNames, stem) || slices.Contains(otherEndings, filepath.Ext(name)) {
-		return false
-	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return false
-	}
-	return !isOtherTable(path)
+// MayBeTrace reports whether a folder gives the file at this slash-separated path within it. It
+// errs towards yes: reading a wrong file is an error, but passing over a right one loses data unseen.
+func MayBeTrace(within string) bool {
+	name := strings.ToLower(path.Base(within))
+	return !slices.ContainsFunc(strings.Split(within, "/"), isHidden) &&
+		!slices.Contains(otherNames, strings.TrimSuffix(name, path.Ext(name))) && !slices.Contains(otherEndings, path.Ext(name))
 }
 
-// isOtherTable reports whether the header of a file shows NPCs,
-// or one of mlreckon's own outputs.
+// isRegular leaves a file that cannot be looked at to fail when it is read.
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err != nil || info.Mode().IsRegular()
+}
+
+// isOtherTable reports whether the header of a file shows NPCs, or one of mlreckon's own outputs.
 func isOtherTable(path string) bool {
-	f, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer f.Close() //nolint:errcheck // only read
-	t, err := table.Open(f, func(name string) bool { return schema.Choices{}.Knows(name) || isNPCColumn(name) })
-	if err != nil { // whatever is wrong with it, reading it will say
+	hints := schema.Choices{}.Hints()
+	known := hints.Known
+	hints.Known = func(name string) bool { return known(name) || isNPCColumn(name) }
+	t, err := table.Open([]table.File{{Name: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }}}, hints)
+	if t.Close(); err != nil { // whatever is wrong with it, reading it will say
 		return false
 	}
 	h := schema.NewHeader(t.Header)

@@ -25,7 +25,7 @@ func TestFoldersGiveTheirTracesOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sources, err := ingest.Sources([]string{dir, filepath.Join(dir, "a") + "/../b.csv"}, ingest.Options{})
+	sources, err := ingest.Sources(t.Context(), []string{dir, filepath.Join(dir, "a") + "/../b.csv"}, ingest.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,6 +40,6 @@ func TestFoldersGiveTheirTracesOnce(t *testing.T) {
 	if diff := cmp.Diff([]string{"a/npc-heavy-match", "b.csv", "c.csv.gz", "notice.2024.csv"}, got); diff != "" {
 		t.Error(diff)
 	}
-	_, err = ingest.Files([]string{filepath.Join(dir, "docs")})
+	_, err = ingest.Inputs([]string{filepath.Join(dir, "docs")}, ingest.Options{})
 	checkError(t, err, "…holds no traces")
 }

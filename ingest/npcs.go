@@ -60,8 +60,14 @@ func ReadNPCs(r io.Reader, name string, m *data.Map) ([]trace.NPC, error) {
 	for _, function := range data.Functions() {
 		t.functions[schema.Fold(function)] = function
 	}
-	if err := t.read(r); err != nil {
-		return nil, table.InFile(name, err)
+	hints := schema.Choices{}.Hints()
+	hints.Known = isNPCColumn
+	file, err := table.Open([]table.File{table.Stream(name, r)}, hints)
+	if err == nil {
+		err = t.read(file)
+	}
+	if err != nil {
+		return nil, file.Explain(name, err)
 	}
 	return t.npcs, nil
 }
@@ -93,11 +99,7 @@ type npcTable struct {
 	npcs      []trace.NPC
 }
 
-func (t *npcTable) read(r io.Reader) error {
-	file, err := table.Open(r, isNPCColumn)
-	if err != nil {
-		return err
-	}
+func (t *npcTable) read(file *table.Table) (err error) {
 	header := schema.NewHeader(file.Header)
 	for c, usual := range npcColumns {
 		if t.at[c], err = header.Find(usual...); file.Numbered && len(file.Header) == len(t.at) {
@@ -106,7 +108,7 @@ func (t *npcTable) read(r io.Reader) error {
 			err = fmt.Errorf("no column for %s among %s: an NPC table has name, x, y and function", usual[0], header)
 		}
 		if err != nil {
-			return table.Errorf(file.Line, "%w", err)
+			return table.At(file.Line, err)
 		}
 	}
 	for block := range file.Blocks(slices.Repeat([]bool{true}, len(file.Header))) {
@@ -117,7 +119,7 @@ func (t *npcTable) read(r io.Reader) error {
 	if len(t.npcs) == 0 {
 		return errors.New("the table has no NPCs")
 	}
-	return t.Check("")
+	return t.Check("", "")
 }
 
 func (t *npcTable) addRow(line int, cells [][]byte) (err error) {

@@ -11,10 +11,11 @@ import (
 	"strings"
 
 	"github.com/mlreckon/mlreckon/ingest/internal/schema"
+	"github.com/mlreckon/mlreckon/ingest/internal/units"
 )
 
 // Options say how to read a layout. The zero value recognises all that it
-// safely can. [Options.Flags] defines a flag for each field but Extra.
+// safely can. [Options.Flags] defines their flags.
 type Options struct {
 	Columns     string  `json:"columns,omitempty"`      // ROLE=NAME pairs, split by commas; the name "-" is no column
 	Where       string  `json:"where,omitempty"`        // NAME=VALUE: read only the rows that match
@@ -28,6 +29,12 @@ type Options struct {
 
 	// Extra asks for further columns, which become [trace.Trace.Columns]. No flag sets it.
 	Extra []Extra `json:"-"`
+	// KeepVel keeps the file's velocities even if dead reckoning does better without
+	// them, for a caller that replicates them as a field. No flag sets it.
+	KeepVel bool `json:"-"`
+	// Remembered holds the options that a model was trained with. They settle what
+	// these and a file's own evidence leave open, and overrule neither.
+	Remembered *Options `json:"remembered,omitempty"`
 }
 
 // An Extra is a further column to read: a Name, and whether it is Discrete.
@@ -56,7 +63,7 @@ func (o *Options) Flags(fs *flag.FlagSet) {
 	fs.StringVar(&o.Repeats, "repeats", "", "of two positions for one avatar and time, `WHICH` to keep: first or last")
 }
 
-// Or returns o, with whatever it leaves unset taken from saved.
+// Or returns o, with whatever it leaves unset taken from saved, as if it had been given.
 func (o Options) Or(saved Options) Options {
 	if o.TickRate == 0 && o.TimeUnit == "" {
 		o.TickRate, o.TimeUnit = saved.TickRate, saved.TimeUnit
@@ -108,7 +115,18 @@ func (o Options) choices() (schema.Choices, error) {
 		if name = strings.TrimSpace(name); r < 0 || name == "" {
 			return c, fmt.Errorf("--columns has %q: want ROLE=NAME, where the roles are %s", pair, strings.Join(schema.RoleNames[:], ", "))
 		}
-		c.Columns[r] = name
+		if c.Columns[r] = name; schema.Role(r) == schema.World {
+			c.Worlds = append(c.Worlds, name)
+		}
+	}
+	if o.Remembered != nil {
+		remembered, err := o.Remembered.choices()
+		c.Remembered = &remembered
+		return c, err
 	}
 	return c, nil
+}
+
+func (o Options) unitFlags() units.Flags {
+	return units.Flags{TickRate: o.TickRate, TimeUnit: o.TimeUnit, Up: o.Up, AngleUnit: o.AngleUnit, AngleAxes: o.AngleAxes}
 }

@@ -3,6 +3,7 @@ package ingest_test
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/apache/arrow/go/v17/parquet/pqarrow"
 
 	"github.com/mlreckon/mlreckon/ingest"
+	"github.com/mlreckon/mlreckon/trace"
 )
 
 // parquetOf writes rows as a Counter-Strike parser would, in row groups of 1,000.
@@ -64,5 +66,34 @@ func TestDamagedParquetNeverPanics(t *testing.T) {
 	}
 	if refused == 0 {
 		t.Error("no damage was noticed")
+	}
+}
+
+// walkOf returns the tracks that testdata/parquet/write.py writes in so many rows.
+func walkOf(rows int) []trace.Track {
+	tracks := []trace.Track{{ID: "1"}, {ID: "2"}}
+	for i := range rows {
+		s := trace.Sample{T: float64(i/2) / 8, Pos: trace.Vec{X: float64(i%1000)/4 - 5, Y: float64(i%1000) / -2}, Facing: math.NaN()}
+		tracks[i%2].Samples = append(tracks[i%2].Samples, s)
+	}
+	return tracks
+}
+
+func TestParquetAsOtherWritersEncodeIt(t *testing.T) {
+	t.Parallel()
+	for name, rows := range map[string]int{
+		"pyarrow-lz4": 40, "pyarrow-split": 40, "pyarrow-delta": 12_000, "pyarrow-duration": 40, "pyarrow-duration-ns": 40, "pyarrow-half": 40,
+		"pyarrow-int96": 40, "pyarrow-struct": 40, "pyarrow-list": 40, "duckdb-v2": 12_000, "duckdb-types": 40,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			tr, _, err := ingest.ReadFile(t.Context(), "testdata/parquet/"+name+".parquet", ingest.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if checkTracks(t, tr.Tracks, walkOf(rows)); tr.HasZ {
+				t.Error("it has a height")
+			}
+		})
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"path/filepath"
-	"strings"
+	"net/url"
 
 	"github.com/mlreckon/mlreckon/ingest/internal/schema"
 	"github.com/mlreckon/mlreckon/ingest/internal/table"
@@ -32,81 +32,141 @@ type Layout struct {
 // LeftOut counts the rows that gave no sample, by cause.
 type LeftOut = tracks.LeftOut
 
-// Read reads one trace. The name is for messages, and marks the trace as
-// synthetic if its last element contains that word.
+// Read reads a trace of one world. The name is for messages, and marks the trace
+// as synthetic if its last element contains that word.
 func Read(ctx context.Context, r io.Reader, name string, opts Options) (*trace.Trace, Summary, error) {
+	return onlyWorld(readWorlds(ctx, name, []table.File{table.Stream(name, r)}, opts))
+}
+
+// ReadFile is [Read] for the file at path.
+func ReadFile(ctx context.Context, path string, opts Options) (*trace.Trace, Summary, error) {
+	return onlyWorld(Input{Name: path, Files: []string{path}}.Read(ctx, openFile, opts))
+}
+
+func onlyWorld(worlds []*trace.Trace, summary Summary, err error) (*trace.Trace, Summary, error) {
+	if err == nil && len(worlds) > 1 {
+		err = fmt.Errorf("%s: %d worlds where one is wanted: choose with --where, or give --columns world=- if they share one space", summary.Name, len(worlds))
+	}
+	if err != nil {
+		return nil, Summary{}, err
+	}
+	return worlds[0], summary, nil
+}
+
+// readWorlds returns as soon as ctx is cancelled, even from a pipe that has
+// nothing to read. The reading stops at its next block.
+func readWorlds(ctx context.Context, name string, files []table.File, opts Options) ([]*trace.Trace, Summary, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, Summary{}, err
 	}
-	summary := Summary{Name: name}
-	tr, err := read(ctx, r, opts, &summary)
-	if err != nil {
-		return nil, Summary{}, table.InFile(name, err)
+	r := &reading{opts: opts, summary: Summary{Name: name}}
+	done := make(chan error, 1)
+	go func() {
+		err := r.open(files)
+		if err == nil {
+			err = r.read(ctx)
+		}
+		if r.table.Close(); err != nil {
+			err = r.table.Explain(name, err)
+		}
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, Summary{}, ctx.Err()
+	case err := <-done:
+		return r.worlds, r.summary, err
 	}
-	tr.Name, tr.Synthetic = name, strings.Contains(strings.ToLower(filepath.Base(name)), "synthetic")
-	return tr, summary, nil
 }
 
-func read(ctx context.Context, r io.Reader, opts Options, summary *Summary) (tr *trace.Trace, err error) {
-	t, layout, err := open(r, opts)
-	if err != nil {
-		return nil, err
-	}
-	summary.Format, summary.Columns = t.Format, layout.String()
-	if t.Warcraft {
-		opts = opts.Or(Options{TimeUnit: "s", AngleUnit: "radians"})
-	}
-	if t.Format == table.CombatLog { // events of one millisecond can straddle a step
-		opts = opts.Or(Options{Repeats: "last"})
-	}
-	rows, err := tracks.Read(ctx, t, layout)
-	if err != nil {
-		return nil, err
-	}
-	if err := rows.Check(opts.DecimalMark); err != nil {
-		return nil, err
-	}
-	all, left, err := rows.Tracks(ctx, opts.Repeats)
-	if summary.LeftOut = left; err != nil || len(all) == 0 {
-		return nil, cmp.Or(err, whyNoSamples(t, left))
-	}
-	given := units.Given{TickRate: opts.TickRate, TimeUnit: opts.TimeUnit, Up: opts.Up, AngleUnit: opts.AngleUnit, AngleAxes: opts.AngleAxes}
-	if tr, summary.Found, err = units.Convert(all, rows.Facts, given); err == nil {
-		tr.Yards = t.Warcraft
-	}
-	return tr, err
+// A reading takes one table through the steps.
+type reading struct {
+	opts    Options
+	table   *table.Table
+	layout  *schema.Layout
+	summary Summary
+	worlds  []*trace.Trace
 }
 
-// open reads as far as a file's header, and finds what its columns mean.
-func open(r io.Reader, opts Options) (*table.Table, *schema.Layout, error) {
-	choices, _ := opts.choices() // validated
-	t, err := table.Open(r, choices.Knows)
-	switch {
-	case err != nil:
-		return nil, nil, err
+// open reads as far as the header, and finds what the columns mean.
+func (r *reading) open(files []table.File) (err error) {
+	choices, _ := r.opts.choices() // validated
+	if r.table, err = table.Open(files, choices.Hints()); err != nil {
+		return err
+	}
+	switch t := r.table; {
 	case !t.Numbered:
-	case t.Warcraft && choices.Columns[schema.Time] == "":
-		t.Format, t.Header = "WoWPosition", schema.RoleNames[:schema.Facing+1]
-	case opts.Columns == "":
-		return nil, nil, table.Errorf(t.Line, "no header names the columns: add one, or number them, as in --columns time=1,id=2,x=3,y=4")
-	default:
+	case choices.For(schema.NewHeader(t.Header)).Columns[schema.Time] != "" && (!t.Warcraft || choices.Columns[schema.Time] != ""):
 		t.Warcraft = false
+	case t.Warcraft:
+		t.Format = woWPosition
+		t.Rename(schema.RoleNames[:schema.Facing+1])
+	default:
+		return table.Errorf(t.Line, "no header names the columns: add one, or number them, as in --columns time=1,id=2,x=3,y=4")
 	}
-	layout, err := schema.NewLayout(t.Header, choices)
-	if err != nil {
-		return nil, nil, table.Errorf(t.Line, "%w", err)
-	}
-	return t, layout, nil
+	r.layout, err = schema.NewLayout(r.table.Header, choices)
+	return table.At(r.table.Line, err)
 }
 
-func whyNoSamples(t *table.Table, left LeftOut) error {
-	switch {
+const woWPosition = "WoWPosition"
+
+func (r *reading) read(ctx context.Context) error {
+	opts, remembered := r.opts, *cmp.Or(r.opts.Remembered, &Options{})
+	if r.table.Format == table.CombatLog { // events of one millisecond can straddle a step
+		opts = opts.Or(Options{TimeUnit: "s", AngleUnit: "radians", Repeats: "last"})
+	}
+	rows, err := tracks.Read(ctx, r.table, r.layout)
+	if err != nil {
+		return err
+	}
+	if err := rows.Check(opts.DecimalMark, remembered.DecimalMark); err != nil {
+		return err
+	}
+	all, left, err := rows.Tracks(ctx, cmp.Or(opts.Repeats, remembered.Repeats))
+	if r.summary.LeftOut = left; err != nil || len(all) == 0 {
+		return cmp.Or(err, r.whyNoSamples())
+	}
+	whole, found, err := units.Convert(all, rows.Facts, units.Known{
+		Given: opts.unitFlags(), Remembered: remembered.unitFlags(), KeepVel: opts.KeepVel,
+		Vouched: r.table.Format == woWPosition || r.layout.Name(schema.Round) == schema.OwnLife,
+	})
+	if err != nil {
+		return err
+	}
+	r.summary.Layout = Layout{r.table.Format, r.layout.String(), found}
+	whole.Yards, whole.Synthetic = r.table.Warcraft, isSynthetic(r.summary.Name)
+
+	columns, values := rows.Worlds.Differences()
+	for from, to := 0, 0; from < len(all); from = to {
+		for to < len(all) && all[to].World == all[from].World {
+			to++
+		}
+		world := *whole
+		world.Name, world.Tracks = r.summary.Name+worldSuffix(columns, values[all[from].World]), whole.Tracks[from:to:to]
+		r.worlds = append(r.worlds, &world)
+	}
+	return nil
+}
+
+// worldSuffix follows a file's name to name one of its worlds, as in "#match=7#zone=town".
+// It holds no slash, so it is left as it is when the path is made absolute.
+func worldSuffix(columns, values []string) (suffix string) {
+	for i, column := range columns {
+		suffix += "#" + url.PathEscape(column) + "=" + url.PathEscape(values[i])
+	}
+	return suffix
+}
+
+func (r *reading) whyNoSamples() error {
+	switch left := r.summary.LeftOut; {
 	case left.Filtered > 0:
 		return errors.New("no samples match --where")
-	case t.Format == table.CombatLog:
+	case r.table.Format == table.CombatLog:
 		return errors.New("no player has a position: record with Advanced Combat Logging turned on")
 	case left.Dead+left.Unplaced > 0:
 		return errors.New("no samples: every row is dead or has no position")
+	case left.CutShort > 0:
+		return errors.New("no samples: the only row is cut short")
 	}
 	return errors.New("no samples: the table is empty")
 }

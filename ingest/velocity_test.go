@@ -68,3 +68,35 @@ func TestVelocitiesMustPointTheWay(t *testing.T) {
 		})
 	}
 }
+
+// withVelocities returns circlers whose velocities are scaled, and from some ticks ago.
+func withVelocities(scale float64, age int) string {
+	return fileOf(plainHeader+",vx,vy", circlers(3, 100), func(r row) string {
+		v := trace.Toward(r.facing - 0.15*float64(age)).Scale(36 * scale)
+		return fmt.Sprintf("%s,%g,%g", r.plain(), v.X, v.Y)
+	})
+}
+
+func TestVelocitiesInUnitsATickAreConverted(t *testing.T) {
+	t.Parallel()
+	want, _ := read(t, withVelocities(1, 0), ingest.Options{})
+	for _, rate := range []float64{8, 60} { // the log's, and an engine's
+		got, _ := read(t, withVelocities(1/rate, 0), ingest.Options{})
+		checkTracks(t, got.Tracks, want.Tracks)
+	}
+	_, _, err := ingest.Read(t.Context(), strings.NewReader(withVelocities(0.001, 0)), "f", ingest.Options{})
+	checkError(t, err, "f: the velocities are 0.001 times")
+}
+
+func TestStaleVelocitiesAreLeftOutAndSaidToBe(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		age         int
+		keep, stale bool
+	}{{age: 0}, {age: 2, stale: true}, {age: 2, keep: true}} {
+		tr, summary := read(t, withVelocities(1, c.age), ingest.Options{KeepVel: c.keep})
+		if tr.StaleVel != c.stale || (tr.Tracks[0].Vel == nil) != c.stale || strings.Contains(summary.Velocity, "left out") != c.stale {
+			t.Errorf("%+v gives velocities in %s", c, summary.Velocity)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mlreckon/mlreckon/ingest/internal/schema"
 	"github.com/mlreckon/mlreckon/internal/csvcell"
 	"github.com/mlreckon/mlreckon/trace"
 )
@@ -25,7 +26,7 @@ func Write(w io.Writer, tr *trace.Trace) error {
 		if separator = ","; slices.ContainsFunc(tr.Tracks, func(t trace.Track) bool { return t.Vel != nil }) {
 			header = append(header, "vx", "vy", "vz")
 		}
-		header = append(header, "life")
+		header = append(header, "class", schema.OwnLife)
 		fmt.Fprintln(out, strings.Join(header, separator))
 	}
 	number := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
@@ -34,7 +35,7 @@ func Write(w io.Writer, tr *trace.Trace) error {
 		lives[track.ID]++
 		row, id := make([]string, len(header)), track.ID
 		if life := strconv.Itoa(lives[id]); !tr.Yards {
-			row[len(row)-1] = life
+			row[len(row)-2], row[len(row)-1] = csvcell.Quoted(track.Class), life
 		} else if life != "1" {
 			id += "#" + life
 		}

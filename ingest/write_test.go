@@ -18,6 +18,9 @@ func threeLives(hasZ, hasFacing, hasVel, yards bool) *trace.Trace {
 	tr := &trace.Trace{Name: "test", HasZ: hasZ, HasFacing: hasFacing, Yards: yards, PerSecond: 1}
 	for life, id := range []string{"ann", "ann", `bo "b", jr`} {
 		track := trace.Track{ID: id}
+		if !yards && life > 0 {
+			track.Class = "car"
+		}
 		for i := range 40 {
 			t := float64(40*life+i) / 30
 			s := trace.Sample{T: 1.7e9 + t, Pos: trace.Vec{X: 3 * t, Y: 1e-7 / 3}, Facing: math.NaN()}

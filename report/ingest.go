@@ -24,6 +24,7 @@ func Inventory(r *inventory.Result) []Table {
 		t.Add("time", l.Time)
 		t.Add("facing", l.Facing)
 		t.Add("up", l.Up)
+		t.Add("velocity", l.Velocity)
 		tables = append(tables, t)
 	}
 	tables = append(tables, countsTable(r))
@@ -47,6 +48,9 @@ func countsTable(r *inventory.Result) Table {
 		t.Title += " (synthetic data)"
 	}
 	t.Add("files", strconv.Itoa(r.Files))
+	if r.Worlds != r.Files {
+		t.Add("worlds", strconv.Itoa(r.Worlds))
+	}
 	t.Add("avatars", strconv.Itoa(r.Avatars))
 	t.Add("tracks", strconv.Itoa(r.Tracks))
 	t.Add("samples", strconv.Itoa(r.Samples))
@@ -54,7 +58,7 @@ func countsTable(r *inventory.Result) Table {
 	if r.Tick > 0 {
 		tick := fmt.Sprintf("%g s", r.Tick)
 		if r.Irregular > 0 {
-			tick += fmt.Sprintf(" (irregular in %d of %d files)", r.Irregular, r.Files)
+			tick += fmt.Sprintf(" (irregular in %d of %d traces)", r.Irregular, r.Worlds)
 		}
 		t.Add("tick", tick)
 	}
@@ -63,6 +67,9 @@ func countsTable(r *inventory.Result) Table {
 		t.Add("teleports", fmt.Sprintf("%d, faster than %g a second", r.Teleports, r.TeleportSpeed))
 		t.Add("moving speed", fmt.Sprintf("%g a second", r.Speed))
 		t.Add("view radius", fmt.Sprint(r.ViewRadius))
+	}
+	if r.Grid > 0 {
+		t.Add("rounded to", fmt.Sprint(r.Grid))
 	}
 	t.Add("rows left out", leftOutText(r.LeftOut))
 	if r.NPCs > 0 {
@@ -85,6 +92,7 @@ func leftOutText(left ingest.LeftOut) string {
 	add(left.Conflicting, "elsewhere at the same time")
 	add(left.Dead, "dead")
 	add(left.Unplaced, "with no position")
+	add(left.CutShort, "cut short")
 	add(left.Filtered, "by --where")
 	return cmp.Or(strings.Join(causes, ", "), "none")
 }

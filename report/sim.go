@@ -170,6 +170,9 @@ func (v simView) settings() []string {
 		notes = append(notes, "Up to "+Count(most.Unseen)+" samples came before their avatar's first update, and have no error. "+
 			"Error is scored at samples, so a delay counts as whole ticks.")
 	}
+	if v.StaleVel > 0 {
+		notes = append(notes, fmt.Sprintf("In %d of %d traces the velocities come from the positions, since dr sends more with the logged ones.", v.StaleVel, v.Files))
+	}
 	return notes
 }
 

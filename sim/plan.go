@@ -151,11 +151,12 @@ func (p *Plan) Validate() error {
 type Tally struct {
 	Summaries []*Summary
 	Synthetic bool
+	StaleVel  int // traces whose velocities were left out
 }
 
 // Merge adds the tally of later traces under the same plan.
 func (t *Tally) Merge(u Tally) {
-	t.Synthetic = t.Synthetic || u.Synthetic
+	t.Synthetic, t.StaleVel = t.Synthetic || u.Synthetic, t.StaleVel+u.StaleVel
 	for i, s := range u.Summaries {
 		if i == len(t.Summaries) {
 			t.Summaries = append(t.Summaries, &Summary{})
@@ -167,6 +168,9 @@ func (t *Tally) Merge(u Tally) {
 // Trace runs every replay of the plan on one trace, on all cores.
 func (p *Plan) Trace(ctx context.Context, tr *trace.Trace) (Tally, error) {
 	replay, tally := NewReplay(tr), Tally{Synthetic: tr.Synthetic}
+	if tr.StaleVel {
+		tally.StaleVel = 1
+	}
 	err := parallel.Map(ctx, p.settings(),
 		func(ctx context.Context, s setting) (*Summary, error) {
 			return replay.Run(ctx, p.Options(s.model, s.threshold, s.latency))

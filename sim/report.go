@@ -32,6 +32,8 @@ type Report struct {
 	Overlay        int     `json:"overlay,omitempty"`
 	// Fields is what snapshots carry, and what the results are over delta's with.
 	Fields string `json:"fields"`
+	// StaleVel counts the traces whose own velocities were left out, since dr sends less without them.
+	StaleVel int `json:"stale_velocity_files,omitempty"`
 	// InSample names the models that were fitted or chosen on some of these
 	// traces. Their results are no test scores.
 	InSample []string `json:"in_sample,omitempty"`
@@ -111,7 +113,7 @@ func (p *Plan) Report(t Tally) (*Report, error) {
 		}
 	}
 	report := &Report{
-		Files: len(t.Summaries[0].Files), Synthetic: t.Synthetic, Planar: p.Config.Planar, Rate: p.Config.Rate,
+		Files: len(t.Summaries[0].Files), Synthetic: t.Synthetic, StaleVel: t.StaleVel, Planar: p.Config.Planar, Rate: p.Config.Rate,
 		HeartbeatMS: milliseconds(cmp.Or(p.Config.Heartbeat, predictor.DefaultHeartbeat)),
 		LookaheadMS: milliseconds(p.Config.Lookahead), TeleportSpeed: p.Config.TeleportSpeed, InterestRadius: p.Config.InterestRadius,
 		JitterMS: milliseconds(p.Network.Link.Jitter), Loss: p.Network.Link.Loss, Burst: p.Network.Link.Burst,

@@ -83,7 +83,7 @@ func newStage(ctx context.Context) (stage *tiled.Stage, label string, err error)
 	sources, label := []trace.Source{data.CitySource(data.CitySeed)}, "the demo city (synthetic)"
 	if *traces != "" {
 		label = *traces
-		if sources, err = ingest.Sources([]string{*traces}, ingest.Options{}); err != nil {
+		if sources, err = ingest.Sources(ctx, []string{*traces}, ingest.Options{}); err != nil {
 			return nil, "", err
 		}
 	}

@@ -18,8 +18,8 @@ func newIngestCommand() *cobra.Command {
 		Short: "Say how traces are read and what they hold, and write their feature table",
 		Long: `Say how traces are read and what they hold, and with --out write their feature table.
 
-A TRACE is a file or a folder: CSV, TSV, JSON Lines, Parquet, WoWPosition or a World of
-Warcraft combat log, gzipped or not. With none, ingest uses the synthetic demo city.`,
+A TRACE is a file or a folder: CSV, TSV, JSON, Parquet, WoWPosition or a World of Warcraft
+combat log, gzipped or not. With none, ingest uses the synthetic demo city.`,
 		Example: `  mlreckon ingest logs/
   mlreckon ingest match.parquet --tick-rate 64
   mlreckon ingest Ironforge-1d.txt --npcs npcs.csv --map ironforge --hour 0 --out hour0.arff`,

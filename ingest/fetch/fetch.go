@@ -2,7 +2,7 @@
 package fetch
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha1"
 	"errors"
@@ -12,8 +12,9 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"time"
 
-	"github.com/natefinch/atomic"
+	"github.com/mlreckon/mlreckon/internal/whole"
 )
 
 // MaxSize is the largest file that GitHub stores, in bytes.
@@ -24,6 +25,8 @@ type File struct {
 	URL  string
 	Blob string // its git blob hash
 	Cite string
+	// Patience is how long the server may send nothing. Zero means 20 seconds.
+	Patience time.Duration
 }
 
 // Named returns the published trace with the given name, in any letter case.
@@ -43,12 +46,15 @@ func Named(name string) (File, error) {
 // Save puts f at path, whole or not at all. If path already holds f, nothing
 // is downloaded; if it holds anything else, that is kept and Save fails.
 func (f File) Save(ctx context.Context, client *http.Client, path string) error {
-	switch old, err := os.ReadFile(path); {
+	switch old, err := readRegular(path); {
 	case err == nil && blobHash(old) == f.Blob:
 		return nil
 	case err == nil:
 		return fmt.Errorf("%s exists and is not this trace: move it, or give --out", path)
 	case !errors.Is(err, fs.ErrNotExist):
+		return err
+	}
+	if err := whole.Check(path); err != nil {
 		return err
 	}
 	content, err := f.download(ctx, client)
@@ -58,10 +64,28 @@ func (f File) Save(ctx context.Context, client *http.Client, path string) error 
 	if hash := blobHash(content); hash != f.Blob {
 		return fmt.Errorf("%s has git blob hash %s, not the pinned %s: nothing was saved", f.URL, hash, f.Blob)
 	}
-	return atomic.WriteFile(path, bytes.NewReader(content))
+	return whole.Bytes(path, content)
 }
 
-func (f File) download(ctx context.Context, client *http.Client) ([]byte, error) {
+// readRegular takes a pipe or device for a file that is not there, since it is only written to.
+func readRegular(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fs.ErrNotExist
+	}
+	return os.ReadFile(path)
+}
+
+func (f File) download(ctx context.Context, client *http.Client) (_ []byte, err error) {
+	patience := cmp.Or(f.Patience, 20*time.Second)
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stalled := fmt.Errorf("%s: the server has sent nothing for %v", f.URL, patience)
+	timer := time.AfterFunc(patience, func() { cancel(stalled) })
+	defer func() {
+		if timer.Stop(); err != nil && errors.Is(context.Cause(ctx), stalled) {
+			err = stalled
+		}
+	}()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, f.URL, http.NoBody)
 	if err != nil {
 		return nil, err
@@ -74,7 +98,7 @@ func (f File) download(ctx context.Context, client *http.Client) ([]byte, error)
 	if response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("%s: the server answered %s", f.URL, response.Status)
 	}
-	content, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, MaxSize))
+	content, err := io.ReadAll(io.TeeReader(http.MaxBytesReader(nil, response.Body, MaxSize), resetter{timer, patience}))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", f.URL, MaxSize>>20)
 	}
@@ -82,6 +106,17 @@ func (f File) download(ctx context.Context, client *http.Client) ([]byte, error)
 		return nil, fmt.Errorf("%s: %w", f.URL, err)
 	}
 	return content, nil
+}
+
+// A resetter restarts a timer whenever bytes arrive.
+type resetter struct {
+	timer *time.Timer
+	to    time.Duration
+}
+
+func (r resetter) Write(p []byte) (int, error) {
+	r.timer.Reset(r.to)
+	return len(p), nil
 }
 
 func blobHash(content []byte) string {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mlreckon/mlreckon/ingest/fetch"
 )
@@ -24,6 +25,12 @@ func serve(w http.ResponseWriter, r *http.Request) {
 	case "/short":
 		w.Header().Set("Content-Length", "100")
 		fmt.Fprint(w, hello)
+	case "/silent":
+		<-r.Context().Done()
+	case "/stalled":
+		fmt.Fprint(w, hello)
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
 	case "/endless":
 		chunk := make([]byte, 1<<20)
 		for err := error(nil); err == nil; {
@@ -59,6 +66,18 @@ func TestSave(t *testing.T) {
 		}
 		if got, err := os.ReadFile(path); string(got) != c.after || c.after == "" && err == nil {
 			t.Errorf("%+v leaves %q", c, got)
+		}
+	}
+}
+
+func TestAStalledServerIsGivenUp(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewServer(http.HandlerFunc(serve))
+	defer server.Close()
+	for _, address := range []string{"/silent", "/stalled"} {
+		file := fetch.File{URL: server.URL + address, Blob: helloBlob, Patience: 50 * time.Millisecond}
+		if err := file.Save(t.Context(), server.Client(), filepath.Join(t.TempDir(), "trace.txt")); err == nil || !strings.Contains(err.Error(), "sent nothing for 50ms") {
+			t.Errorf("%s gives %v", address, err)
 		}
 	}
 }

@@ -51,11 +51,9 @@ func Count(tr *trace.Trace, teleportSpeed float64, npcs []trace.NPC) Counts {
 	}
 	for _, track := range tr.Tracks {
 		for i := 1; i < len(track.Samples); i++ {
-			a, b := &track.Samples[i-1], &track.Samples[i]
-			switch reach := teleportSpeed * max(b.T-a.T, cadence.Tick); {
-			case b.T-a.T > cadence.Gap:
+			if track.Samples[i].T-track.Samples[i-1].T > cadence.Gap {
 				c.Gaps++
-			case reach > 0 && b.Pos.Sub(a.Pos).Flat().Norm2() > reach*reach:
+			} else if track.Teleports(i, teleportSpeed, cadence.Tick) {
 				c.Teleports++
 			}
 		}

@@ -2,10 +2,10 @@
 package inventory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/mlreckon/mlreckon/data"
@@ -13,6 +13,7 @@ import (
 	"github.com/mlreckon/mlreckon/ingest"
 	"github.com/mlreckon/mlreckon/ingest/export"
 	"github.com/mlreckon/mlreckon/internal/parallel"
+	"github.com/mlreckon/mlreckon/internal/whole"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -32,7 +33,8 @@ type Options struct {
 type Result struct {
 	Counts
 	features.Game
-	Files   int            `json:"files"`
+	Files   int            `json:"files"` // the parts of a table count as one
+	Worlds  int            `json:"worlds"`
 	Layouts []Layout       `json:"layouts,omitempty"`
 	LeftOut ingest.LeftOut `json:"left_out"` // of the whole files, whatever the window
 	NPCs    int            `json:"npcs"`
@@ -59,16 +61,17 @@ type run struct {
 	Result
 	settings  export.Settings
 	sources   []trace.Source
+	worlds    []ingest.World   // by source; nil for the demo city
 	summaries []ingest.Summary // by source, once it is loaded
 }
 
 // Run reads the traces a few at a time. The table is written whole or not at all.
 func Run(ctx context.Context, opts Options) (*Result, error) {
 	r := &run{Options: opts}
-	if err := r.open(); err != nil {
+	if err := r.check(); err != nil {
 		return nil, err
 	}
-	if err := r.check(); err != nil {
+	if err := r.open(ctx); err != nil {
 		return nil, err
 	}
 	game, settings, err := r.Survey(ctx, r.sources)
@@ -78,7 +81,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	if len(r.Paths) == 0 && r.NPCFile == "" {
 		settings.NPCs = data.CityNPCs()
 	}
-	r.settings, r.Result = settings, Result{Game: game, Files: len(r.sources), NPCs: len(settings.NPCs)}
+	r.settings, r.Result = settings, Result{Game: game, Worlds: len(r.sources), NPCs: len(settings.NPCs)}
 	if r.Out == "" || err != nil {
 		if err := r.read(ctx, nil); err != nil {
 			return nil, err
@@ -104,19 +107,19 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	return &r.Result, nil
 }
 
-func (r *run) open() error {
+func (r *run) open(ctx context.Context) error {
 	if err := r.Layout.Validate(); err != nil {
 		return err
 	}
 	if len(r.Paths) == 0 {
 		r.sources = []trace.Source{data.CitySource(data.CitySeed)}
-	} else if err := r.openFiles(); err != nil {
+	} else if err := r.openFiles(ctx); err != nil {
 		return err
 	}
 	if r.Window != (trace.Window{}) {
-		for i, whole := range r.sources {
+		for i, uncut := range r.sources {
 			r.sources[i].Load = func(ctx context.Context) (*trace.Trace, error) {
-				tr, err := whole.Load(ctx)
+				tr, err := uncut.Load(ctx)
 				if err != nil {
 					return nil, err
 				}
@@ -127,12 +130,12 @@ func (r *run) open() error {
 	return nil
 }
 
-func (r *run) openFiles() error {
-	files, err := ingest.Files(r.Paths)
-	r.summaries = make([]ingest.Summary, len(files))
-	for i, path := range files {
-		r.sources = append(r.sources, trace.Source{Name: path, Load: func(ctx context.Context) (tr *trace.Trace, err error) {
-			tr, r.summaries[i], err = ingest.ReadFile(ctx, path, r.Layout)
+func (r *run) openFiles(ctx context.Context) (err error) {
+	r.worlds, err = ingest.Worlds(ctx, r.Paths, r.Layout)
+	r.summaries = make([]ingest.Summary, len(r.worlds))
+	for i, world := range r.worlds {
+		r.sources = append(r.sources, trace.Source{Name: world.Name, Load: func(ctx context.Context) (tr *trace.Trace, err error) {
+			tr, r.summaries[i], err = world.Read(ctx)
 			return tr, err
 		}})
 	}
@@ -144,15 +147,11 @@ func (r *run) check() error {
 	if r.Out == "" {
 		return nil
 	}
-	if out, err := os.Stat(r.Out); err == nil {
-		for _, source := range append([]trace.Source{{Name: r.NPCFile}}, r.sources...) {
-			if in, err := os.Stat(source.Name); err == nil && os.SameFile(in, out) {
-				return fmt.Errorf("%s is an input, and the table would replace it: give another --out", r.Out)
-			}
-		}
+	if ingest.Reads(r.Paths, r.Layout, r.Out) || ingest.Reads([]string{r.NPCFile}, r.Layout, r.Out) {
+		return fmt.Errorf("%s is an input, and the table would replace it: give another --out", r.Out)
 	}
 	_, err := export.FormatOf(r.Out)
-	return err
+	return cmp.Or(err, whole.Check(r.Out))
 }
 
 // read counts what is in every trace, and adds its rows to table unless that is nil.
@@ -170,7 +169,10 @@ func (r *run) read(ctx context.Context, table *export.Writer) error {
 		return counted{tr, Count(tr, r.settings.TeleportSpeed, r.settings.NPCs)}, nil
 	}, func(c counted) error {
 		r.Add(c.counts)
-		if r.Synthetic = r.Synthetic || c.trace.Synthetic; r.summaries != nil {
+		r.Synthetic = r.Synthetic || c.trace.Synthetic
+		if r.worlds == nil {
+			r.Files++
+		} else if done == 0 || r.worlds[done].Input.Name != r.worlds[done-1].Input.Name {
 			r.addSummary(r.summaries[done])
 		}
 		if r.Progress != nil {
@@ -191,6 +193,7 @@ func (r *run) read(ctx context.Context, table *export.Writer) error {
 }
 
 func (r *run) addSummary(s ingest.Summary) {
+	r.Files++
 	r.LeftOut.Add(s.LeftOut)
 	i := slices.IndexFunc(r.Layouts, func(l Layout) bool { return l.Layout == s.Layout })
 	if i < 0 {

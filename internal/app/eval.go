@@ -26,7 +26,7 @@ func (s *Scoring) Evaluate(ctx context.Context, folder Folder, progress Progress
 	if err != nil {
 		return Evaluation{}, err
 	}
-	selection, err := Choose(models, models[0].Training, s.Input, s.Window)
+	selection, err := Choose(ctx, models, models[0].Training, s.Input, s.Window)
 	if err != nil {
 		return Evaluation{}, err
 	}

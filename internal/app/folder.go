@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,9 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
 	"github.com/mlreckon/mlreckon/internal/modelfile"
+	"github.com/mlreckon/mlreckon/internal/whole"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/twophase"
 	"github.com/mlreckon/mlreckon/train"
@@ -30,17 +30,22 @@ const clientExt = ".client"
 // Path returns the file of the model with the given name.
 func (f Folder) Path(name string) string { return filepath.Join(string(f), name+modelfile.Ext) }
 
-// Writable reports, before any long work, a path that can be no folder.
+// Writable reports, before any long work, a folder or an earlier model that cannot be written.
 func (f Folder) Writable() error {
 	switch info, err := os.Stat(string(f)); {
 	case f == "":
 		return errors.New("the folder for the models has no name")
 	case err == nil && !info.IsDir():
 		return fmt.Errorf("%s is a file, and the models need a folder", f)
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return err
 	}
-	return nil
+	earlier, _ := f.Names() // a folder that is missing has none
+	err := whole.CheckFolder(string(f))
+	for _, name := range earlier {
+		if slices.Contains(train.Order(), name) {
+			err = cmp.Or(err, whole.Check(f.Path(name)))
+		}
+	}
+	return err
 }
 
 // Save writes each model whole, or leaves its earlier file as it was.
@@ -55,11 +60,11 @@ func (f Folder) Save(models []*predictor.Model) error {
 		return err
 	}
 	for i, m := range models {
-		if err := atomic.WriteFile(f.Path(m.Name), &files[i]); err != nil {
+		if err := whole.Bytes(f.Path(m.Name), files[i].Bytes()); err != nil {
 			return err
 		}
 		if client := m.ClientFile(); client != nil {
-			if err := atomic.WriteFile(filepath.Join(string(f), m.Name+clientExt), bytes.NewReader(client)); err != nil {
+			if err := whole.Bytes(filepath.Join(string(f), m.Name+clientExt), client); err != nil {
 				return err
 			}
 		}

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -29,7 +30,7 @@ type Input struct {
 // open returns the traces to train on, and sets the options that say where they
 // came from. With no paths it returns the demo city, and chooses its training
 // hour and its NPCs unless others are given.
-func (t *Training) open(o *train.Options) ([]trace.Source, error) {
+func (t *Training) open(ctx context.Context, o *train.Options) ([]trace.Source, error) {
 	var err error
 	if o.NPCs, err = ingest.LoadNPCs(t.NPCFile, t.Map); err != nil {
 		return nil, err
@@ -43,7 +44,7 @@ func (t *Training) open(o *train.Options) ([]trace.Source, error) {
 	if o.Layout, err = json.Marshal(t.Layout); err != nil {
 		return nil, err
 	}
-	sources, err := ingest.Sources(t.Paths, withColumns(t.Layout, []predictor.Class{{Fields: o.Fields}}))
+	sources, err := ingest.Sources(ctx, t.Paths, withColumns(t.Layout, []predictor.Class{{Fields: o.Fields}}))
 	// The models name their traces in full, so that they are found from any folder.
 	for i := 0; i < len(sources) && err == nil; i++ {
 		sources[i].Name, err = filepath.Abs(sources[i].Name)
@@ -54,20 +55,19 @@ func (t *Training) open(o *train.Options) ([]trace.Source, error) {
 // Choose selects what to score models on: a window of the input, the
 // zero window being the whole. With no paths it rereads what training read. For
 // the demo city, and with no training, the zero window is then its test hour.
-// What layout leaves open is as it was in training.
-func Choose(models []*predictor.Model, t *predictor.Training, in Input, w trace.Window) (*Selection, error) {
+func Choose(ctx context.Context, models []*predictor.Model, t *predictor.Training, in Input, w trace.Window) (*Selection, error) {
 	layout, err := Layout(t, in.Layout)
 	if err != nil {
 		return nil, err
 	}
 	switch {
 	case len(in.Paths) > 0:
-		sources, err := ingest.Sources(in.Paths, layout)
+		sources, err := ingest.Sources(ctx, in.Paths, layout)
 		return Select(models, sources, cmp.Or(w, trace.Whole())), err
 	case t == nil || t.Demo:
 		return Select(models, []trace.Source{data.CitySource(data.CitySeed)}, cmp.Or(w, trace.Hour(demoTestHour))), nil
 	}
-	return reread(models, t, w, layout)
+	return reread(ctx, models, t, w, in.Layout.Or(*layout.Remembered)) // for those files, the flags are no guess
 }
 
 // withColumns returns a layout that also reads the columns of some classes' fields.
@@ -75,6 +75,7 @@ func withColumns(layout ingest.Options, classes []predictor.Class) ingest.Option
 	layout.Extra = nil
 	for _, class := range classes {
 		for _, f := range class.Fields {
+			layout.KeepVel = layout.KeepVel || f.Name == "vel"
 			for _, name := range f.Columns() {
 				if !slices.ContainsFunc(layout.Extra, func(e ingest.Extra) bool { return e.Name == name }) {
 					layout.Extra = append(layout.Extra, ingest.Extra{Name: name, Discrete: f.Kind == predictor.Discrete})
@@ -85,7 +86,7 @@ func withColumns(layout ingest.Options, classes []predictor.Class) ingest.Option
 	return layout
 }
 
-// Layout returns layout, with what it leaves open as it was in training, if there was one.
+// Layout returns layout, with the flags of a training, if there was one, for what it and a file leave open.
 func Layout(t *predictor.Training, layout ingest.Options) (ingest.Options, error) {
 	var saved ingest.Options
 	if t != nil && t.Layout != nil {
@@ -93,5 +94,6 @@ func Layout(t *predictor.Training, layout ingest.Options) (ingest.Options, error
 			return layout, fmt.Errorf("the models' record of how their traces were read is damaged: %w", err)
 		}
 	}
-	return layout.Or(saved), nil
+	layout.Remembered = &saved
+	return layout, nil
 }

@@ -38,19 +38,36 @@ func Select(models []*predictor.Model, sources []trace.Source, w trace.Window) *
 
 // reread selects from what a training run read: the given window of every file,
 // or if that is zero, what was held out.
-func reread(models []*predictor.Model, t *predictor.Training, w trace.Window, layout ingest.Options) (*Selection, error) {
+func reread(ctx context.Context, models []*predictor.Model, t *predictor.Training, w trace.Window, layout ingest.Options) (*Selection, error) {
+	const advice = "cannot reread what the models were trained on, so name the traces to score"
+	windows := func(file predictor.TrainingFile) []trace.Window {
+		if w != (trace.Window{}) {
+			return []trace.Window{w}
+		}
+		return file.HeldOut
+	}
+	var names []string
+	for _, file := range t.Files {
+		if len(windows(file)) > 0 {
+			names = append(names, file.Name)
+		}
+	}
+	sources, err := ingest.Sources(ctx, names, layout) // together, so that the worlds of a file share one reading
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", advice, err)
+	}
+	byName := map[string]trace.Source{}
+	for _, source := range sources {
+		byName[source.Name] = source
+	}
 	s := &Selection{models: models, inSample: make(map[string]bool)}
 	for _, file := range t.Files {
-		windows := file.HeldOut
-		if w != (trace.Window{}) {
-			windows = []trace.Window{w}
-		}
-		for _, window := range windows {
-			sources, err := ingest.Sources([]string{file.Name}, layout)
-			if err != nil {
-				return nil, fmt.Errorf("cannot reread what the models were trained on, so name the traces to score: %w", err)
+		for _, window := range windows(file) {
+			source, found := byName[file.Name]
+			if !found {
+				return nil, fmt.Errorf("%s: %s is no longer one trace", advice, file.Name)
 			}
-			s.add(sources[0], window, &file.Fingerprint)
+			s.add(source, window, &file.Fingerprint)
 		}
 	}
 	if len(s.sources) == 0 {

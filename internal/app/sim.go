@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/mlreckon/mlreckon/ingest"
 	"github.com/mlreckon/mlreckon/internal/modelfile"
 	"github.com/mlreckon/mlreckon/internal/whole"
 	"github.com/mlreckon/mlreckon/sim"
@@ -34,7 +35,7 @@ func (s *Simulation) Run(ctx context.Context, progress Progress) (*sim.Report, e
 	if in.Layout, err = s.Reading(in.Layout, models, training); err != nil {
 		return nil, err
 	}
-	selection, err := Choose(models, training, in, s.Window)
+	selection, err := Choose(ctx, models, training, in, s.Window)
 	if err != nil {
 		return nil, err
 	}
@@ -85,18 +86,17 @@ func (s *Simulation) outputs(plan *sim.Plan) []output {
 
 // canWrite reports why an output cannot show a plan on the sources, or should not be written to its path.
 func (s *Simulation) canWrite(out output, p *sim.Plan, sources []trace.Source) error {
-	// A file that is missing is neither a folder nor the same as another.
-	target, _ := os.Stat(out.path)
-	isTarget := func(source trace.Source) bool {
-		input, _ := os.Stat(source.Name)
-		return os.SameFile(target, input)
+	target, _ := os.Stat(out.path) // a file that is missing is no folder
+	var names []string
+	for _, source := range sources {
+		names = append(names, source.Name)
 	}
 	switch {
 	case len(sources) != 1 && s.Overlay == 0:
-		return fmt.Errorf("%s shows one trace, and there are %d: name one file, or give --overlay", out.what, len(sources))
+		return fmt.Errorf("%s shows one trace, and there are %d: name one, such as %s, or give --overlay", out.what, len(sources), names[0])
 	case target != nil && target.IsDir():
 		return fmt.Errorf("%s is a folder, and %s is a file", out.path, out.what)
-	case slices.ContainsFunc(sources, isTarget) || filepath.Ext(out.path) == modelfile.Ext:
+	case ingest.Reads(names, s.Layout, out.path) || filepath.Ext(out.path) == modelfile.Ext:
 		return fmt.Errorf("%s: %s would overwrite its own trace or a model", out.path, out.what)
 	case s.Dump == s.Packets:
 		return errors.New("--dump and --packets name the same file")
@@ -107,5 +107,5 @@ func (s *Simulation) canWrite(out output, p *sim.Plan, sources []trace.Source) e
 	case p.Config.InterestRadius > 0:
 		return fmt.Errorf("%s shows one receiver, so it takes no interest radius", out.what)
 	}
-	return nil
+	return whole.Check(out.path)
 }

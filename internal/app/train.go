@@ -31,7 +31,7 @@ func (t *Training) Train(ctx context.Context, progress Progress) (*train.Outcome
 func (t *Training) Run(ctx context.Context, progress Progress) (*train.Outcome, []trace.Source, error) {
 	opts := t.Options
 	opts.Progress = progress
-	sources, err := t.open(&opts)
+	sources, err := t.open(ctx, &opts)
 	if err != nil {
 		return nil, nil, err
 	}

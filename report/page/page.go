@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/mlreckon/mlreckon/eval"
+	"github.com/mlreckon/mlreckon/internal/whole"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
@@ -95,14 +96,10 @@ func Writable(path string) error {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return err
-	case !info.Mode().IsRegular():
+	case info.IsDir():
 		return fmt.Errorf("%s is not a file, and the page needs one", path)
-	case info.Size() > 0 && ext != ".html" && ext != ".htm":
+	case info.Mode().IsRegular() && info.Size() > 0 && ext != ".html" && ext != ".htm":
 		return fmt.Errorf("%s exists, and a page replaces only an .html file", path)
 	}
-	probe, err := os.CreateTemp(filepath.Dir(path), ".mlreckon")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	return whole.Check(path)
 }

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/natefinch/atomic"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/mlreckon/mlreckon/eval/stats"
 	"github.com/mlreckon/mlreckon/internal/parallel"
+	"github.com/mlreckon/mlreckon/internal/whole"
 )
 
 // MaxLives is the most lives that a study runs for one controller and scenario.
@@ -100,7 +100,7 @@ func Run(ctx context.Context, cfg Config) (Result, error) {
 		return Result{}, err
 	}
 	if cfg.Traces != "" {
-		if err := os.MkdirAll(cfg.Traces, 0o777); err != nil {
+		if err := cmp.Or(whole.CheckFolder(cfg.Traces), os.MkdirAll(cfg.Traces, 0o777)); err != nil {
 			return Result{}, err
 		}
 	}
@@ -133,7 +133,7 @@ func (c Config) run(ctx context.Context, name string, create func(seed uint64) *
 		}
 		if lives[i] = w.live(); w.log != nil {
 			// The word "synthetic" in a trace's name is what marks it so when it is read.
-			errs[i] = atomic.WriteFile(filepath.Join(c.Traces, fmt.Sprintf("synthetic-%s-%03d.csv", name, i+1)), w.log)
+			errs[i] = whole.Bytes(filepath.Join(c.Traces, fmt.Sprintf("synthetic-%s-%03d.csv", name, i+1)), w.log.Bytes())
 		}
 	})
 	return lives, cmp.Or(err, cmp.Or(errs...))

@@ -26,29 +26,31 @@ func (e Extra) spellings() []string {
 	return []string{name}
 }
 
-func (l *Layout) findExtras(extras []Extra) (err error) {
+// findExtras returns the column of each extra, or NoColumn.
+func (h Header) findExtras(extras []Extra) (columns []int, err error) {
 	// The w decides, since Euler angles may stand beside a quaternion under a like name.
-	rotation := max(0, slices.IndexFunc(withAxis("w", rotationStems), func(name string) bool { return l.Has(name) }))
+	rotation := max(0, slices.IndexFunc(withAxis("w", rotationStems), func(name string) bool { return h.Has(name) }))
 	for _, e := range extras {
-		column, names := slices.Index(l.names, e.Name), e.spellings()
+		column, names := slices.Index(h.names, e.Name), e.spellings()
 		if column == NoColumn {
-			if column, err = l.Find(names[min(rotation, len(names)-1)]); err != nil {
-				return fmt.Errorf("%w: rename one", err)
+			if column, err = h.Find(names[min(rotation, len(names)-1)]); err != nil {
+				return nil, fmt.Errorf("%w: rename one", err)
 			}
 		}
-		if column == NoColumn {
-			return fmt.Errorf("no column %q among %s", e.Name, l.Header)
-		}
-		l.Extra, l.extraAt = append(l.Extra, e), append(l.extraAt, column)
+		columns = append(columns, column)
 	}
-	return nil
+	return columns, nil
 }
 
-func (b *Batch) extras(line int, cells [][]byte) error {
-	for k, column := range b.extraAt {
-		v, err := b.extra(cells[column], b.Extra[k].Discrete, line)
+func (b *Batch) extras(r *row) error {
+	for k, column := range r.extraAt {
+		var cell []byte
+		if column != NoColumn {
+			cell = r.cells[column]
+		}
+		v, err := b.extra(cell, b.Extra[k].Discrete, r.line)
 		if err != nil {
-			return table.Errorf(line, "%.40q in column %q %w", cells[column], b.names[column], err)
+			return b.badCell(r, column, err)
 		}
 		b.Values = append(b.Values, v)
 	}

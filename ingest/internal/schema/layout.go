@@ -5,90 +5,92 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/mlreckon/mlreckon/ingest/internal/table"
 )
 
-// NoColumn is the index of a column that is not there.
-const NoColumn = -1
-
 const maxColumns = 10_000
-
-// A Header finds columns by name.
-type Header struct {
-	names   []string
-	spelled [][2]string
-}
-
-// NewHeader returns the header with the given names.
-func NewHeader(names []string) Header {
-	h := Header{names: names}
-	for _, name := range names {
-		h.spelled = append(h.spelled, spellings(name))
-	}
-	return h
-}
-
-// Find returns the column that has the earliest of the folded names, or NoColumn.
-func (h Header) Find(folded ...string) (int, error) {
-	for _, want := range folded {
-		has := func(s [2]string) bool { return s[0] == want || s[1] == want }
-		if i := slices.IndexFunc(h.spelled, has); i >= 0 {
-			if j := slices.IndexFunc(h.spelled[i+1:], has); j >= 0 {
-				return i, fmt.Errorf("columns %d and %d are both named %q", i+1, i+j+2, h.names[i])
-			}
-			return i, nil
-		}
-	}
-	return NoColumn, nil
-}
-
-// Has reports whether there is a column for each of the folded names.
-func (h Header) Has(folded ...string) bool {
-	return !slices.ContainsFunc(folded, func(name string) bool { i, _ := h.Find(name); return i == NoColumn })
-}
-
-// IsFeatureTable knows the tables that package export writes.
-func (h Header) IsFeatureTable() bool { return h.Has("facingoffset", "npc1distance") }
-
-// named returns the column that a flag names.
-func (h Header) named(name, flag string) (int, error) {
-	if i := slices.Index(h.names, name); i >= 0 {
-		return i, nil
-	}
-	i, err := h.Find(Fold(name))
-	if i == NoColumn {
-		return i, fmt.Errorf("%s names the column %q, but the columns are %s", flag, name, h)
-	}
-	return i, err
-}
-
-func (h Header) String() string { return fmt.Sprintf("%.40q", h.names[:min(len(h.names), 30)]) }
 
 // Choices are what the user has said of the columns.
 type Choices struct {
 	Columns [roles]string // the name of each role's column; "-" for none, and "" to look for one
+	Worlds  []string      // Columns[World] and any before it
 	Where   string        // NAME=VALUE
 	Ticks   bool          // prefer a column of ticks to one of times
 	Extra   []Extra
+
+	// Remembered fills in what these choices leave open, as far as the file has its columns.
+	Remembered *Choices
 }
 
-// Knows reports whether a column with this name would be read.
-func (c Choices) Knows(name string) bool {
-	asked := func(e Extra) bool { return IsAmong(name, e.spellings()) }
-	return IsAmong(name, knownNames) || slices.ContainsFunc(c.Extra, asked) || slices.ContainsFunc(c.Columns[:], func(chosen string) bool {
-		return chosen != "" && (chosen == name || Fold(chosen) != "" && Fold(chosen) == Fold(name))
-	})
+// Hints returns what the formats need to know of names.
+func (c Choices) Hints() table.Hints {
+	return table.Hints{
+		Known: func(name string) bool {
+			asked := func(e Extra) bool { return IsAmong(name, e.spellings()) }
+			return IsAmong(name, knownNames) || slices.ContainsFunc(c.Extra, asked) || c.chose(name, 0, roles)
+		},
+		IsPosition: func(name string) bool { return IsAmong(name, UsualNames[X]) || c.chose(name, X, X+1) },
+	}
+}
+
+// chose reports whether a name was chosen for one of the roles [from, to).
+func (c Choices) chose(name string, from, to Role) bool {
+	return slices.ContainsFunc(c.Columns[from:to], sameName(name)) || c.Remembered != nil && c.Remembered.chose(name, from, to)
+}
+
+func sameName(a string) func(b string) bool {
+	return func(b string) bool { return b != "" && (a == b || Fold(a) != "" && Fold(a) == Fold(b)) }
+}
+
+// IsWorld reports whether a column of this name tells worlds apart.
+func (c Choices) IsWorld(name string) bool {
+	if c.Worlds == nil {
+		return IsAmong(name, UsualNames[World])
+	}
+	return slices.ContainsFunc(c.Worlds, sameName(name))
+}
+
+// For returns the choices that hold for a file, with the remembered ones that fit it.
+func (c Choices) For(h Header) Choices {
+	if c.Remembered == nil {
+		return c
+	}
+	absent := func(name string) bool { i, _ := h.named(name, ""); return i == NoColumn && name != "-" }
+	for r, name := range c.Remembered.Columns {
+		if c.Columns[r] == "" && name != "" && !absent(name) {
+			c.Columns[r] = name
+		}
+	}
+	if c.Worlds == nil && !slices.ContainsFunc(c.Remembered.Worlds, absent) {
+		c.Worlds = c.Remembered.Worlds
+	}
+	if name, _, ok := strings.Cut(c.Remembered.Where, "="); ok && c.Where == "" && !absent(name) {
+		c.Where = c.Remembered.Where
+	}
+	return c
+}
+
+// A subject is the cells of a row that are about one avatar.
+type subject struct {
+	id      string // if no column gives it
+	at      [roles]int
+	extraAt []int
+	name    int // the column that stands in for an empty id
 }
 
 // A Layout says where each role's cell stands in a row.
 type Layout struct {
 	Header
-	at      [roles]int
-	stored  []Role  // those that a row's Values start with
-	Extra   []Extra // which follow them
-	extraAt []int
-	botName int // the column that tells apart the bots who share Steam id 0
-	where   int
-	wanted  string // the value that where's cell must have
+	Extra []Extra
+
+	subjects []subject  // one, unless the table has columns for each avatar
+	at       [roles]int // of the first subject that has the role
+	stored   []Role     // those that a row's Values start with; the extras follow
+	steamIDs bool       // bots all have id 0
+	worlds   []int
+	where    int
+	wanted   string // the value that where's cell must have
 }
 
 // NewLayout finds the roles among the names of a table's columns.
@@ -96,76 +98,145 @@ func NewLayout(names []string, c Choices) (_ *Layout, err error) {
 	if len(names) > maxColumns {
 		return nil, fmt.Errorf("more columns than the limit of %d", maxColumns)
 	}
-	l := &Layout{Header: NewHeader(names), botName: NoColumn, where: NoColumn}
+	l := &Layout{Header: NewHeader(names), Extra: c.Extra, where: NoColumn}
 	if l.IsFeatureTable() {
 		return nil, errors.New("this is a feature table, not a trace")
 	}
-	if err := l.assign(c); err != nil {
+	c = c.For(l.Header)
+	if err := l.findSubjects(c); err != nil {
+		return nil, err
+	}
+	if err := l.findWorlds(c); err != nil {
 		return nil, err
 	}
 	l.stored = slices.DeleteFunc([]Role{Round, Class, ForwardX, ForwardY, ForwardZ, VX, VY, VZ}, func(r Role) bool { return !l.Uses(r) })
-	if strings.HasPrefix(Fold(l.Name(ID)), "steamid") {
-		l.botName, _ = l.Find(nameNames...)
-	}
+	l.steamIDs = strings.HasPrefix(Fold(l.Name(ID)), "steamid")
 	if name, value, ok := strings.Cut(c.Where, "="); ok {
 		l.wanted = value
 		if l.where, err = l.named(name, "--where"); err != nil {
 			return nil, err
 		}
 	}
-	var missing []string
-	for r := range Y + 1 {
-		if !l.Uses(r) && (r != Y || !l.Uses(Z)) {
-			missing = append(missing, RoleNames[r])
+	return l, l.checkComplete()
+}
+
+func (l *Layout) findSubjects(c Choices) error {
+	whole, err := l.assign(c)
+	if err != nil {
+		return err
+	}
+	if whole.at[X] == NoColumn {
+		if l.subjects, err = l.wideSubjects(c, whole.at[ID] != NoColumn); err != nil {
+			return err
 		}
 	}
-	if missing != nil {
-		return nil, fmt.Errorf("no column for %s among %s: give --columns %s=NAME", strings.Join(missing, ", "), l.Header, strings.Join(missing, "=NAME,"))
+	if l.subjects == nil {
+		l.subjects = []subject{whole}
 	}
-	return l, l.findExtras(c.Extra)
+	l.at = l.subjects[0].at
+	for _, s := range l.subjects {
+		for r := range roles {
+			if !l.Uses(r) {
+				l.at[r] = s.at[r]
+			}
+		}
+	}
+	return nil
+}
+
+func (l *Layout) findWorlds(c Choices) error {
+	for _, name := range c.Worlds {
+		if _, err := l.named(name, "--columns"); err != nil && name != "-" {
+			return err
+		}
+	}
+	for i, name := range l.names {
+		if c.IsWorld(name) && (c.Worlds != nil || !slices.Contains(l.at[:], i)) {
+			l.worlds = append(l.worlds, i)
+		}
+	}
+	return nil
 }
 
 // assign gives each role its chosen column or, of the rest, the one with a usual name.
-func (l *Layout) assign(c Choices) (err error) {
-	free := Header{l.names, slices.Clone(l.spelled)}
+func (h Header) assign(c Choices) (s subject, err error) {
+	s.id = "1"
+	free := Header{h.names, slices.Clone(h.spelled)}
 	for r, name := range c.Columns {
-		if l.at[r] = NoColumn; name != "" && name != "-" {
-			if l.at[r], err = l.named(name, "--columns"); err != nil {
-				return err
+		if s.at[r] = NoColumn; name != "" && name != "-" && Role(r) != World {
+			if s.at[r], err = h.named(name, "--columns"); err != nil {
+				return s, err
 			}
-			free.spelled[l.at[r]] = [2]string{}
+			free.spelled[s.at[r]] = [2]string{}
 		}
 	}
 	for r, names := range UsualNames {
 		if Role(r) == Time && c.Ticks {
 			names = slices.Concat(tickNames, names)
 		}
-		if c.Columns[r] == "" {
-			if l.at[r], err = free.Find(names...); err != nil {
-				return fmt.Errorf("%w: rename one", err)
+		if c.Columns[r] == "" && Role(r) != World {
+			if s.at[r], err = free.Find(names...); err != nil {
+				return s, fmt.Errorf("%w: rename one", err)
 			}
 		}
 	}
 	// A forward vector needs two axes, and gives way to an angle unless it was chosen.
-	if !l.Uses(ForwardX) || !l.Uses(ForwardY) && !l.Uses(ForwardZ) || l.Uses(Facing) && c.Columns[ForwardX] == "" {
-		l.at[ForwardX], l.at[ForwardY], l.at[ForwardZ] = NoColumn, NoColumn, NoColumn
+	has := func(r Role) bool { return s.at[r] != NoColumn }
+	if !has(ForwardX) || !has(ForwardY) && !has(ForwardZ) || has(Facing) && c.Columns[ForwardX] == "" {
+		s.at[ForwardX], s.at[ForwardY], s.at[ForwardZ] = NoColumn, NoColumn, NoColumn
 	} else {
-		l.at[Facing] = NoColumn
+		s.at[Facing] = NoColumn
 	}
 	if c.Columns[VX] == "-" {
-		l.at[VY], l.at[VZ] = NoColumn, NoColumn
+		s.at[VY], s.at[VZ] = NoColumn, NoColumn
+	}
+	s.name, _ = h.Find(nameNames...)
+	s.extraAt, err = h.findExtras(c.Extra)
+	return s, err
+}
+
+func (l *Layout) checkComplete() error {
+	var missing []string
+	for _, r := range []Role{Time, X, Y} {
+		if !l.Uses(r) && (r != Y || !l.Uses(Z)) {
+			missing = append(missing, RoleNames[r])
+		}
+	}
+	if missing != nil {
+		return fmt.Errorf("no column for %s among %s: give --columns %s=NAME", strings.Join(missing, ", "), l.Header, strings.Join(missing, "=NAME,"))
+	}
+	for k, e := range l.Extra {
+		if !slices.ContainsFunc(l.subjects, func(s subject) bool { return s.extraAt[k] != NoColumn }) {
+			return fmt.Errorf("no column %q among %s", e.Name, l.Header)
+		}
 	}
 	return nil
 }
 
-// Uses reports whether a role has a column.
+// Uses reports whether a role has a column. For worlds, see [Layout.Worlds].
 func (l *Layout) Uses(r Role) bool { return l.at[r] != NoColumn }
+
+// NamesAvatars reports whether the table says whose each row is.
+func (l *Layout) NamesAvatars() bool { return l.Uses(ID) || len(l.subjects) > 1 }
+
+// Worlds returns the names of the columns that tell worlds apart.
+func (l *Layout) Worlds() (names []string) {
+	for _, column := range l.worlds {
+		names = append(names, l.names[column])
+	}
+	return names
+}
 
 // Used marks the columns that are read.
 func (l *Layout) Used() []bool {
-	used := make([]bool, len(l.names))
-	for i := range used {
-		used[i] = slices.Contains(l.at[:], i) || slices.Contains(l.extraAt, i) || i == l.botName || i == l.where
+	used, columns := make([]bool, len(l.names)), append([]int{l.where}, l.worlds...)
+	for _, s := range l.subjects {
+		columns = append(append(append(columns, s.at[:]...), s.extraAt...), s.name)
+	}
+	for _, column := range columns {
+		if column != NoColumn {
+			used[column] = true
+		}
 	}
 	return used
 }
@@ -178,9 +249,9 @@ func (l *Layout) Name(r Role) string {
 	return l.names[l.at[r]]
 }
 
-// IsPlain reports whether the roles have columns of their own names, as in the plain layout.
-func (l *Layout) IsPlain(among ...Role) bool {
-	return !slices.ContainsFunc(append(among, Time, ID, X, Y), func(r Role) bool { return Fold(l.Name(r)) != RoleNames[r] })
+// IsPlain reports whether time, id, x, y and the given roles have columns of their own names.
+func (l *Layout) IsPlain(also ...Role) bool {
+	return !slices.ContainsFunc(append(also, Time, ID, X, Y), func(r Role) bool { return Fold(l.Name(r)) != RoleNames[r] })
 }
 
 // CountsTicks reports whether the name of the time column says that it counts ticks.
@@ -195,6 +266,12 @@ func (l *Layout) String() string {
 		if l.Uses(r) {
 			pairs = append(pairs, RoleNames[r]+"="+l.Name(r))
 		}
+	}
+	for _, name := range l.Worlds() {
+		pairs = append(pairs, "world="+name)
+	}
+	if len(l.subjects) > 1 {
+		pairs = append(pairs, fmt.Sprintf("and likewise for %d more", len(l.subjects)-1))
 	}
 	return strings.Join(pairs, ", ")
 }

@@ -25,6 +25,8 @@ const (
 	VY
 	VZ
 	Alive
+	Dead
+	Health
 	Round
 	World
 	Class
@@ -33,8 +35,11 @@ const (
 
 // RoleNames are as --columns spells them. The first six are the plain layout's header.
 var RoleNames = [roles]string{
-	"time", "id", "x", "y", "z", "facing", "forward-x", "forward-y", "forward-z", "vx", "vy", "vz", "alive", "round", "world", "class",
+	"time", "id", "x", "y", "z", "facing", "forward-x", "forward-y", "forward-z", "vx", "vy", "vz", "alive", "dead", "health", "round", "world", "class",
 }
+
+// OwnLife is a column for the round that only mlreckon writes. It vouches for the plain layout's units.
+const OwnLife = "mlreckon_life"
 
 var (
 	tickNames = strings.Fields("tick ticks gametick servertick tickid ticknumber frame frameid framenumber framecount")
@@ -45,18 +50,20 @@ var (
 		Time: slices.Concat(withUnits(Time, "time t timestamp ts gametime servertime elapsed elapsedtime "+
 			"timesinceroundstart timesincestart unixtime datetime"), strings.Fields("seconds ms millis milliseconds"), tickNames),
 		ID: slices.Concat(strings.Fields("steamid steamid64 playerid avatarid entityid characterid actorid agentid unitid "+
-			"userid netid clientid id uuid guid uid player avatar entity character actor agent user"), nameNames),
-		X: withAxis("x", positionStems), Y: withAxis("y", positionStems), Z: withAxis("z", positionStems),
+			"userid netid clientid id uuid guid uid player avatar entity character actor agent user"), nameNames,
+			strings.Fields("trackid objectid personid pedid pedestrianid participantid vehicleid carid botid nflid")),
+		X: positionNames("x"), Y: positionNames("y"), Z: positionNames("z"),
 		Facing:   withUnits(Facing, "facing yaw heading orientation viewyaw rotationyaw rotation angle"),
 		ForwardX: withAxis("x", forwardStems), ForwardY: withAxis("y", forwardStems), ForwardZ: withAxis("z", forwardStems),
 		VX: withAxis("x", velocityStems), VY: withAxis("y", velocityStems), VZ: withAxis("z", velocityStems),
-		Alive: strings.Fields("alive isalive"),
-		Round: strings.Fields("round roundnum roundnumber roundid totalroundsplayed life"),
-		World: strings.Fields("room roomid match matchid matchchecksum instance instanceid world dimension map mapid mapname"),
-		Class: {"class"},
+		Alive:  strings.Fields("alive isalive"),
+		Round:  strings.Fields("round roundnum roundnumber roundid totalroundsplayed life period periodid half " + Fold(OwnLife)),
+		World:  worldNames(),
+		Dead:   strings.Fields("dead isdead"),
+		Health: strings.Fields("health hp hitpoints"),
+		Class:  {"class"},
 	}
 	knownNames    = slices.Concat(UsualNames[:]...)
-	positionStems = []string{"", "pos", "position", "loc", "location", "world", "coord"}
 	forwardStems  = []string{"forward", "fwd", "facing", "look", "direction", "dir"}
 	velocityStems = []string{"v", "vel", "velocity"}
 	rotationStems = []string{"q", "quat", "quaternion", "rot", "rotation", "orientation", "rotq", "rotationq"}
@@ -76,6 +83,20 @@ func withUnits(r Role, stems string) (names []string) {
 		}
 	}
 	return names
+}
+
+func worldNames() []string {
+	names := strings.Fields("matchchecksum runid playid demofile")
+	for stem := range strings.FieldsSeq("match game session zone scene level room instance world dimension map server lobby arena realm episode trial replay demo") {
+		for _, ending := range []string{"", "id", "name", "number", "num", "index", "uuid", "guid"} {
+			names = append(names, stem+ending)
+		}
+	}
+	return names
+}
+
+func positionNames(axis string) []string {
+	return append(withAxis(axis, []string{"", "pos", "position", "loc", "location", "world", "coord"}), axis+"m", axis+"cm", axis+"mm")
 }
 
 func withAxis(axis string, stems []string) (names []string) {

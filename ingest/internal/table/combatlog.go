@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,15 +24,25 @@ func isCombatLog(head page) bool { return combatLine.Match(head.Bytes()) }
 
 // A combatLog shows the events of a log as rows of its players' positions.
 type combatLog struct {
-	start time.Time // of the first line, in the stand-in year if it has none
+	start   time.Time // of the first line, in the stand-in year if it has none
+	leapDay bool      // a 29 February has been seen
 }
 
-func (t *Table) openCombatLog(text *pager) {
+// leapDayLine finds the day that a log without years has only in a leap year.
+var leapDayLine = regexp.MustCompile(`(?m)^0?2/29 `)
+
+func (p *part) openCombatLog(text *pager) {
 	var log combatLog
 	stamp, _, _ := bytes.Cut(bytes.TrimSpace(text.head.Bytes()), []byte("  "))
 	log.start, _ = log.parseStamp(stamp) // a bad one is reported with its line
-	t.Format, t.Header = CombatLog, []string{"time", "GUID", "x", "y", "facing", "alive"}
-	t.Warcraft, t.Blocks = true, text.blocks(log.split)
+	p.Format, p.Header, p.Warcraft = CombatLog, []string{"time", "GUID", "x", "y", "facing", "alive"}, true
+	p.read = func(_ []bool, emit func(Block) error) error {
+		return text.each(emit, func(next page) (Block, error) {
+			log.leapDay = log.leapDay || bytes.Contains(next.Bytes(), []byte("2/29 ")) && leapDayLine.Match(next.Bytes())
+			soFar := log
+			return func(use RowFunc) error { return soFar.split(next, use) }, nil
+		})
+	}
 }
 
 func (c combatLog) split(p page, use RowFunc) error {
@@ -40,7 +51,7 @@ func (c combatLog) split(p page, use RowFunc) error {
 		stamp, event, _ := bytes.Cut(line, []byte("  "))
 		when, ok := c.parseStamp(stamp)
 		if !ok {
-			return Errorf(number, "%.40q is not a combat log's timestamp", stamp)
+			return p.fault(number, fmt.Errorf("%.40q is not a combat log's timestamp", stamp))
 		}
 		name, _, _ := strings.Cut(string(event[:min(len(event), 64)]), ",")
 		placed := slices.ContainsFunc(placedEvents, func(end string) bool { return strings.HasSuffix(strings.TrimSuffix(name, "_SUPPORT"), end) })
@@ -48,15 +59,15 @@ func (c combatLog) split(p page, use RowFunc) error {
 			continue
 		}
 		var err error
-		if fields, err = splitCells(fields[:0], bytes.ReplaceAll(event, []byte(`\"`), []byte("'")), ','); err != nil {
-			return lineError{err, number}
+		if fields, _, err = splitRecord(fields[:0], bytes.ReplaceAll(event, []byte(`\"`), []byte("'")), ','); err != nil {
+			return p.fault(number, err)
 		}
 		row, ok := deathRow(when, fields), true
 		if placed {
 			row, ok = positionRow(when, name, fields)
 		}
 		if !ok {
-			return Errorf(number, "this %s has no position where one belongs: the line is cut short, or from an unknown game version", name)
+			return p.fault(number, fmt.Errorf("this %s has no position where one belongs: the line is cut short, or from an unknown game version", name))
 		}
 		if row == nil {
 			continue
@@ -107,7 +118,6 @@ func positionRow(when time.Time, name string, fields [][]byte) (row [][]byte, ok
 // parseStamp reads 8/3 20:38:19.745 and 7/28/2024 14:36:49.528-4. Whatever
 // follows the milliseconds is the hours from UTC, with or without a sign.
 func (c combatLog) parseStamp(stamp []byte) (time.Time, bool) {
-	const standInYear = 2000 // a leap year, so that 2/29 is a date
 	end := bytes.IndexByte(stamp, '.') + len(".000")
 	if end < len("1/1 0:00:00.000") || end > len(stamp) {
 		return time.Time{}, false
@@ -118,12 +128,25 @@ func (c combatLog) parseStamp(stamp []byte) (time.Time, bool) {
 	}
 	t, err := time.Parse(layout, string(stamp[:end]))
 	if t.Year() == 0 {
-		if t = t.AddDate(standInYear, 0, 0); t.Month() < c.start.Month()-6 {
-			t = t.AddDate(1, 0, 0)
-		}
+		t = c.withYear(t)
 	}
 	if hours, err := strconv.ParseInt(string(stamp[end:]), 10, 8); err == nil {
 		t = t.Add(-time.Duration(hours) * time.Hour)
 	}
 	return t, err == nil
+}
+
+// withYear starts a log in 2000, a leap year, so that 2/29 is a date. Later days
+// follow on from the start, through a 29 February only if the log has one.
+func (c combatLog) withYear(t time.Time) time.Time {
+	const day = 24 * time.Hour
+	t = t.AddDate(2000, 0, 0)
+	newYear := t.Month() < c.start.Month()-6
+	if !c.leapDay && t.Month() > time.February && !c.start.IsZero() && (newYear || c.start.Month() <= time.February) {
+		t = t.Add(-day)
+	}
+	if newYear {
+		t = t.Add(366 * day)
+	}
+	return t
 }

@@ -2,70 +2,101 @@ package table
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 )
 
-var delimiters = []struct {
-	char   byte
-	format string
-}{{',', "CSV"}, {';', "CSV with semicolons"}, {'\t', "TSV"}, {'|', "CSV with bars"}}
+// formats names delimited text by its delimiter.
+var formats = map[byte]string{',': "CSV", ';': "CSV with semicolons", '\t': "TSV", '|': "CSV with bars", ' ': "text split by spaces"}
 
-// A heading is the line on which a delimited table starts, after any title.
-type heading struct {
-	line      int
-	text      []byte
-	delimiter byte
-	format    string
-	cells     []string
-	isData    bool // the table has no header, and this is its first row
+// A firstRecord is the header of a delimited table, after any title, or else its first row.
+type firstRecord struct {
+	line, start, end int // where it is on its page
+	delimiter        byte
+	cells            []string
+	names, numbers   int // how many of the cells are known names, and how many numbers
 }
 
-// findHeading returns the line and delimiter that give the most cells with a
-// known name, looking no further than the first line of numbers.
-func findHeading(head page, known func(name string) bool) heading {
-	var best heading
-	most := -1
-	for number, line := range head.lines() {
-		var here heading
-		names, numbers := 0, 0
-		for _, d := range delimiters {
-			cells, err := splitCells(nil, line, d.char)
-			if cells = trimEmpty(cells); err != nil || len(cells) == 0 {
-				continue
-			}
-			h := heading{line: number, text: line, delimiter: d.char, format: d.format}
-			k, n := h.take(cells, known)
-			if here.cells == nil || k+n > names+numbers || k+n == names+numbers && len(cells) > len(here.cells) {
-				here, names, numbers = h, k, n
+func (f firstRecord) isData() bool { return f.numbers >= 2 && f.numbers > f.names }
+
+// openDelimited recognises CSV, TSV, columns split by spaces, and WoWPosition.
+func (p *part) openDelimited(text *pager, known func(string) bool) {
+	head := text.head
+	first := findFirstRecord(head.Bytes(), ",;\t|", known)
+	lastLine := bytes.TrimSpace(head.Bytes())
+	lastLine = lastLine[bytes.LastIndexByte(lastLine, '\n')+1:]
+	isTable := len(first.cells) > 2 && !first.isData() && bytes.Count(lastLine, []byte{first.delimiter}) >= len(first.cells)-1
+	if first.names < 2 && !isTable { // only now, or the words of a title or of names could pass for a header
+		spaced := findFirstRecord(withoutTabs(head.Bytes()), " ", known)
+		if spaced.names >= 3 || spaced.isData() && spaced.numbers > first.numbers+1 || len(first.cells) < 2 {
+			first = spaced
+		}
+	}
+	p.Format, p.Header, p.Line, p.Numbered = formats[first.delimiter], first.cells, head.first+first.line, first.isData()
+	if p.Numbered {
+		// WoWPosition shows in its comma and space or, once a spreadsheet has saved
+		// it, in a clock that counts seconds from the year 1.
+		time, _ := new(Numbers).Parse([]byte(first.cells[0]), p.Line)
+		p.Warcraft = len(first.cells) == 6 && (bytes.Count(head.Bytes()[first.start:first.end], []byte(", ")) == 5 || time > 6.2e10 && time < 6.7e10)
+		p.Header, first.end = nil, first.start
+		for i := range first.cells {
+			p.Header = append(p.Header, strconv.Itoa(i+1))
+		}
+	}
+	d := delimited{first.delimiter, len(first.cells), p.Line}
+	p.read = func(_ []bool, emit func(Block) error) error {
+		return text.each(emit, func(next page) (Block, error) {
+			next.first += bytes.Count(next.Next(first.end), []byte{'\n'})
+			first.end = 0
+			return func(use RowFunc) error { return d.split(next, use) }, d.finishRecord(next, text)
+		})
+	}
+}
+
+func withoutTabs(text []byte) []byte { return bytes.ReplaceAll(text, []byte{'\t'}, []byte{' '}) }
+
+// findFirstRecord returns the record and delimiter that give the most cells with
+// a known name, looking no further than the first record of numbers.
+func findFirstRecord(text []byte, delimiters string, known func(string) bool) firstRecord {
+	best := firstRecord{names: -1, delimiter: delimiters[0]}
+	for line, start := 0, 0; start < len(text) && best.names < 4; line++ {
+		var here firstRecord
+		for _, delimiter := range []byte(delimiters) {
+			f := firstRecord{line: line, start: start, delimiter: delimiter}
+			f.split(text, known)
+			if gain := f.names + f.numbers - here.names - here.numbers; gain > 0 || gain == 0 && len(f.cells) > len(here.cells) {
+				here = f
 			}
 		}
-		if here.isData = numbers >= 2 && numbers > names; here.isData {
-			if most < 2 && len(best.cells) < len(here.cells) {
-				return here
-			}
+		switch {
+		case here.isData() && best.names < 2 && len(best.cells) < len(here.cells):
+			return here
+		case here.isData():
 			return best
+		case here.cells != nil && (here.names > best.names || here.names == best.names && len(here.cells) > len(best.cells)):
+			best = here
 		}
-		if names > most || names == most && len(here.cells) > len(best.cells) {
-			best, most = here, names
-		}
-		if most >= 4 {
-			break
-		}
+		_, start = lineAt(text, start)
 	}
 	return best
 }
 
-// take sets h's cells, and counts the known names and the numbers among them.
-func (h *heading) take(cells [][]byte, known func(string) bool) (names, numbers int) {
-	for _, cell := range cells {
-		h.cells = append(h.cells, string(cell))
-		if _, err := new(Numbers).Parse(cell, h.line); err == nil {
-			numbers++
+func (f *firstRecord) split(text []byte, known func(string) bool) {
+	cells, size, err := splitRecord(nil, text[f.start:], f.delimiter)
+	if f.end = f.start + size; err != nil {
+		return
+	}
+	if f.delimiter == ' ' && string(cells[0]) == "#" { // a header written as a comment
+		cells = cells[1:]
+	}
+	for _, cell := range trimEmpty(cells) {
+		f.cells = append(f.cells, string(cell))
+		if _, err := new(Numbers).Parse(cell, 1); err == nil {
+			f.numbers++
 		} else if known(string(cell)) {
-			names++
+			f.names++
 		}
 	}
-	return names, numbers
 }
 
 func trimEmpty(cells [][]byte) [][]byte {
@@ -75,43 +106,73 @@ func trimEmpty(cells [][]byte) [][]byte {
 	return cells
 }
 
-// split yields the rows of p that come after the header.
-func (h heading) split(p page, use RowFunc) error {
-	cells := make([][]byte, 0, len(h.cells)+1)
-	for number, line := range p.lines() {
-		if number < h.line || number == h.line && !h.isData {
-			continue
+type delimited struct {
+	delimiter   byte
+	width, line int // of the first record
+}
+
+// finishRecord extends a page that ends within a quoted cell.
+func (d delimited) finishRecord(p page, text *pager) error {
+	for open := 0; ; {
+		if open = openQuote(p.Bytes(), open, d.delimiter); open < 0 {
+			return nil
 		}
-		var err error
-		if cells, err = splitCells(cells[:0], line, h.delimiter); err != nil {
-			return lineError{err, number}
+		size := p.Len()
+		if size-open > maxLine || size > 64*maxLine {
+			return Errorf(p.first+bytes.Count(p.Bytes()[:open], []byte{'\n'}), "%w within the limit of %d MiB", errOpenQuote, maxLine>>20)
 		}
+		if err := text.extend(p, (size-open)/1024*256); err != nil || p.Len() == size {
+			return err
+		}
+	}
+}
+
+func (d delimited) split(p page, use RowFunc) error {
+	text := p.Bytes()
+	if d.delimiter == ' ' {
+		text = withoutTabs(text)
+	}
+	quoted, unended := bytes.IndexByte(text, '"') >= 0, !bytes.HasSuffix(text, []byte{'\n'})
+	cells := make([][]byte, 0, d.width+1)
+	var lastCells [][]byte
+	for next := p.first; len(text) > 0; {
+		record, size, err := splitRecord(cells[:0], text, d.delimiter)
+		line := next
+		cells = record
+		if next++; quoted {
+			next += bytes.Count(text[:size-1], []byte{'\n'})
+		}
+		text = text[size:]
 		switch filled := len(trimEmpty(cells)); {
+		case err == errOpenQuote: //nolint:errorlint // never wrapped, and this runs for every row
+			return p.fault(line, err)
+		case err != nil:
+			return At(line, err)
 		case filled == 0:
 			continue
-		case filled > len(h.cells) || len(cells) < len(h.cells):
-			return Errorf(number, "the row has %d cells, but line %d has %d", len(cells), h.line, len(h.cells))
+		case unended && len(text) == 0 && (len(cells) < d.width || looksCut(cells[len(cells)-1], lastCells)):
+			return At(line, ErrCutShort)
+		case filled > d.width || len(cells) < d.width:
+			if bytes.HasPrefix(cells[0], []byte{'#'}) {
+				continue
+			}
+			return Errorf(line, "the row has %d cells, but %v has %d", len(cells), Line(d.line), d.width)
+		case unended:
+			lastCells = append(lastCells, cells[len(cells)-1])
 		}
-		if err := use(number, cells); err != nil {
+		if err := use(line, cells); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// openDelimited recognises CSV, TSV and WoWPosition.
-func (t *Table) openDelimited(text *pager, known func(string) bool) {
-	h := findHeading(text.head, known)
-	t.Format, t.Header, t.Line, t.Blocks = h.format, h.cells, h.line, text.blocks(h.split)
-	if t.Numbered = h.isData; !t.Numbered {
-		return
-	}
-	t.Header = nil
-	for i := range h.cells {
-		t.Header = append(t.Header, strconv.Itoa(i+1))
-	}
-	// WoWPosition shows in its comma and space or, once a spreadsheet has saved
-	// it, in a clock that counts seconds from the year 1.
-	first, _ := new(Numbers).Parse([]byte(h.cells[0]), h.line)
-	t.Warcraft = len(h.cells) == 6 && (bytes.Count(h.text, []byte(", ")) == 5 || first > 6.2e10 && first < 6.7e10)
+// looksCut reports whether the last cell of a file lacks what all those above it have: any text, or decimals.
+func looksCut(cell []byte, above [][]byte) bool {
+	const enough = 16
+	isEmpty := func(cell []byte) bool { return len(cell) == 0 || string(cell) == "-" }
+	isWhole := func(cell []byte) bool { return !bytes.ContainsAny(cell[:max(len(cell)-1, 0)], ".,") }
+	return len(above) >= enough && (isEmpty(cell) && !slices.ContainsFunc(above, isEmpty) ||
+		len(cell) > 0 && isWhole(cell) && !slices.ContainsFunc(above, isWhole) &&
+			slices.ContainsFunc(above, func(whole []byte) bool { return bytes.HasPrefix(whole, cell) }) && string(cell) != "0")
 }

@@ -3,8 +3,10 @@ package table
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"math"
+	"math/bits"
 	"regexp"
 	"strconv"
 )
@@ -23,36 +25,54 @@ var (
 	decimalPattern = regexp.MustCompile(`^[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$`)
 	groupedPattern = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.,' \x{a0}\x{202f}]\d{3})+([.,]\d+)?$`)
 
-	powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+	powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
 )
 
-// Parse returns the finite number in cell. Up to 15 digits and their power of ten
-// are both exact, so one division rounds as strconv does, at a third of its cost.
+// Parse returns the finite number in cell.
+//
+// It reads the digits on each side of the mark at once, in a word. Cells differ in
+// length at random, so a loop over their bytes would mostly wait on mispredicted
+// branches. Up to 15 digits and their power of ten are both exact, so one division
+// rounds as strconv does.
 func (n *Numbers) Parse(cell []byte, line int) (float64, error) {
-	digits, sign := cell, 1.0
-	if len(digits) > 0 && digits[0] == '-' {
-		digits, sign = digits[1:], -1
+	if len(cell) == 0 || cap(cell)-len(cell) < 8 {
+		return n.viaStrconv(cell, line)
 	}
-	whole, mark := int64(0), -1
-	for i, c := range digits {
-		switch {
-		case c-'0' <= 9:
-			whole = whole*10 + int64(c-'0')
-		case mark < 0 && (c == '.' || c == ','):
-			mark = i
-		default:
+	minus := 0
+	if cell[0] == '-' {
+		minus = 1
+	}
+	digits := cell[minus:]
+	whole, mark := leadingDigits(digits)
+	decimals := 0
+	if mark < len(digits) {
+		var fraction uint64
+		fraction, decimals = leadingDigits(digits[mark+1:])
+		if digits[mark]|2 != '.' || mark+1+decimals != len(digits) || mark+decimals > 15 { // ',' differs from '.' in that bit
 			return n.viaStrconv(cell, line)
 		}
+		whole = whole*powersOfTen[decimals] + fraction
+		if mark > 0 && (n.point == 0 || digits[mark] == ',') {
+			n.note(digits, mark, line)
+		}
 	}
-	switch {
-	case len(digits) == 0 || len(digits) >= len(powersOfTen) || mark == 0:
+	if mark == 0 {
 		return n.viaStrconv(cell, line)
-	case mark < 0:
-		return sign * float64(whole), nil
-	case n.point == 0 || digits[mark] == ',':
-		n.note(digits, mark, line)
 	}
-	return sign * float64(whole) / powersOfTen[len(digits)-1-mark], nil
+	v := float64(int64(whole)) / float64(int64(powersOfTen[decimals]))
+	return math.Float64frombits(math.Float64bits(v) | uint64(minus)<<63), nil
+}
+
+// leadingDigits returns the value and count of up to eight digits at the start of
+// text, which must have that capacity.
+func leadingDigits(text []byte) (value uint64, count int) {
+	const ones = 0x0101010101010101
+	word := binary.LittleEndian.Uint64(text[:8]) ^ '0'*ones
+	count = min(bits.TrailingZeros64((word|(word+0x76*ones))&(0x80*ones))/8, len(text))
+	word <<= uint(64 - 8*count)
+	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
+	word = (word*100 + word>>16) & 0x0000ffff0000ffff
+	return uint64(uint32(word*10000 + word>>32)), count
 }
 
 func (n *Numbers) viaStrconv(cell []byte, line int) (float64, error) {
@@ -90,17 +110,17 @@ func (n *Numbers) Add(later Numbers) {
 }
 
 // Check reports whether a mark that was read as decimal may have grouped thousands.
-// The user's mark is "point", "comma" or "".
-func (n *Numbers) Check(mark string) error {
+// The user's mark is "point", "comma" or "", and so is the one that a model remembers.
+func (n *Numbers) Check(mark, remembered string) error {
 	const mend = "if it separates thousands, save the numbers without it"
 	switch {
 	case n.comma > 0 && n.point > 0:
-		return Errorf(max(n.comma, n.point), "line %d has a decimal point and line %d a decimal comma: use one mark, and no thousands separators", n.point, n.comma)
+		return Errorf(max(n.comma, n.point), "%v has a decimal point and %v a decimal comma: use one mark, and no thousands separators", Line(n.point), Line(n.comma))
 	case n.comma > 0 && mark == "point":
 		return Errorf(n.comma, "a number has a comma, but --decimal-mark is point: %s", mend)
 	case n.point > 0 && mark == "comma":
 		return Errorf(n.point, "a number has a point, but --decimal-mark is comma: %s", mend)
-	case n.comma > 0 && !n.surelyComma && mark == "":
+	case n.comma > 0 && !n.surelyComma && mark == "" && remembered != "comma":
 		return Errorf(n.comma, "a number has a comma before three digits: if that is its decimal mark, give --decimal-mark comma; %s", mend)
 	}
 	return nil

@@ -9,7 +9,7 @@ import (
 
 // FuzzNumber checks the quick path bit for bit against strconv.
 func FuzzNumber(f *testing.F) {
-	for seed := range strings.FieldsSeq("0 -0 0.1 -4840.67 1, 0,5 .5 . - 999999999999999 0.0000000000001 9007199254740993 1e5 1.2.3 1_0 nan") {
+	for seed := range strings.FieldsSeq("0 -0 0.1 -4840.67 1, 0,5 .5 . - 12345678.12345678 1234567.12345678 123456789.5 1.é 999999999999999 0.0000000000001 9007199254740993 1e5 1.2.3 1_0 nan") {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

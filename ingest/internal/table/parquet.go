@@ -2,121 +2,162 @@ package table
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
-	"strconv"
-	"time"
+	"strings"
 
-	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/apache/arrow/go/v17/arrow/array"
-	"github.com/apache/arrow/go/v17/arrow/memory"
-	"github.com/apache/arrow/go/v17/parquet"
-	"github.com/apache/arrow/go/v17/parquet/file"
-	"github.com/apache/arrow/go/v17/parquet/pqarrow"
+	"github.com/parquet-go/parquet-go"
 )
 
-const maxParquet = 1 << 30 // bytes: the index is at the end of the file, so it is held whole
+const blockRows = 8192
 
-func (t *Table) openParquet(r io.Reader) (err error) {
-	defer catchDamage(&err)
-	whole, err := io.ReadAll(io.LimitReader(r, maxParquet+1))
+// A leaf is a column of a Parquet file that has one value a row, or one list of numbers.
+type leaf struct {
+	*parquet.Column
+	first, width int // its cells in a row
+	text         formatter
+}
+
+// openParquetStream holds the whole file, since its index is at the end.
+func (p *part) openParquetStream(r io.Reader) error {
+	whole, err := io.ReadAll(io.LimitReader(r, maxWhole+1))
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot read it to the end: %w", err)
 	}
-	if len(whole) > maxParquet {
-		return fmt.Errorf("larger than the limit of %d GiB for Parquet: split the file", maxParquet>>30)
+	if len(whole) > maxWhole {
+		return errTooLarge
 	}
-	var mem boundedAllocator
-	raw, err := file.NewParquetReader(bytes.NewReader(whole), file.WithReadProps(parquet.NewReaderProperties(&mem)))
+	return p.openParquet(io.NewSectionReader(bytes.NewReader(whole), 0, int64(len(whole))))
+}
+
+func (p *part) openParquet(r *io.SectionReader) (err error) {
+	defer catchDamage(&err)
+	file, err := parquet.OpenFile(r, r.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return damaged(err)
 	}
-	reader, err := pqarrow.NewFileReader(raw, pqarrow.ArrowReadProperties{}, &mem)
-	if err != nil {
-		return damaged(err)
-	}
-	for _, field := range reader.Manifest.Fields {
-		t.Header = append(t.Header, field.Field.Name)
-	}
-	t.Format, t.file.size = "Parquet", raw.NumRows()
-	t.Blocks = func(used []bool) iter.Seq[Block] {
-		return func(yield func(Block) bool) {
-			if err := t.readParquet(reader, used, yield); err != nil {
-				yield(failed(err))
-			}
-		}
-	}
-	return nil
-}
-
-func (t *Table) readParquet(reader *pqarrow.FileReader, used []bool, yield func(Block) bool) (err error) {
-	defer catchDamage(&err)
-	readers := map[int]*pqarrow.ColumnReader{}
-	for i, field := range reader.Manifest.Fields {
-		if !used[i] {
-			continue
-		}
-		if !field.IsLeaf() {
-			return fmt.Errorf("column %q is nested: give each value a column of its own", field.Field.Name)
-		}
-		if readers[i], err = reader.GetColumn(context.Background(), field.ColIndex); err != nil {
-			return damaged(err)
-		}
-	}
-	const blockRows = 8192
-	for row := int64(0); row < t.file.size; row += blockRows {
-		n := min(blockRows, t.file.size-row)
-		columns := make([]arrow.Array, len(used))
-		for i, reader := range readers {
-			chunks, err := reader.NextBatch(n)
-			if err == nil {
-				columns[i], err = array.Concatenate(chunks.Chunks(), memory.DefaultAllocator)
-			}
-			if err != nil {
-				return damaged(err)
-			}
-		}
-		if t.file.read = row + n; !yield(parquetBlock(columns, int(row)+1, int(n))) {
-			break
-		}
-	}
-	return nil
-}
-
-func parquetBlock(columns []arrow.Array, first, rows int) Block {
-	return func(use RowFunc) (err error) {
+	leaves := p.addLeaves(nil, file.Root(), durationUnits(file))
+	p.Format, p.done, p.size = "Parquet", 0, file.NumRows()
+	p.read = func(used []bool, emit func(Block) error) (err error) {
 		defer catchDamage(&err)
-		cells := make([][]byte, len(columns))
-		for i := 0; i < rows && err == nil; i++ {
-			for c, column := range columns {
-				cells[c] = appendValue(cells[c][:0], column, i)
+		for _, group := range file.RowGroups() {
+			if err := p.readRowGroup(group, leaves, used, emit); err != nil {
+				return err
 			}
-			err = use(first+i, cells)
 		}
-		return err
+		return nil
+	}
+	return nil
+}
+
+// addLeaves names the values under a column as JSON's are named: pos.x for a
+// struct's field, and for a list's first element. A type's unit follows in brackets.
+func (p *part) addLeaves(leaves []leaf, parent *parquet.Column, durations map[string]string) []leaf {
+	for _, column := range parent.Columns() {
+		name := strings.Join(column.Path(), ".")
+		inner := column
+		for len(inner.Columns()) == 1 && (inner.Repeated() || inner.Columns()[0].Repeated()) {
+			inner = inner.Columns()[0]
+		}
+		switch {
+		case !inner.Leaf() && inner.MaxRepetitionLevel() == 0:
+			leaves = p.addLeaves(leaves, column, durations)
+		case inner.Leaf() && inner.MaxRepetitionLevel() == 0:
+			text, unit := formatterOf(inner.Type())
+			if unit += durations[name]; unit != "" {
+				name += " (" + unit + ")"
+			}
+			leaves, p.Header = append(leaves, leaf{inner, len(p.Header), 1, text}), append(p.Header, name)
+		case inner.Leaf() && inner.MaxRepetitionLevel() == 1 && inner.Type().Kind() != parquet.ByteArray:
+			text, _ := formatterOf(inner.Type())
+			leaves, p.Header = append(leaves, leaf{inner, len(p.Header), 4, text}), append(p.Header, name+".x", name+".y", name+".z", name+".w")
+		}
+	}
+	return leaves
+}
+
+func (p *part) readRowGroup(group parquet.RowGroup, leaves []leaf, used []bool, emit func(Block) error) error {
+	var readers []*leafReader
+	for _, l := range leaves {
+		for _, isUsed := range used[l.first:][:l.width] {
+			if isUsed {
+				values := parquet.NewColumnChunkValueReader(group.ColumnChunks()[l.Index()])
+				defer values.Close() //nolint:errcheck // only read
+				readers = append(readers, &leafReader{leaf: l, values: values})
+				break
+			}
+		}
+	}
+	for left := group.NumRows(); left > 0; left -= blockRows {
+		first, rows := p.lastLine+1, int(min(left, blockRows))
+		if p.lastLine, p.done = p.lastLine+rows, p.done+int64(rows); p.lastLine > maxLines {
+			return fmt.Errorf("more rows than the limit of %d: split the file", maxLines)
+		}
+		columns := make([][]parquet.Value, len(readers))
+		for c, r := range readers {
+			var err error
+			if columns[c], err = r.next(rows); err != nil {
+				return damaged(fmt.Errorf("column %q: %w", p.Header[r.first], err))
+			}
+		}
+		if err := emit(func(use RowFunc) (err error) {
+			defer catchDamage(&err)
+			cells := make([][]byte, len(used))
+			for _, r := range readers {
+				cells[r.first] = make([]byte, 0, 64) // with the room that parsing a number is fastest in
+			}
+			for i := 0; i < rows && err == nil; i++ {
+				for c, r := range readers {
+					r.write(cells, columns[c][i*r.width:])
+				}
+				err = use(first+i, cells)
+			}
+			return err
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *leaf) write(cells [][]byte, values []parquet.Value) {
+	for k, v := range values[:l.width] {
+		cell := &cells[l.first+k]
+		if *cell = (*cell)[:0]; !v.IsNull() {
+			*cell = l.text(*cell, v)
+		}
 	}
 }
 
-// appendValue writes a value as the same table would have it in CSV.
-func appendValue(cell []byte, column arrow.Array, i int) []byte {
-	if column == nil || column.IsNull(i) {
-		return cell
+type leafReader struct {
+	leaf
+	values parquet.ValueReader
+	buffer [256]parquet.Value
+	unread []parquet.Value
+}
+
+// next returns width values for each of the next rows, with nulls after a short list.
+func (r *leafReader) next(rows int) ([]parquet.Value, error) {
+	out := make([]parquet.Value, rows*r.width)
+	for row, element := -1, 0; ; r.unread, element = r.unread[1:], element+1 {
+		if len(r.unread) == 0 {
+			n, err := r.values.ReadValues(r.buffer[:])
+			if r.unread = r.buffer[:n]; n == 0 && row == rows-1 && errors.Is(err, io.EOF) {
+				return out, nil
+			} else if n == 0 {
+				return nil, err
+			}
+		}
+		if r.unread[0].RepetitionLevel() == 0 {
+			if row, element = row+1, 0; row == rows {
+				return out, nil
+			}
+		}
+		if element < r.width {
+			out[row*r.width+element] = r.unread[0].Clone() // or its bytes would go with their page
+		}
 	}
-	switch column := column.(type) {
-	case *array.Float32:
-		return strconv.AppendFloat(cell, float64(column.Value(i)), 'f', -1, 32)
-	case *array.Float64:
-		return strconv.AppendFloat(cell, column.Value(i), 'f', -1, 64)
-	case *array.Binary:
-		return append(cell, column.Value(i)...)
-	case *array.Timestamp:
-		unit := column.DataType().(*arrow.TimestampType).Unit
-		return column.Value(i).ToTime(unit).AppendFormat(cell, time.RFC3339Nano)
-	}
-	return append(cell, column.ValueStr(i)...)
 }
 
 // damaged does not wrap its cause, which may be an io.EOF that is not the file's end.
@@ -127,23 +168,4 @@ func catchDamage(err *error) {
 	if cause := recover(); cause != nil {
 		*err = damaged(fmt.Errorf("%v", cause))
 	}
-}
-
-// A boundedAllocator refuses the absurd sizes that a damaged file may claim.
-type boundedAllocator struct{ memory.GoAllocator }
-
-func (a *boundedAllocator) Allocate(size int) []byte {
-	if size > maxParquet {
-		panic(fmt.Sprintf("it claims a buffer of %d bytes", size))
-	}
-	return a.GoAllocator.Allocate(size)
-}
-
-func (a *boundedAllocator) Reallocate(size int, b []byte) []byte {
-	if size <= cap(b) {
-		return b[:size]
-	}
-	grown := a.Allocate(size)
-	copy(grown, b)
-	return grown
 }

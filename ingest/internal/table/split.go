@@ -7,33 +7,44 @@ import (
 	"math/bits"
 )
 
-// splitCells appends the cells of line to cells, without their quotes or the
-// spaces round them. The cells point into line, unless they hold a doubled quote.
-// It stands in for encoding/csv, which copies every record.
-func splitCells(cells [][]byte, line []byte, delimiter byte) ([][]byte, error) {
+var errOpenQuote = errors.New("a quote is not closed")
+
+// splitRecord appends the cells of text's first record to cells, without their quotes
+// or the spaces round them, and returns where the next record starts. The cells point
+// into text, unless they hold a doubled quote. A space as delimiter means a run of them.
+//
+// It stands in for encoding/csv, which copies every record: see BenchmarkSplit.
+func splitRecord(cells [][]byte, text []byte, delimiter byte) (_ [][]byte, next int, err error) {
+	line, next := lineAt(text, 0)
 	for i := 0; ; i++ {
 		for i < len(line) && line[i] == ' ' {
 			i++
 		}
-		var cell []byte
+		start := i
 		if i < len(line) && line[i] == '"' {
-			quoted, n, err := unquote(line[i:], delimiter)
-			if err != nil {
-				return cells, err
+			if i = closingQuote(text, start) + 1; i == 0 {
+				return cells, len(text), errOpenQuote
 			}
-			cell, i = bytes.Trim(quoted, " "), i+n
+			if i > len(line) {
+				line, next = lineAt(text, i)
+			}
+			cells = append(cells, unquote(text[start+1:i-1]))
+			for delimiter != ' ' && i < len(line) && line[i] == ' ' {
+				i++
+			}
+			if i < len(line) && line[i] != delimiter {
+				return cells, next, errors.New("text follows a closing quote")
+			}
 		} else {
-			start := i
 			i = nextDelimiter(line, i, delimiter)
 			end := i
 			for end > start && line[end-1] == ' ' {
 				end--
 			}
-			cell = line[start:end]
+			cells = append(cells, line[start:end])
 		}
-		cells = append(cells, cell)
 		if i == len(line) {
-			return cells, nil
+			return cells, next, nil
 		}
 	}
 }
@@ -54,28 +65,52 @@ func nextDelimiter(line []byte, i int, delimiter byte) int {
 	return min(i, len(line))
 }
 
-// unquote returns the quoted cell that text starts with, and the index of the
-// delimiter after it.
-func unquote(text []byte, delimiter byte) (cell []byte, end int, err error) {
-	doubled := false
-	for end = 1; ; end++ {
-		n := bytes.IndexByte(text[end:], '"')
+// closingQuote returns the index of the quote that closes the one at open, or -1.
+func closingQuote(text []byte, open int) int {
+	for i := open + 1; ; i += 2 {
+		n := bytes.IndexByte(text[i:], '"')
 		if n < 0 {
-			return nil, 0, errors.New("a quote is not closed on its line, and a cell cannot hold a line break")
+			return -1
 		}
-		if end += n + 1; end == len(text) || text[end] != '"' {
-			break
+		if i += n; i+1 == len(text) || text[i+1] != '"' {
+			return i
 		}
-		doubled = true
 	}
-	if cell = text[1 : end-1]; doubled {
+}
+
+func unquote(cell []byte) []byte {
+	if bytes.IndexByte(cell, '"') >= 0 {
 		cell = bytes.ReplaceAll(cell, []byte(`""`), []byte(`"`))
 	}
-	for end < len(text) && text[end] == ' ' {
-		end++
+	return bytes.Trim(cell, " ")
+}
+
+// openQuote returns the index of the quoted cell within which text ends, or -1.
+// It looks from an index that is in no quoted cell.
+func openQuote(text []byte, from int, delimiter byte) int {
+	startsCell := func(i int) bool {
+		for i--; i >= 0 && text[i] == ' ' && delimiter != ' '; {
+			i--
+		}
+		return i < 0 || text[i] == delimiter || text[i] == '\n'
 	}
-	if end < len(text) && text[end] != delimiter {
-		return nil, 0, errors.New("text follows a closing quote")
+	if bytes.IndexByte(text[from:], '"') < 0 {
+		return -1
 	}
-	return cell, end, nil
+	// Most pages need no scan, since their last quote can only close a cell or stand in a bare one.
+	if last := bytes.LastIndexByte(text, '"'); !startsCell(last) && text[last-1] != '"' {
+		return -1
+	}
+	for i := from; ; i++ {
+		n := bytes.IndexByte(text[i:], '"')
+		if n < 0 {
+			return -1
+		}
+		if i += n; startsCell(i) {
+			open := i
+			if i = closingQuote(text, open); i < 0 {
+				return open
+			}
+		}
+	}
 }

@@ -1,28 +1,27 @@
-// Package table shows a file of any format as named columns of text.
+// Package table shows a file of any format, or the parts of one table, as named columns of text.
 package table
 
 import (
-	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"iter"
-
-	"github.com/klauspost/compress/gzip"
+	"slices"
 )
 
-// A Table is an open file.
-type Table struct {
-	Format   string
-	Header   []string
-	Line     int  // of the header or first row; 0 if the format has no such line
-	Numbered bool // the file names no columns, so Header counts them from 1
-	Warcraft bool // the units are known: seconds, radians and yards, with z up
-	// Blocks yields all rows, once. Cells may be left empty in columns that are not used.
-	Blocks func(used []bool) iter.Seq[Block]
+// A File is a whole table, or one part of it.
+type File struct {
+	Name string
+	Open func() (io.ReadCloser, error)
+	// Keys and Values are further columns, the same in every row, as a Hive folder's name gives them.
+	Keys, Values []string
+}
 
-	file *countingReader
+// Hints say what is known of names, which is all that shows the shape of some formats.
+type Hints struct {
+	Known      func(name string) bool // such a column would be read
+	IsPosition func(name string) bool // it holds x
 }
 
 type (
@@ -32,93 +31,122 @@ type (
 	RowFunc func(line int, cells [][]byte) error
 )
 
-func failed(err error) Block { return func(RowFunc) error { return err } }
+// ErrCutShort is how a [Block] ends whose last line was not written to its end. Its other rows are sound.
+var ErrCutShort = errors.New("the last line is cut short")
 
-// Open recognises the format of a file by its first bytes. Names that are
-// known tell a header from a title above it.
-func Open(r io.Reader, known func(name string) bool) (*Table, error) {
-	file := newCountingReader(r)
-	in := bufio.NewReaderSize(file, firstPageSize)
-	if startsWith(in, "\x1f\x8b") {
-		unzipped, err := gzip.NewReader(in)
-		if err != nil {
-			return nil, fmt.Errorf("damaged gzip: %w", err)
+// A Table is the rows of its files, in order. Its lines are numbered on from one
+// file to the next, and [Table.Explain] turns them back.
+type Table struct {
+	Heading
+	files   []File
+	hints   Hints
+	starts  []int // the line before the first of each file that has been opened
+	current *part
+	names   []string // of numbered columns
+}
+
+// Open reads as far as the first header. Even if it fails, the table can explain that, and must be closed.
+func Open(files []File, hints Hints) (*Table, error) {
+	t := &Table{files: files, hints: hints, current: &part{lastLine: -1}}
+	err := t.openNext()
+	t.Heading = t.current.Heading
+	t.Header = slices.Clone(t.Header)
+	for _, key := range t.file().Keys {
+		if !slices.Contains(t.Header, key) {
+			t.Header = append(t.Header, key)
 		}
-		in = bufio.NewReader(unzipped)
 	}
-	t := &Table{file: file}
-	if startsWith(in, "PAR1") {
-		return t, t.openParquet(in)
-	}
-	switch text, err := newPager(in); {
-	case err != nil:
-		return nil, err
-	case isJSON(text.head):
-		return t, t.openJSONLines(text, known)
-	case isCombatLog(text.head):
-		t.openCombatLog(text)
-	default:
-		t.openDelimited(text, known)
-	}
-	return t, nil
+	return t, err
 }
 
-// startsWith leaves an error in reading to be met again by the next read.
-func startsWith(r *bufio.Reader, magic string) bool {
-	start, _ := r.Peek(len(magic))
-	return string(start) == magic
+// openNext passes over empty files, but for the last.
+func (t *Table) openNext() error {
+	t.Close()
+	start := t.current.lastLine + 1
+	t.starts, t.current = append(t.starts, start), &part{lastLine: start}
+	err := t.current.open(t.file(), t.hints)
+	if errors.Is(err, errEmpty) && len(t.starts) < len(t.files) {
+		return t.openNext()
+	}
+	if t.current.Numbered {
+		copy(t.current.Header, t.names)
+	}
+	return At(start, err)
 }
 
-// Share returns how much of the file has been read, or 0 if its size is unknown.
+// Rename gives names to the first of a table's numbered columns.
+func (t *Table) Rename(names []string) {
+	t.names = names
+	copy(t.Header, names)
+	copy(t.current.Header, names)
+}
+
+func (t *Table) file() File { return t.files[len(t.starts)-1] }
+
+// Close closes the file that is being read.
+func (t *Table) Close() {
+	if t.current.closer != nil {
+		_ = t.current.closer.Close() // it was only read
+	}
+}
+
+// Share returns how much of the table has been read, or 0 if its size is unknown.
 func (t *Table) Share() float64 {
-	if t.file.size < max(t.file.read, 1) {
-		return 0
-	}
-	return float64(t.file.read) / float64(t.file.size)
+	return (float64(len(t.starts)-1) + t.current.share()) / float64(len(t.files))
 }
 
-type countingReader struct {
-	r          io.Reader
-	read, size int64
-	err        error
-}
+var errStopped = errors.New("no more blocks are wanted")
 
-func newCountingReader(r io.Reader) *countingReader {
-	c := &countingReader{r: r}
-	switch r := r.(type) {
-	case interface{ Len() int }:
-		c.size = int64(r.Len())
-	case fs.File:
-		if info, err := r.Stat(); err == nil {
-			c.size = info.Size()
+// Blocks yields all rows, once. Cells may be left empty in columns that are not used.
+func (t *Table) Blocks(used []bool) iter.Seq[Block] {
+	return func(yield func(Block) bool) {
+		emit := func(b Block) error {
+			if !yield(b) {
+				return errStopped
+			}
+			return nil
+		}
+		err := t.readPart(used, emit)
+		for err == nil && len(t.starts) < len(t.files) {
+			if err = t.openNext(); err == nil {
+				err = t.readPart(used, emit)
+			}
+		}
+		if err != nil && !errors.Is(err, errStopped) && !errors.Is(err, errEmpty) {
+			yield(func(RowFunc) error { return err })
 		}
 	}
-	return c
 }
 
-// Read repeats its first error, so that one met while peeking is not lost.
-func (c *countingReader) Read(p []byte) (n int, err error) {
-	if c.err == nil {
-		n, c.err = c.r.Read(p)
-		c.read += int64(n)
+// readPart puts the current file's cells under the table's header.
+func (t *Table) readPart(used []bool, emit func(Block) error) error {
+	p, file, start := t.current, t.file(), t.starts[len(t.starts)-1]
+	if slices.Equal(p.Header, t.Header) {
+		return At(start, p.read(used, emit))
 	}
-	return n, c.err
-}
-
-type lineError struct {
-	error
-	line int
-}
-
-// Errorf returns a fault at one line of a file, or one row of a Parquet file.
-func Errorf[Line int | int32](line Line, format string, args ...any) error {
-	return lineError{fmt.Errorf(format, args...), int(line)}
-}
-
-// InFile puts a file's name before an error, as name:line: where it has a line.
-func InFile(name string, err error) error {
-	if at, ok := errors.AsType[lineError](err); ok && at.line > 0 {
-		return fmt.Errorf("%s:%d: %w", name, at.line, at.error)
+	from, fixed, wanted := make([]int, len(used)), make([][]byte, len(used)), make([]bool, len(p.Header))
+	for i, name := range t.Header {
+		from[i] = slices.Index(p.Header, name)
+		switch key := slices.Index(file.Keys, name); {
+		case from[i] >= 0:
+			wanted[from[i]] = wanted[from[i]] || used[i]
+		case key >= 0:
+			fixed[i] = []byte(file.Values[key])
+		case used[i]:
+			return At(cmp.Or(p.Line, start), fmt.Errorf("the table's first part has a column %q, but this one has not", name))
+		}
 	}
-	return fmt.Errorf("%s: %w", name, err)
+	return At(start, p.read(wanted, func(b Block) error {
+		return emit(func(use RowFunc) error {
+			row := slices.Clone(fixed)
+			return b(func(line int, cells [][]byte) error {
+				for i, c := range from {
+					if c >= 0 {
+						row[i] = cells[c]
+					}
+				}
+				return use(line, row)
+			})
+		})
+	}))
 }

@@ -1,7 +1,7 @@
 package tracks
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -15,29 +15,38 @@ const MaxID = 256
 
 const maxAvatars = 250_000
 
-// avatars numbers the avatars of a file as they appear.
+// noID names the avatar of the rows whose id is empty, as a ball's often is.
+const noID = "(no id)"
+
+// avatars numbers the avatars of a table as they appear.
 type avatars struct {
 	all   []avatar
-	index map[string]int32 // by every spelling of an id
-	last  int32            // the avatar of the last row
+	index map[identity]int32 // by every spelling of an id
+	last  int32              // the avatar of the last row
+}
+
+type identity struct {
+	world int32
+	id    string
 }
 
 type avatar struct {
-	id       string
+	identity
 	rows     int32
-	from, to int32 // its rows, once they are sorted
 	next     int32 // who followed it last time, which in most logs is who follows it again
+	from, to int32 // its rows, once they are sorted
+	restart  int32 // the line on which its clock starts again, or 0
 }
 
 // count adds a row to the avatar with the given id, and returns its number.
-func (a *avatars) count(id []byte) (key int32, err error) {
+func (a *avatars) count(world int32, id []byte) (key int32, err error) {
 	if len(a.all) > 0 {
 		key = a.all[a.last].next
 	}
-	if len(a.all) == 0 || a.all[key].id != string(id) {
+	if len(a.all) == 0 || a.all[key].id != string(id) || a.all[key].world != world {
 		var known bool
-		if key, known = a.index[string(id)]; !known {
-			if key, err = a.add(string(id)); err != nil {
+		if key, known = a.index[identity{world, string(id)}]; !known {
+			if key, err = a.add(world, string(id)); err != nil {
 				return 0, err
 			}
 		}
@@ -54,15 +63,10 @@ var (
 )
 
 // add takes in a spelling that has not been seen.
-func (a *avatars) add(spelling string) (int32, error) {
-	id := Tidy(spelling)
-	if floatID.MatchString(id) {
-		id = id[:len(id)-len(".0")]
-	}
-	key, known := a.index[id]
+func (a *avatars) add(world int32, spelling string) (int32, error) {
+	id := cmp.Or(tidyID(spelling), noID)
+	key, known := a.index[identity{world, id}]
 	switch {
-	case id == "":
-		return 0, errors.New("the id is empty")
 	case len(spelling) > MaxID:
 		return 0, fmt.Errorf("the id is longer than the limit of %d bytes", MaxID)
 	case !utf8.ValidString(id):
@@ -72,10 +76,18 @@ func (a *avatars) add(spelling string) (int32, error) {
 	case !known && len(a.all) == maxAvatars || len(a.index) > 4*maxAvatars:
 		return 0, fmt.Errorf("more avatars than the limit of %d: split the file or, if the id is a row number, give --columns id=NAME", maxAvatars)
 	case !known:
-		key, a.all = int32(len(a.all)), append(a.all, avatar{id: id})
+		key, a.all = int32(len(a.all)), append(a.all, avatar{identity: identity{world, id}})
 	}
-	a.index[id], a.index[spelling] = key, key
+	a.index[identity{world, id}], a.index[identity{world, spelling}] = key, key
 	return key, nil
+}
+
+func tidyID(spelling string) string {
+	id := Tidy(spelling)
+	if floatID.MatchString(id) {
+		return id[:len(id)-len(".0")]
+	}
+	return id
 }
 
 // Tidy gives one spelling to names that look alike, and differ only in the

@@ -16,9 +16,11 @@ const bucketRows = 160_001
 // sort puts the rows in order of avatar, then time, then line. It moves them in
 // place, since they become the tracks and are most of a run's memory.
 //
+// See [findRestart] for keepsOne.
+//
 // Sending each row straight to its place would miss the cache every time. So rows
 // are first partitioned into buckets, and then placed within a bucket, which fits it.
-func (s *Store) sort(ctx context.Context) error {
+func (s *Store) sort(ctx context.Context, keepsOne bool) error {
 	all, from := s.avatars.all, int32(0)
 	for k := range all {
 		all[k].from, all[k].to, from = from, from, from+all[k].rows
@@ -31,7 +33,7 @@ func (s *Store) sort(ctx context.Context) error {
 	return cmp.Or(
 		s.partition(ctx, buckets),
 		parallel.ForScratch(ctx, buckets, func(b int, room *scratch) { s.place(b*bucketRows, s.bucketEnd(b), room) }),
-		parallel.ForScratch(ctx, len(all), func(k int, room *scratch) { s.sortByTime(int(all[k].from), int(all[k].to), room) }),
+		parallel.ForScratch(ctx, len(all), func(k int, room *scratch) { s.sortByTime(&all[k], keepsOne, room) }),
 	)
 }
 
@@ -82,7 +84,8 @@ func (s *Store) place(from, to int, room *scratch) {
 	}
 }
 
-func (s *Store) sortByTime(from, to int, room *scratch) {
+func (s *Store) sortByTime(a *avatar, keepsOne bool, room *scratch) {
+	from, to := int(a.from), int(a.to)
 	samples := s.Samples[from:to]
 	if slices.IsSortedFunc(samples, func(a, b trace.Sample) int { return cmp.Compare(a.T, b.T) }) {
 		return
@@ -92,6 +95,7 @@ func (s *Store) sortByTime(from, to int, room *scratch) {
 		order[i] = int32(i)
 	}
 	slices.SortFunc(order, func(i, j int32) int { return cmp.Or(cmp.Compare(samples[i].T, samples[j].T), int(i-j)) })
+	a.restart = findRestart(s.Slice(from, to), order, keepsOne)
 	for place, i := range order {
 		s.keys[from+int(i)] = int32(from + place)
 	}

@@ -3,6 +3,7 @@ package tracks
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/mlreckon/mlreckon/ingest/internal/schema"
@@ -16,48 +17,61 @@ const maxSamples = 50_000_000
 type Store struct {
 	schema.Rows
 	schema.Facts
+	Worlds  Worlds
 	avatars avatars
 	keys    []int32 // each row's avatar; while rows are moved, its place
-	world   string
 	labels  schema.Labels
+	left    LeftOut
 }
 
-var batches = sync.Pool{New: func() any { return new(schema.Batch) }}
+type parsed struct {
+	schema.Batch
+	cutShort bool
+}
+
+var batches = sync.Pool{New: func() any { return new(parsed) }}
 
 // Read parses the blocks of t on all cores, and gathers them in order.
 func Read(ctx context.Context, t *table.Table, l *schema.Layout) (*Store, error) {
-	s := &Store{Rows: schema.Rows{Layout: l}, avatars: avatars{index: map[string]int32{}}}
-	var shares []float64 // of the file, up to the end of each block that is not gathered yet
+	s := &Store{Rows: schema.Rows{Layout: l}, Worlds: Worlds{columns: l.Worlds(), index: map[string]int32{}}}
+	s.avatars.index = map[identity]int32{}
+	var shares []float64 // of the table, up to the end of each block that is not gathered yet
 	blocks := func(yield func(table.Block) bool) {
 		t.Blocks(l.Used())(func(b table.Block) bool { shares = append(shares, t.Share()); return yield(b) })
 	}
-	return s, parallel.Stream(ctx, blocks, func(_ context.Context, block table.Block) (*schema.Batch, error) {
-		b := batches.Get().(*schema.Batch)
+	return s, parallel.Stream(ctx, blocks, func(_ context.Context, block table.Block) (*parsed, error) {
+		b := batches.Get().(*parsed)
 		b.Reset(l)
-		return b, block(b.AddRow)
-	}, func(b *schema.Batch) error {
+		err := block(b.AddRow)
+		if b.cutShort = errors.Is(err, table.ErrCutShort); b.cutShort {
+			return b, nil
+		}
+		return b, err
+	}, func(b *parsed) error {
 		defer batches.Put(b)
+		if b.cutShort {
+			s.left.CutShort++
+		}
 		s.reserve(len(s.Samples)+len(b.Samples), shares[0])
 		shares = shares[1:]
-		return s.add(b)
+		return s.add(&b.Batch)
 	})
 }
 
-func (s *Store) add(b *schema.Batch) error {
+func (s *Store) add(b *schema.Batch) (err error) {
 	for i, line := range b.Lines {
 		if len(s.keys) == maxSamples {
 			return table.Errorf(line, "more samples than the limit of %d: split the file", maxSamples)
 		}
-		if s.Uses(schema.World) && s.world != string(b.Worlds.At(i)) {
-			if name := s.Name(schema.World); len(s.keys) > 0 {
-				return table.Errorf(line, "column %q has both %.40q and %.40q, but a file is one world: "+
-					"choose with --where %q, or give --columns world=- if they share one space", name, s.world, b.Worlds.At(i), name+"="+s.world)
-			}
-			s.world = string(b.Worlds.At(i))
+		var world, key int32
+		if s.Worlds.columns != nil {
+			world, err = s.Worlds.number(b, i)
 		}
-		key, err := s.avatars.count(b.IDs.At(i))
+		if err == nil {
+			key, err = s.avatars.count(world, b.IDs.At(i))
+		}
 		if err != nil {
-			return table.Errorf(line, "%w", err)
+			return table.At(line, err)
 		}
 		s.keys = append(s.keys, key)
 	}
@@ -69,16 +83,23 @@ func (s *Store) add(b *schema.Batch) error {
 	return nil
 }
 
-// reserve makes room for as many rows as the whole file seems to hold, so that
-// a large file's rows are not copied as they grow.
+// reserve makes room for as many rows as the whole table seems to hold. That
+// spares a large table the copy that would double its memory.
 func (s *Store) reserve(need int, share float64) {
-	const fairSample = 50_000 // rows
+	const (
+		fairSample = 50_000    // rows
+		large      = 1_000_000 // rows, past which a stream of unknown size gets room in large steps
+	)
 	size := 2 * need
 	switch {
 	case need <= cap(s.Samples) || need > maxSamples:
 		return
 	case share == 1:
 		size = need
+	case share == 0 && need > maxSamples/8:
+		size = maxSamples
+	case share == 0 && need > large:
+		size = maxSamples / 8
 	case share > 0 && need < fairSample:
 		size = int(min(1.1*float64(need)/share, 2*fairSample))
 	case share > 0:

@@ -12,6 +12,7 @@ import (
 
 // A Track is the rows of one life of one avatar, in strictly increasing time.
 type Track struct {
+	World     int // its number in [Store.Worlds]
 	ID, Class string
 	schema.Rows
 }
@@ -21,29 +22,35 @@ type LeftOut struct {
 	Repeated    int `json:"repeated"`    // the same avatar, time and position as another
 	Conflicting int `json:"conflicting"` // the same avatar and time as another, elsewhere
 	Dead        int `json:"dead"`
-	Unplaced    int `json:"unplaced"` // with no position
-	Filtered    int `json:"filtered"` // by --where
+	Unplaced    int `json:"unplaced"`  // with no position
+	Filtered    int `json:"filtered"`  // by --where
+	CutShort    int `json:"cut_short"` // a file's last line, which was not written to its end
 }
 
 // Add takes in the counts of another file.
 func (l *LeftOut) Add(o LeftOut) {
-	*l = LeftOut{l.Repeated + o.Repeated, l.Conflicting + o.Conflicting, l.Dead + o.Dead, l.Unplaced + o.Unplaced, l.Filtered + o.Filtered}
+	l.Repeated, l.Conflicting, l.Dead = l.Repeated+o.Repeated, l.Conflicting+o.Conflicting, l.Dead+o.Dead
+	l.Unplaced, l.Filtered, l.CutShort = l.Unplaced+o.Unplaced, l.Filtered+o.Filtered, l.CutShort+o.CutShort
 }
 
-// Tracks turns the rows into tracks, ordered by first sample and then by ID. Of
+// Tracks turns the rows into tracks, ordered by world, first sample and ID. Of
 // two positions at one time it keeps the "first" or "last", or else fails.
 func (s *Store) Tracks(ctx context.Context, repeats string) (tracks []Track, left LeftOut, err error) {
-	if err := s.sort(ctx); err != nil {
+	if err := s.sort(ctx, repeats != ""); err != nil {
 		return nil, left, err
 	}
 	s.labels.ToCodes(s.Rows)
+	left = s.left
 	left.Unplaced, left.Filtered = s.Unplaced, s.Filtered
 	for _, a := range s.avatars.all {
-		if err := s.checkRounds(a); err != nil {
+		if err := cmp.Or(s.checkRounds(a), checkRestart(a)); err != nil {
 			return nil, left, err
 		}
 		end, err := s.dropRepeats(a, repeats, &left)
 		if err != nil {
+			return nil, left, err
+		}
+		if err := s.checkIsOne(a, end); err != nil {
 			return nil, left, err
 		}
 		s.Slice(int(a.from), end).FillEmpty()
@@ -52,13 +59,13 @@ func (s *Store) Tracks(ctx context.Context, repeats string) (tracks []Track, lef
 			if s.Dead(from) {
 				left.Dead += to - from
 			} else {
-				tracks = append(tracks, Track{a.id, s.labels.Class(&s.Rows, from), s.Slice(from, to)})
+				tracks = append(tracks, Track{int(a.world), a.id, s.labels.Class(&s.Rows, from), s.Slice(from, to)})
 			}
 			from = to
 		}
 	}
 	slices.SortFunc(tracks, func(a, b Track) int {
-		return cmp.Or(cmp.Compare(a.Samples[0].T, b.Samples[0].T), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(a.World-b.World, cmp.Compare(a.Samples[0].T, b.Samples[0].T), cmp.Compare(a.ID, b.ID))
 	})
 	return tracks, left, nil
 }
@@ -66,7 +73,7 @@ func (s *Store) Tracks(ctx context.Context, repeats string) (tracks []Track, lef
 // endOfLife returns the first row before end at which the avatar dies, returns, starts a round or changes class.
 func (s *Store) endOfLife(from, end int) int {
 	changed := func(i int, r schema.Role) bool { return cmp.Compare(s.Value(i, r), s.Value(from, r)) != 0 }
-	for i := from + 1; i < end && (s.Uses(schema.Alive) || s.Uses(schema.Round) || s.Uses(schema.Class)); i++ {
+	for i := from + 1; i < end && (s.CanDie() || s.Uses(schema.Round) || s.Uses(schema.Class)); i++ {
 		if s.Dead(i) != s.Dead(from) || changed(i, schema.Round) || changed(i, schema.Class) {
 			return i
 		}
@@ -86,10 +93,12 @@ func (s *Store) dropRepeats(who avatar, repeats string, left *LeftOut) (int, err
 			left.Dead, replace = left.Dead+1, !s.Dead(i)
 		case a.Pos == b.Pos:
 			left.Repeated++
+		case repeats == "" && !s.NamesAvatars():
+			return 0, s.errNoID(s.Lines[i])
 		case repeats == "":
-			return 0, table.Errorf(s.Lines[i], "avatar %q is elsewhere at the same time, %s, on line %d: "+
+			return 0, table.Errorf(s.Lines[i], "avatar %q is elsewhere at the same time, %s, on %v: "+
 				"if avatars share that id, give --columns id=NAME; otherwise --repeats first or --repeats last",
-				who.id, strconv.FormatFloat(b.T, 'f', -1, 64), s.Lines[kept])
+				who.id, strconv.FormatFloat(b.T, 'f', -1, 64), table.Line(s.Lines[kept]))
 		default:
 			left.Conflicting++
 		}
@@ -98,19 +107,4 @@ func (s *Store) dropRepeats(who avatar, repeats string, left *LeftOut) (int, err
 		}
 	}
 	return kept + 1, nil
-}
-
-// checkRounds refuses a clock that starts again with each round, which shows
-// as an avatar going back to a round that it has left.
-func (s *Store) checkRounds(a avatar) error {
-	seen, current := map[float64]bool{}, -1.0
-	for i := int(a.from); i < int(a.to) && s.Uses(schema.Round); i++ {
-		if round := s.Value(i, schema.Round); !s.Dead(i) && round != current {
-			if seen[round] {
-				return table.Errorf(s.Lines[i], "the rounds of avatar %q overlap in time: choose one with --where %q", a.id, s.Name(schema.Round)+"=VALUE")
-			}
-			seen[round], current = true, round
-		}
-	}
-	return nil
 }

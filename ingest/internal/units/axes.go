@@ -1,6 +1,7 @@
 package units
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -22,47 +23,101 @@ func (c *converter) setUp() (err error) {
 	return err
 }
 
+// findUp weighs the user's flag, the empty cells, the header and the movement, in that order.
 func (c *converter) findUp() (string, error) {
-	hasY, hasZ := c.facts.Filled[1] > 0, c.facts.Filled[2] > 0
-	for axis, line := range c.facts.Empty {
-		if line > 0 && (c.facts.Filled[axis] > 0 || !hasY && !hasZ) { // a zero in its place would be a jump
-			return "", table.Errorf(line, "column %q is empty", c.Name(schema.X+schema.Role(axis)))
-		}
-	}
-	switch up, plain := c.given.Up, c.IsPlain(schema.Z, schema.Facing); {
-	case up == "y" && !hasZ || up == "z" && !hasY:
-		return "", fmt.Errorf("--up is %s, but that leaves only one level axis", up)
-	case up != "":
-		return up, nil
-	case !hasY && plain:
+	only, err := c.onlyUp()
+	switch given := c.Given.Up; {
+	case err != nil:
+		return "", err
+	case given != "" && only != "" && given != only:
+		return "", fmt.Errorf("--up is %s, but that leaves only one level axis", given)
+	case given != "":
+		return given, nil
+	case only == "y" && c.IsPlain(schema.Z, schema.Facing) && c.Remembered.Up != "y":
 		return "", table.Errorf(c.facts.Empty[1], "column %q is empty: if it is the height, give --up y", c.Name(schema.Y))
-	case !hasY || hasZ && c.Has("uuid", "room", "positiony"): // as Mozilla Hubs logs
-		return "y", nil
-	case !hasZ || plain || c.isCounterStrike():
+	case only != "":
+		return only, nil
+	case c.Vouched:
 		return "z", nil
 	}
 
-	// Avatars travel far less up and down than along the ground. Each step has
-	// one vote, so that a teleport does not decide.
-	var x, y, z float64
-	for step := range c.tr.SomeSteps(evidence) {
-		if d := step[1].Pos.Sub(step[0].Pos); d.Norm2() > 0 {
-			d = d.Scale(1 / d.Norm())
-			x, y, z = x+math.Abs(d.X), y+math.Abs(d.Y), z+math.Abs(d.Z)
-		}
-	}
+	moved, surely := c.upByMovement()
+	header := ""
 	switch {
-	case z <= y/2:
-		return "z", nil
-	case y <= z/2 && y <= x/2:
-		if c.IsPlain(schema.Z) && !c.Uses(schema.Facing) && !c.Uses(schema.ForwardX) {
-			return "", errors.New("the header is the plain layout's, which has z up, but the movement suggests y: give --up y or --up z")
-		}
-		return "y", nil
-	case y > z/2 && c.IsPlain(schema.Z):
+	case c.Has("uuid", "room", "positiony"): // as Mozilla Hubs logs
+		header = "y"
+	case c.IsPlain(schema.Z, schema.Facing) || c.isCounterStrike():
+		header = "z"
+	case c.IsPlain(schema.Z) && !c.Uses(schema.Facing) && !c.Uses(schema.ForwardX):
+		header, surely = "z", true
+	}
+	switch remembered := c.Remembered.Up; {
+	case moved != "" && (header == "" || moved == header || moved == remembered):
+		return moved, nil
+	case moved != "" && surely:
+		return "", fmt.Errorf("the header is of a layout that has %s up, but the movement suggests %s: give --up y or --up z", header, moved)
+	case header != "" && (remembered == "" || remembered == header):
+		return header, nil
+	case header == "" && remembered != "":
+		return remembered, nil
+	case header == "" && (c.IsPlain(schema.Z) || c.tr.Speed() == 0):
 		return "z", nil
 	}
 	return "", errors.New("the movement does not show whether y or z points up: give --up y or --up z")
+}
+
+// onlyUp returns the axis that some avatars lack, and that so can only be the
+// height, or "". It puts zeros in their empty cells.
+func (c *converter) onlyUp() (string, error) {
+	lacks := func(axis int) bool { return c.facts.Empty[axis] > 0 || c.facts.Filled[axis] == 0 }
+	switch {
+	case lacks(1) && lacks(2):
+		axis := 1
+		if c.facts.Empty[axis] == 0 {
+			axis = 2
+		}
+		return "", table.Errorf(c.facts.Empty[axis], "column %q is empty", c.Name(schema.X+schema.Role(axis)))
+	case lacks(1):
+		return "y", c.zeroAbsent(schema.Y, func(s *trace.Sample) *float64 { return &s.Pos.Y })
+	case lacks(2):
+		return "z", c.zeroAbsent(schema.Z, func(s *trace.Sample) *float64 { return &s.Pos.Z })
+	}
+	return "", nil
+}
+
+// zeroAbsent refuses a height that only part of a track has, since a zero in its place would be a jump.
+func (c *converter) zeroAbsent(role schema.Role, height func(*trace.Sample) *float64) error {
+	for _, track := range c.rows {
+		absent, line := 0, int32(0)
+		for i := range track.Samples {
+			if h := height(&track.Samples[i]); *h == schema.Absent {
+				*h, absent, line = 0, absent+1, cmp.Or(line, track.Lines[i])
+			}
+		}
+		if absent > 0 && absent < len(track.Samples) {
+			return table.Errorf(line, "column %q is empty, though avatar %q has it on other lines", c.Name(role), track.ID)
+		}
+	}
+	return nil
+}
+
+// upByMovement returns the axis along which avatars travel far less than along the
+// ground, or "", and whether there is enough movement to doubt a header.
+func (c *converter) upByMovement() (up string, surely bool) {
+	var x, y, z, steps float64
+	for step := range c.tr.SomeSteps(evidence) {
+		if d := step[1].Pos.Sub(step[0].Pos); d.Norm2() > 0 {
+			d = d.Scale(1 / d.Norm()) // each step has one vote, so that a teleport does not decide
+			x, y, z, steps = x+math.Abs(d.X), y+math.Abs(d.Y), z+math.Abs(d.Z), steps+1
+		}
+	}
+	switch surely = steps >= enoughSteps && max(y, z) >= x/8; {
+	case steps > 0 && z <= y/2:
+		return "z", surely
+	case steps > 0 && y <= z/2 && y <= x/2:
+		return "y", surely
+	}
+	return "", false
 }
 
 // axes returns, of the three roles from x on, those that become y and z.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/ingest/internal/schema"
 	"github.com/mlreckon/mlreckon/ingest/internal/table"
+	"github.com/mlreckon/mlreckon/ingest/internal/tracks"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -31,37 +32,100 @@ var (
 // findClock settles the unit of the times, whose usual step is given.
 func (c *converter) findClock(step float64) (clock, error) {
 	name, f := c.Name(schema.Time), c.facts
-	stated := cmp.Or(c.given.TimeUnit, c.StatedUnit(schema.Time))
+	stated := cmp.Or(c.Given.TimeUnit, c.StatedUnit(schema.Time))
 	switch {
 	case f.Date > 0 && f.Number > 0:
-		return clock{}, table.Errorf(max(f.Date, f.Number), "column %q has a date on line %d and a number on line %d", name, f.Date, f.Number)
+		return clock{}, table.Errorf(max(f.Date, f.Number), "column %q has a date on %v and a number on %v", name, table.Line(f.Date), table.Line(f.Number))
 	case f.Date > 0:
 		return clock{"dates", 1}, nil
-	case c.given.TickRate != 0:
-		return clock{fmt.Sprintf("ticks at %g Hz", c.given.TickRate), c.given.TickRate}, nil
+	case c.Given.TickRate != 0:
+		return ticks(c.Given.TickRate), nil
 	case stated != "":
 		return clocks[stated], nil
+	case c.Vouched:
+		return seconds, nil
+	case c.CountsTicks() && c.Remembered.TickRate != 0:
+		return ticks(c.Remembered.TickRate), nil
 	case c.CountsTicks():
 		return clock{}, fmt.Errorf("column %q counts ticks: say how many make a second, as in --tick-rate 64", name)
 	}
+	return c.clockByTimes(step)
+}
 
+func ticks(rate float64) clock { return clock{fmt.Sprintf("ticks at %g Hz", rate), rate} }
+
+// clockByTimes settles the unit of times whose column's name says nothing.
+func (c *converter) clockByTimes(step float64) (clock, error) {
 	// A clock that counts from 1970 shows its unit by its size. From 2001 to
 	// 2096 it is between 1e9 and 4e9 seconds.
 	first, _ := c.tr.Span()
+	since1970 := func(unit clock) bool { return first >= 1e9*unit.perSecond && first < 4e9*unit.perSecond }
 	for _, unit := range []string{"ms", "us", "ns"} {
-		if since := first / clocks[unit].perSecond; since >= 1e9 && since < 4e9 {
+		if since1970(clocks[unit]) {
 			return clocks[unit], nil
 		}
 	}
-	if first > 36526 && first < 73051 && step > 0 && step < 1e-3 { // from 2000 to 2100
-		return clock{}, fmt.Errorf("column %q seems to count days, as a spreadsheet does: save it as seconds or dates, or give --time-unit s", name)
-	}
 	const handful = 16
-	few, since1970 := c.tr.Samples() <= handful, first >= 1e9 && first < 4e9
-	if few && c.IsPlain() || step < slowest && (few || since1970 || !likeMilliseconds(c.tr, step)) {
+	name, few := c.Name(schema.Time), c.tr.Samples() <= handful
+	remembered := clocks[c.Remembered.TimeUnit]
+	if c.Remembered.TickRate != 0 {
+		remembered = ticks(c.Remembered.TickRate)
+	}
+	switch {
+	case first > 36526 && first < 73051 && step > 0 && step < 1e-3 && remembered != seconds: // from 2000 to 2100
+		return clock{}, fmt.Errorf("column %q seems to count days, as a spreadsheet does: save it as seconds or dates, or give --time-unit s", name)
+	case step < 1 || step < slowest && since1970(seconds):
+		return seconds, nil
+	case remembered != clock{}:
+		if c.suitsTheCourse(step / remembered.perSecond) {
+			return remembered, nil
+		}
+	case few && (c.IsPlain() || step < slowest), step < slowest && !likeMilliseconds(c.tr, step) && c.suitsTheCourse(step):
 		return seconds, nil
 	}
 	return clock{}, fmt.Errorf("column %q steps by %g, which could be milliseconds, ticks or seconds: give --time-unit or --tick-rate", name, step)
+}
+
+// suitsTheCourse reports whether, with so many seconds between samples, avatars
+// hold a course for as long as players do.
+func (c *converter) suitsTheCourse(tick float64) bool {
+	const smooth = 8                // samples; a course of fewer says little
+	shortest, longest := 0.02, 12.0 // seconds
+	held, turns := course(c.tr)
+	if c.facts.Fraction > 0 || !turns { // a counter is written with no decimals
+		longest = 100
+	}
+	if held == 0 || !turns && (tick <= 1 || held < 100) { // one straight line could be walked at any pace
+		return true
+	}
+	return float64(held)*tick >= shortest && (float64(held)*tick < longest || held < smooth)
+}
+
+// course returns the most samples over which avatars usually go on as they went over
+// as many before, within 25 degrees, and whether they are seen to turn at all.
+func course(tr *trace.Trace) (held int, turns bool) {
+	for n := 1; 2*n < tr.Samples(); n += (n + 1) / 2 {
+		var cosines []float64
+		for ahead := range tr.SomeSteps(evidence / 4) {
+			if len(ahead) > 2*n {
+				before, after := ahead[n].Pos.Sub(ahead[0].Pos), ahead[2*n].Pos.Sub(ahead[n].Pos)
+				if size := before.Norm() * after.Norm(); size > 0 {
+					cosines = append(cosines, before.Dot(after)/size)
+				}
+			}
+		}
+		// Over a few samples, noise and rounding hide the course. Over too many, it has turned.
+		switch turn := math.Acos(min(max(trace.Median(cosines), -1), 1)) * 180 / math.Pi; {
+		case len(cosines) < enoughSteps:
+		case turn < 25:
+			held, turns = n, turns || turn > 5
+		case turn > 45 && held > 0:
+			return held, true
+		default:
+			turns = turns || held > 0
+		}
+	}
+	return held, turns
 }
 
 // slowest bounds a step in seconds. No game logs an avatar every 8 s, but 8 ms is a tick at 125 Hz.
@@ -104,29 +168,45 @@ func (c *converter) setClock() error {
 		return err
 	}
 	c.found.Time, c.tr.PerSecond = unit.name, unit.perSecond
-	first, last := c.rows[0], c.rows[0].Slice(0, 1)
-	for _, track := range c.rows {
-		if n := len(track.Samples); track.Samples[n-1].T > last.Samples[0].T {
-			last = track.Slice(n-1, n)
+	for rest := c.rows; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].World == rest[0].World {
+			n++
 		}
+		if err := checkSpan(rest[:n], unit); err != nil {
+			return err
+		}
+		rest = rest[n:]
 	}
-	switch days, tick := (last.Samples[0].T-first.Samples[0].T)/unit.perSecond/(24*3600), step/unit.perSecond; {
-	case days > maxDays:
-		return table.Errorf(last.Lines[0], "in %s, this time is %.4g days after that on line %d, past the limit of %d: "+
-			"mend one, split the file or give --time-unit", unit.name, days, first.Lines[0], maxDays)
-	case math.Abs(last.Samples[0].T)/unit.perSecond > maxSeconds:
-		return table.Errorf(last.Lines[0], "in %s, this time is past the limit of %g s: give --time-unit or --tick-rate", unit.name, maxSeconds)
-	case tick > 0 && tick < minTick:
+	if tick := step / unit.perSecond; tick > 0 && tick < minTick {
 		return fmt.Errorf("in %s, the usual step is %g s, under the limit of %g s: check --time-unit or --tick-rate", unit.name, tick, minTick)
-	case unit.perSecond == 1:
+	}
+	if unit.perSecond == 1 {
 		return nil
 	}
 	for _, track := range c.rows {
 		for i := range track.Samples {
 			if track.Samples[i].T /= unit.perSecond; i > 0 && track.Samples[i].T == track.Samples[i-1].T {
-				return table.Errorf(track.Lines[i], "this time is too close to that on line %d to tell them apart in seconds", track.Lines[i-1])
+				return table.Errorf(track.Lines[i], "this time is too close to that on %v to tell them apart in seconds", table.Line(track.Lines[i-1]))
 			}
 		}
+	}
+	return nil
+}
+
+func checkSpan(world []tracks.Track, unit clock) error {
+	first, last := world[0], world[0].Slice(0, 1)
+	for _, track := range world {
+		if n := len(track.Samples); track.Samples[n-1].T > last.Samples[0].T {
+			last = track.Slice(n-1, n)
+		}
+	}
+	if days := (last.Samples[0].T - first.Samples[0].T) / unit.perSecond / (24 * 3600); days > maxDays {
+		return table.Errorf(last.Lines[0], "in %s, this time is %.4g days after that on %v, past the limit of %d: "+
+			"mend one, split the file or give --time-unit", unit.name, days, table.Line(first.Lines[0]), maxDays)
+	}
+	if math.Abs(last.Samples[0].T)/unit.perSecond > maxSeconds {
+		return table.Errorf(last.Lines[0], "in %s, this time is past the limit of %g s: give --time-unit or --tick-rate", unit.name, maxSeconds)
 	}
 	return nil
 }

@@ -44,13 +44,14 @@ var radiansIn = map[string]float64{radians: 1, degrees: math.Pi / 180}
 type angleFit struct {
 	steps         int
 	with, against complex128 // sums of the turn from heading to angle, and to the angle reversed
+	turns         bool       // the angle changes during some step
 }
 
 func (c *converter) fitAngles(unit string) (fit angleFit) {
 	for step := range c.tr.SomeSteps(evidence) {
 		if d, angle := step[1].Pos.Sub(step[0].Pos).Flat(), step[0].Facing; d.Norm2() > 0 && !math.IsNaN(angle) {
 			back, facing := complex(d.X/d.Norm(), -d.Y/d.Norm()), cmplx.Rect(1, angle*radiansIn[unit])
-			fit = angleFit{fit.steps + 1, fit.with + back*facing, fit.against + back*cmplx.Conj(facing)}
+			fit = angleFit{fit.steps + 1, fit.with + back*facing, fit.against + back*cmplx.Conj(facing), fit.turns || math.Abs(step[1].Facing-angle) > 0}
 		}
 	}
 	return fit
@@ -73,30 +74,42 @@ func (f angleFit) best() (best convention, agreement, lead float64) {
 	return ranked[0], f.agreement(ranked[0]), f.agreement(ranked[0]) - f.agreement(ranked[1])
 }
 
+// findConvention weighs the user's flag, the movement, a model's flag and the header, in that order.
 func (c *converter) findConvention(unit string) (convention, error) {
 	up, own := c.found.Up, conventions[0]
-	if i := slices.IndexFunc(conventions[:], func(v convention) bool { return v.axes(up) == c.given.AngleAxes }); i >= 0 {
+	named := func(axes string) int {
+		return slices.IndexFunc(conventions[:], func(v convention) bool { return v.axes(up) == axes })
+	}
+	switch i := named(c.Given.AngleAxes); {
+	case i >= 0:
 		return conventions[i], nil
-	}
-	if c.given.AngleAxes != "" {
-		return own, fmt.Errorf("--angle-axes is %s, but %s points up", c.given.AngleAxes, up)
-	}
-	if up == "z" && (c.IsPlain(schema.Facing) || c.isCounterStrike()) {
+	case c.Given.AngleAxes != "":
+		return own, fmt.Errorf("--angle-axes is %s, but %s points up", c.Given.AngleAxes, up)
+	case c.Vouched && up == "z":
 		return own, nil
 	}
 
 	// Engines with y up each have a convention of their own, and some others
 	// use a compass bearing. The way that avatars go tells them apart.
-	const enough, strong = 30, 0.3
+	const strong = 0.3
 	fit := c.fitAngles(unit)
 	best, agreement, lead := fit.best()
-	switch ours := fit.agreement(own); {
-	case ours > strong && ours > agreement-0.1:
-	case fit.steps >= enough && agreement > strong && lead > strong/2:
+	ours, enough := fit.agreement(own), fit.steps >= enoughSteps
+	if i := named(c.Remembered.AngleAxes); i >= 0 && (agreement <= strong || fit.agreement(conventions[i]) > agreement-0.1) {
+		return conventions[i], nil
+	}
+	name := cmp.Or(c.Name(schema.Facing), c.Name(schema.ForwardX))
+	switch stated := c.Uses(schema.ForwardX) || up == "z" && (c.IsPlain(schema.Facing) || c.isCounterStrike()); {
+	// An angle that never changes fits two conventions alike, and is no evidence against a header.
+	case stated && enough && agreement > 0.6 && agreement > ours+strong && (lead > strong/2 || agreement > 0.9 && fit.turns):
+		return own, fmt.Errorf("the header says that column %q has the axes %s, but the movement follows %s: give --angle-axes %[3]s or %[2]s",
+			name, own.axes(up), best.axes(up))
+	case stated, ours > strong && ours > agreement-0.1:
+	case enough && agreement > strong && lead > strong/2:
 		return best, nil
-	case up == "y" || fit.steps >= enough && agreement > ours+2*strong:
+	case up == "y" || enough && agreement > ours+2*strong:
 		return own, fmt.Errorf("the movement does not show where the angle in column %q starts: give --angle-axes, "+
-			"such as %s (from the first axis towards the second), or leave it out with --columns facing=-", c.Name(schema.Facing), conventions[1].axes(up))
+			"such as %s (from the first axis towards the second), or leave it out with --columns facing=-", name, conventions[1].axes(up))
 	}
 	return own, nil
 }
@@ -107,7 +120,7 @@ func (c *converter) findAngleUnit(largest float64) string {
 	if c.isCounterStrike() && schema.Fold(c.Name(schema.Facing)) == "yaw" {
 		return degrees
 	}
-	if largest <= turn {
+	if largest <= turn || c.Vouched {
 		return radians
 	}
 
@@ -117,14 +130,21 @@ func (c *converter) findAngleUnit(largest float64) string {
 	for step := range c.tr.SomeSteps(evidence) {
 		jumps = jumps || math.Abs(step[1].Facing-step[0].Facing) > 2*turn
 	}
-	inDegrees := c.fitAngles(degrees)
-	asRadians, asDegrees := c.fitAngles(radians).agreement(conventions[0]), inDegrees.agreement(conventions[0])
+	inRadians, inDegrees := c.fitAngles(radians), c.fitAngles(degrees)
+	asRadians, asDegrees := inRadians.agreement(conventions[0]), inDegrees.agreement(conventions[0])
+	_, radiansAtBest, _ := inRadians.best()
 	_, atBest, _ := inDegrees.best()
 	switch plain := c.IsPlain(schema.Facing); {
 	case asRadians > 0.5 && asRadians > asDegrees+0.1 && (plain || !jumps):
 		return radians
 	case asDegrees > 0.5 && asDegrees > asRadians+0.1, jumps && (largest <= 360 || atBest > 0.3):
 		return degrees
+	case inDegrees.steps >= enoughSteps && atBest > 0.6 && atBest > radiansAtBest+0.3:
+		return degrees
+	case inRadians.steps >= enoughSteps && radiansAtBest > 0.6 && radiansAtBest > atBest+0.3:
+		return radians
+	case c.Remembered.AngleUnit != "":
+		return c.Remembered.AngleUnit
 	case plain && !jumps && largest < 45:
 		return radians
 	case !plain && largest >= 45 && largest <= 360:
@@ -154,9 +174,11 @@ func (c *converter) setFacing() error {
 	case !c.tr.HasFacing:
 		c.found.Facing = "none"
 	case c.Uses(schema.ForwardX):
+		err := c.convertAngles(radians)
 		c.found.Facing = "a forward vector"
+		return err
 	default:
-		return c.convertAngles(cmp.Or(c.given.AngleUnit, c.StatedUnit(schema.Facing), c.findAngleUnit(largest)))
+		return c.convertAngles(cmp.Or(c.Given.AngleUnit, c.StatedUnit(schema.Facing), c.findAngleUnit(largest)))
 	}
 	return nil
 }

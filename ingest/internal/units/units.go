@@ -10,32 +10,41 @@ import (
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// Given is what the flags of these names say. A zero field is left to the evidence.
-type Given struct {
+// Flags are what the flags of these names say. A zero field says nothing.
+type Flags struct {
 	TickRate                           float64
 	TimeUnit, Up, AngleUnit, AngleAxes string
 }
 
+// Known is what is known besides the rows.
+type Known struct {
+	Given      Flags // which overrule the evidence
+	Remembered Flags // by a model; they settle only what the evidence leaves open
+	Vouched    bool  // the layout is the plain one, whatever the movement suggests
+	KeepVel    bool  // keep velocities that serve dead reckoning badly
+}
+
 // Found describes what a file's numbers were taken to be.
 type Found struct {
-	Time   string `json:"time"`   // the unit, such as "ticks at 64 Hz"
-	Facing string `json:"facing"` // such as "degrees from +z towards +x", or "none"
-	Up     string `json:"up"`     // the file's axis that became z
+	Time     string `json:"time"`     // the unit, such as "ticks at 64 Hz"
+	Facing   string `json:"facing"`   // such as "degrees from +z towards +x", or "none"
+	Up       string `json:"up"`       // the file's axis that became z
+	Velocity string `json:"velocity"` // such as "units a tick", or "none"
 }
 
 // A converter changes the samples of a trace in place, one quantity after another.
 type converter struct {
 	*schema.Layout
 	facts schema.Facts
-	given Given
+	Known
 	found Found
 	tr    *trace.Trace
 	rows  []tracks.Track // that tr's tracks share their samples with
 }
 
 // Convert makes a trace of the tracks, in seconds and radians with z up.
-func Convert(rows []tracks.Track, facts schema.Facts, given Given) (*trace.Trace, Found, error) {
-	c := converter{Layout: rows[0].Layout, facts: facts, given: given, rows: rows}
+func Convert(rows []tracks.Track, facts schema.Facts, known Known) (*trace.Trace, Found, error) {
+	c := converter{Layout: rows[0].Layout, facts: facts, Known: known, rows: rows}
 	c.tr = &trace.Trace{HasZ: facts.Filled[1] > 0 && facts.Filled[2] > 0}
 	for _, track := range rows {
 		c.tr.Tracks = append(c.tr.Tracks, trace.Track{ID: track.ID, Samples: track.Samples, Class: track.Class, Values: track.Extras()})
@@ -63,8 +72,10 @@ func (c *converter) samples() iter.Seq[*trace.Sample] {
 	}
 }
 
-// evidence is about how many steps show how a file is laid out.
-const evidence = 2048
+const (
+	evidence    = 512 // about how many steps are looked at to tell how a file is laid out
+	enoughSteps = 30  // the fewest with movement that can tell it
+)
 
 // isCounterStrike knows the output of the demo parsers, which has z up and degrees.
 func (c *converter) isCounterStrike() bool {

@@ -4,41 +4,118 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/ingest/internal/schema"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-const dropVelocities = "leave them out with --columns vx=-"
+const leaveOut = "leave them out with --columns vx=-"
 
 // setVelocities gives the tracks the engine's velocities, if any row has one.
-// What a row lacks, it takes from the step that led to it.
+// Wrong ones would handicap dead reckoning, and any predictor would beat it.
 func (c *converter) setVelocities() error {
 	level, up := c.axes(schema.VX)
 	if c.Uses(schema.VX) != c.Uses(level) {
 		return fmt.Errorf("%s points up, so the velocities need both vx and %s: name the missing one with --columns, or %s",
-			c.found.Up, schema.RoleNames[level], dropVelocities)
+			c.found.Up, schema.RoleNames[level], leaveOut)
 	}
-	if !c.Uses(level) && !c.Uses(up) {
+	if c.found.Velocity = "none"; !c.Uses(level) && !c.Uses(up) {
 		return nil
 	}
-	var some motions
-	vels, found := make([][]trace.Vec, len(c.rows)), false
+	some, found := c.fillVelocities(1)
+	if !found {
+		c.dropVelocities()
+		return nil
+	}
+	c.found.Velocity = "units a second"
+	if len(some) < 8 {
+		return nil
+	}
+	tick := c.tr.Cadence().Tick
+	if ratio := some.ratio(); ratio < 0.5 || ratio > 2 || math.Abs(ratio/tick-1) < 0.05 && math.Abs(tick-1) > 0.25 {
+		period := findPeriod(ratio, tick)
+		if period == 0 {
+			return fmt.Errorf("the velocities are %.2g times the distance moved in a second: check --time-unit or --tick-rate, or %s", ratio, leaveOut)
+		}
+		some, _ = c.fillVelocities(1 / period)
+		c.found.Velocity = fmt.Sprintf("units a tick of %.4g s", period)
+	}
+	if !some.pointTheWay() {
+		return errors.New("the velocities do not point the way that the avatars move: " +
+			"check their signs, put them on the right axes with --columns vx=NAME,vy=NAME, or " + leaveOut)
+	}
+	if !c.KeepVel && areStale(c.tr, tick) {
+		c.dropVelocities()
+		c.tr.StaleVel, c.found.Velocity = true, "left out, since dead reckoning sends less with those from the positions"
+	}
+	return nil
+}
+
+// fillVelocities scales the stated velocities, and returns some as evidence. What
+// a row lacks, it takes from the step that led to it.
+func (c *converter) fillVelocities(scale float64) (some motions, found bool) {
 	for k, track := range c.rows {
-		vels[k] = make([]trace.Vec, len(track.Samples))
-		for i, s := range track.Samples {
-			before := track.Samples[max(i-1, 0)]
-			step := s.Pos.Sub(before.Pos).Scale(1 / max(s.T-before.T, minTick))
-			vel, stated := c.vector(&track, i, schema.VX, step)
-			if vels[k][i], found = vel, found || stated; stated && step.Norm2() > 0 && len(some) < 4*evidence {
-				some = append(some, motion{vels[k][i-1], vel, step})
+		vels := slices.Grow(c.tr.Tracks[k].Vel[:0], len(track.Samples))
+		for i := range track.Samples {
+			step := stepTo(track.Samples, i)
+			vel, stated := c.vector(&track, i, schema.VX, step.Scale(1/scale))
+			if vels, found = append(vels, vel.Scale(scale)), found || stated; stated && step.Norm2() > 0 && len(some) < 16*evidence {
+				some = append(some, motion{vels[i-1], vels[i], step})
 			}
 		}
+		c.tr.Tracks[k].Vel = slices.Clip(vels)
 	}
-	for k := 0; found && k < len(vels); k++ {
-		c.tr.Tracks[k].Vel = vels[k]
+	return some, found
+}
+
+func (c *converter) dropVelocities() {
+	for k := range c.tr.Tracks {
+		c.tr.Tracks[k].Vel = nil
 	}
-	return some.check()
+}
+
+// stepTo returns the velocity of the step that led to sample i.
+func stepTo(samples []trace.Sample, i int) trace.Vec {
+	before := samples[max(i-1, 0)]
+	return samples[i].Pos.Sub(before.Pos).Scale(1 / max(samples[i].T-before.T, minTick))
+}
+
+// findPeriod returns the seconds of the tick in which velocities with the given ratio
+// to the movement are stated, or 0. It is the log's own, or a usual one of an engine.
+func findPeriod(ratio, tick float64) float64 {
+	for _, rate := range []float64{20, 25, 30, 50, 60, 64, 120, 128} {
+		if math.Abs(tick*rate-1) < 0.001 { // the tick is rounded
+			tick = 1 / rate
+		} else if math.Abs(ratio*rate-1) < 0.025 && math.Abs(ratio/tick-1) > 0.1 {
+			return 1 / rate
+		}
+	}
+	if math.Abs(ratio/tick-1) < 0.25 {
+		return tick
+	}
+	return 0
+}
+
+// areStale reports whether dead reckoning, at the default threshold, sends clearly
+// fewer updates with velocities from the positions than with the stated ones.
+func areStale(tr *trace.Trace, tick float64) bool {
+	const budget = 100_000 // samples
+	threshold := trace.ScaleOf(tr.Speed(), tick, false).OnGrid(tr.Grid()).Threshold
+	updates := func(velocity func(*trace.Track, int) trace.Vec) (n int) {
+		for _, track := range tr.Tracks {
+			sent, vel := track.Samples[0], velocity(&track, 0)
+			for i, s := range track.Samples[:min(len(track.Samples), 64+budget/len(tr.Tracks))] {
+				if sent.Pos.Add(vel.Scale(s.T-sent.T)).Sub(s.Pos).Norm2() > threshold*threshold {
+					sent, vel, n = s, velocity(&track, i), n+1
+				}
+			}
+		}
+		return n
+	}
+	stated := updates(func(t *trace.Track, i int) trace.Vec { return t.Vel[i] })
+	derived := updates(func(t *trace.Track, i int) trace.Vec { return stepTo(t.Samples, i) })
+	return stated > derived+derived/50+1
 }
 
 // A motion is the velocities stated at the two ends of a step, and the one that the step shows.
@@ -46,25 +123,13 @@ type motion struct{ before, after, moved trace.Vec }
 
 type motions []motion
 
-// check refuses velocities in the wrong unit, on the wrong axes or with the
-// wrong sign. Dead reckoning would follow them, and any predictor would beat it.
-func (all motions) check() error {
-	const enough = 8
-	if len(all) < enough {
-		return nil
-	}
+// ratio returns the usual stated speed over the usual speed of the movement.
+func (all motions) ratio() float64 {
 	var stated, moved []float64
 	for _, m := range all {
 		stated, moved = append(stated, m.after.Norm()), append(moved, m.moved.Norm())
 	}
-	if ratio := trace.Median(stated) / trace.Median(moved); ratio < 0.5 || ratio > 2 {
-		return fmt.Errorf("the velocities are %.2g times the distance moved in a second: check --time-unit or --tick-rate, or %s", ratio, dropVelocities)
-	}
-	if !all.pointTheWay() {
-		return errors.New("the velocities do not point the way that the avatars move: " +
-			"check their signs, put them on the right axes with --columns vx=NAME,vy=NAME, or " + dropVelocities)
-	}
-	return nil
+	return trace.Median(stated) / trace.Median(moved)
 }
 
 // pointTheWay reports whether the velocities follow the movement, and would

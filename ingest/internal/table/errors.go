@@ -1,0 +1,65 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// A Line is an argument of [Errorf] that prints as "line 5", with its file if that is another part.
+type Line int
+
+// A lineError is worded late, once its lines can be traced to their files.
+type lineError struct {
+	line   int
+	format string
+	args   []any
+}
+
+func (e *lineError) Error() string { return e.Unwrap().Error() }
+func (e *lineError) Unwrap() error { return fmt.Errorf(e.format, e.args...) }
+
+// Errorf returns a fault at one line of a file, or one row of a Parquet file.
+func Errorf[L int | int32](line L, format string, args ...any) error {
+	for i, arg := range args {
+		if cell, ok := arg.([]byte); ok {
+			args[i] = string(cell) // its memory will be used again
+		}
+	}
+	return &lineError{int(line), format, args}
+}
+
+// At gives an error a line, unless it is nil or has one.
+func At[L int | int32](line L, err error) error {
+	if err == nil || errors.As(err, new(*lineError)) {
+		return err
+	}
+	return Errorf(line, "%w", err)
+}
+
+// Explain puts the file and line before an error or, if it has none, the table's name.
+func (t *Table) Explain(name string, err error) error {
+	e, ok := errors.AsType[*lineError](err)
+	if !ok {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	file, line := t.locate(e.line)
+	args := slices.Clone(e.args)
+	for i, arg := range args {
+		if other, ok := arg.(Line); ok {
+			otherFile, otherLine := t.locate(int(other))
+			if args[i] = fmt.Sprint("line ", otherLine); otherFile != file {
+				args[i] = fmt.Sprintf("line %d of %s", otherLine, otherFile)
+			}
+		}
+	}
+	if line > 0 {
+		file = fmt.Sprintf("%s:%d", file, line)
+	}
+	return fmt.Errorf("%s: %w", file, fmt.Errorf(e.format, args...))
+}
+
+func (t *Table) locate(line int) (file string, local int) {
+	next, _ := slices.BinarySearch(t.starts, line+1)
+	return t.files[next-1].Name, line - t.starts[next-1]
+}

@@ -1,0 +1,93 @@
+package tracks
+
+import (
+	"github.com/mlreckon/mlreckon/ingest/internal/schema"
+	"github.com/mlreckon/mlreckon/ingest/internal/table"
+)
+
+// findRestart returns the line on which an avatar's clock starts again, or 0. The
+// rows are as in the file, and order sorts them by time. If keepsOne, the user
+// has said what to do with two positions at one time.
+//
+// Rows may come in any order, so a step back in time proves nothing. The sign is
+// that sorting weaves runs of rows together that are far apart in space.
+func findRestart(rows schema.Rows, order []int32, keepsOne bool) int32 {
+	runStart := make([]int32, len(order))
+	runs, moves, moved := 1, 0.0, 0.0
+	for i := 1; i < len(order); i++ {
+		before, s := rows.Samples[i-1], rows.Samples[i]
+		if runStart[i] = runStart[i-1]; s.T < before.T {
+			runStart[i], runs = int32(i), runs+1
+		} else if d := s.Pos.Sub(before.Pos).Norm(); d > 0 {
+			moves, moved = moves+1, moved+d
+		}
+	}
+	joins, far, restart := 0, 0, int32(len(order)-1)
+	last := order[0]
+	for _, i := range order[1:] {
+		before, s := rows.Samples[last], rows.Samples[i]
+		if keepsOne && s.T == before.T {
+			continue
+		}
+		if runStart[i] != runStart[last] && !rows.Dead(int(i)) && !rows.Dead(int(last)) {
+			if joins++; s.Pos.Sub(before.Pos).Norm() > 2*moved/max(moves, 1) {
+				far, restart = far+1, min(restart, max(runStart[i], runStart[last]))
+			}
+		}
+		last = i
+	}
+	if far > 2*runs && 2*far > joins {
+		return rows.Lines[restart]
+	}
+	return 0
+}
+
+func checkRestart(a avatar) error {
+	if a.restart == 0 {
+		return nil
+	}
+	return table.Errorf(a.restart, "the clock starts again here, and avatar %q is somewhere else: split the file, "+
+		"or name the column that tells matches or avatars apart with --columns world=NAME or id=NAME", a.id)
+}
+
+// checkRounds refuses a clock that starts again with each round, which shows
+// as an avatar going back to a round that it has left.
+func (s *Store) checkRounds(a avatar) error {
+	seen, current := map[float64]bool{}, -1.0
+	for i := int(a.from); i < int(a.to) && s.Uses(schema.Round); i++ {
+		if round := s.Value(i, schema.Round); !s.Dead(i) && round != current {
+			if seen[round] {
+				return table.Errorf(s.Lines[i], "the rounds of avatar %q overlap in time: make each a world with --columns %q", a.id, "world="+s.Name(schema.Round))
+			}
+			seen[round], current = true, round
+		}
+	}
+	return nil
+}
+
+// checkIsOne refuses rows with no id unless they make one walk. Those of several
+// avatars would lead back and forth, and a stray row or two has lost its id.
+func (s *Store) checkIsOne(a avatar, end int) error {
+	const fewest = 3
+	if s.NamesAvatars() && a.id != noID {
+		return nil
+	}
+	var onward, all float64
+	for i := int(a.from) + 2; i < end; i++ {
+		u, v := s.Samples[i-1].Pos.Sub(s.Samples[i-2].Pos), s.Samples[i].Pos.Sub(s.Samples[i-1].Pos)
+		if shorter := min(u.Norm(), v.Norm()); shorter > 0 { // which weighs the pair, so that no teleport decides
+			onward, all = onward+u.Dot(v)/max(u.Norm(), v.Norm()), all+shorter
+		}
+	}
+	switch scattered := onward < -all/4; {
+	case a.id == noID && (scattered || a.rows < fewest):
+		return table.Errorf(s.Lines[a.from], "the id is empty, and the rows without one are not the track of one avatar, such as a ball")
+	case scattered:
+		return s.errNoID(s.Lines[a.from+1])
+	}
+	return nil
+}
+
+func (s *Store) errNoID(line int32) error {
+	return table.Errorf(line, "the rows are of several avatars, but there is no column for id among %s: give --columns id=NAME", s.Header)
+}
