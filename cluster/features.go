@@ -39,7 +39,11 @@ func Features(ctx context.Context, opts Options, t TableOptions) (*Table, error)
 	defer out.close(ctx)
 
 	table, covered := &Table{}, inventory.Area{}
-	if _, table.Settings, err = t.Survey(ctx, opts.sources(files)); err != nil {
+	sources, err := opts.sources(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	if _, table.Settings, err = t.Survey(ctx, sources); err != nil {
 		return nil, err
 	}
 	// Bad settings are refused before a cluster is started.
@@ -78,10 +82,10 @@ type partition struct {
 	Area          inventory.Area
 }
 
-func (t tableTask) do(ctx context.Context, stage folder, number int, tr *trace.Trace) (partition, error) {
+func (t tableTask) do(ctx context.Context, stage folder, at place, tr *trace.Trace) (partition, error) {
 	tr = tr.Cut(t.Window)
 	t.Settings.Synthetic = t.Settings.Synthetic || tr.Synthetic
-	p := partition{Name: featureTables.partition(number, string(export.Parquet)), Samples: tr.Samples(), Synthetic: tr.Synthetic}
+	p := partition{Name: featureTables.partition(at, string(export.Parquet)), Samples: tr.Samples(), Synthetic: tr.Synthetic}
 	p.Area = inventory.AreaOf(tr)
 	err := stage.write(ctx, p.Name, func(w io.Writer) error {
 		table, err := export.NewWriter(w, export.Parquet, t.Settings)

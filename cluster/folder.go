@@ -6,12 +6,17 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
+
+	"github.com/mlreckon/mlreckon/internal/whole"
 )
 
 // A folder is a directory, or a prefix in an object store.
@@ -41,15 +46,34 @@ func (f folder) file(name string) string {
 	return f.path + "/" + name
 }
 
-var globEscaper = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]")
-
 // names lists the files whose names start with prefix.
-func (f folder) names(ctx context.Context, prefix string) ([]string, error) {
-	paths, err := f.fs.List(ctx, folder{path: globEscaper.Replace(f.path)}.file(prefix+"*"))
-	for i, path := range paths {
-		paths[i] = filepath.Base(path)
+func (f folder) names(ctx context.Context, prefix string) (names []string, err error) {
+	if isLocal(f.path) {
+		entries, err := os.ReadDir(f.path)
+		for _, entry := range entries {
+			if strings.HasPrefix(entry.Name(), prefix) {
+				names = append(names, entry.Name())
+			}
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, nil
+		}
+		return names, err
 	}
-	return paths, err
+	urls, err := objects(ctx, f.fs, f.file(prefix))
+	for _, url := range urls {
+		names = append(names, strings.TrimPrefix(url, f.file("")))
+	}
+	return names, err
+}
+
+// checkWritable finds, before any long work, a local folder that can take no files. In a
+// store, that shows when the job is staged.
+func (f folder) checkWritable() error {
+	if isLocal(f.path) {
+		return whole.CheckFolder(f.path)
+	}
+	return nil
 }
 
 func (f folder) remove(ctx context.Context, names []string) error {

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
+	"sync/atomic"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
 
+	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/ingest"
 	"github.com/mlreckon/mlreckon/trace"
 )
@@ -37,40 +37,48 @@ func (o Options) errNoSamples() error {
 	return fmt.Errorf("no trace has a sample in hour %g, counting from 0", o.Window.From/3600)
 }
 
-// A file is a trace that has not been read.
+// A file is a table that has not been read. It may be in parts, and hold many worlds.
 type file struct {
-	Name string // as the user gave it
-	Path string // as a worker opens it
+	ingest.Input
+	Paths map[string]string // of local parts, as a worker opens them
 }
 
-// files lists the local traces as mlreckon does, and then the others.
+func (f file) path(name string) string { return cmp.Or(f.Paths[name], name) }
+
+// files lists the local tables as mlreckon does, and then the others.
 func (o Options) files(ctx context.Context) ([]file, error) {
 	if err := o.Layout.Validate(); err != nil {
 		return nil, err
 	}
-	local, err := ingest.Files(slices.DeleteFunc(slices.Clone(o.Paths), func(p string) bool { return !isLocal(p) }))
+	local, err := ingest.Inputs(slices.DeleteFunc(slices.Clone(o.Paths), func(p string) bool { return !isLocal(p) }), o.Layout)
 	if err != nil {
 		return nil, err
 	}
 	var files []file
-	for _, name := range local {
-		abs, err := filepath.Abs(name)
-		if err != nil {
-			return nil, err
+	for _, in := range local {
+		f := file{in, map[string]string{}}
+		for _, name := range in.Files {
+			if f.Paths[name], err = filepath.Abs(name); err != nil {
+				return nil, err
+			}
 		}
-		files = append(files, file{name, abs})
+		files = append(files, f)
 	}
+	var remote []string
 	seen := map[string]bool{}
 	for _, pattern := range slices.DeleteFunc(slices.Clone(o.Paths), isLocal) {
-		names, err := match(ctx, pattern)
+		urls, err := match(ctx, pattern)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", pattern, err)
 		}
-		for _, name := range names {
-			if !seen[name] {
-				seen[name], files = true, append(files, file{name, name})
+		for _, url := range urls {
+			if !seen[url] {
+				seen[url], remote = true, append(remote, url)
 			}
 		}
+	}
+	for _, in := range ingest.Group(remote, o.Layout) {
+		files = append(files, file{Input: in})
 	}
 	if len(files) == 0 {
 		return nil, errors.New("name at least one trace")
@@ -78,81 +86,80 @@ func (o Options) files(ctx context.Context) ([]file, error) {
 	return files, nil
 }
 
-// match lists what a pattern names in an object store, or else what lies under it.
-func match(ctx context.Context, pattern string) ([]string, error) {
-	f, err := openFolder(ctx, pattern)
-	if err != nil {
-		return nil, err
-	}
-	defer f.close()
-	for _, glob := range []string{f.path, f.file("**")} {
-		names, err := f.fs.List(ctx, glob)
-		if err != nil {
-			return nil, err
-		}
-		names = slices.DeleteFunc(names, func(name string) bool {
-			return strings.HasSuffix(name, "/") || strings.Contains(name, "/.") || path.Base(name) == "_SUCCESS"
-		})
-		if len(names) > 0 {
-			slices.Sort(names)
-			return names, nil
-		}
-	}
-	return nil, errors.New("no file matches")
-}
-
 // A badTraceError is a fault in a file's content, which no retry can mend.
 type badTraceError struct{ error }
 
-func (f file) read(ctx context.Context, layout ingest.Options) (*trace.Trace, error) {
-	fs, err := filesystem.New(ctx, f.Path)
+func (f file) read(ctx context.Context, layout ingest.Options) ([]*trace.Trace, error) {
+	fs, err := filesystem.New(ctx, f.Files[0])
 	if err != nil {
 		return nil, err
 	}
 	defer fs.Close() //nolint:errcheck // only read
-	r, err := fs.OpenRead(ctx, f.Path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", f.Name, err)
-	}
-	defer r.Close() //nolint:errcheck // only read
-
-	in := &watchedReader{r: r}
-	tr, _, err := ingest.Read(ctx, in, f.Name, layout)
-	if err != nil && !in.failed && ctx.Err() == nil {
+	var failed atomic.Bool
+	worlds, _, err := f.Read(ctx, func(ctx context.Context, name string) (io.ReadCloser, error) {
+		r, err := fs.OpenRead(ctx, f.path(name))
+		if err != nil {
+			failed.Store(true)
+		}
+		return watchedReader{r, &failed}, err
+	}, layout)
+	if err != nil && !failed.Load() && ctx.Err() == nil {
 		return nil, badTraceError{err}
 	}
-	return tr, err
+	return worlds, err
 }
 
 // A watchedReader tells a failing file system from a faulty file.
 type watchedReader struct {
-	r      io.Reader
-	failed bool
+	io.ReadCloser
+	failed *atomic.Bool
 }
 
-func (w *watchedReader) Read(p []byte) (int, error) {
-	n, err := w.r.Read(p)
-	w.failed = w.failed || err != nil && !errors.Is(err, io.EOF)
+func (w watchedReader) Read(p []byte) (int, error) {
+	n, err := w.ReadCloser.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		w.failed.Store(true)
+	}
 	return n, err
 }
 
 func isBad(err error) bool { return errors.As(err, new(badTraceError)) }
 
-// sources lets the launcher survey the chosen window of files. A trace that
-// will be skipped is empty.
-func (o Options) sources(files []file) []trace.Source {
-	sources := make([]trace.Source, len(files))
-	for i, f := range files {
-		sources[i] = trace.Source{Name: f.Name, Load: func(ctx context.Context) (*trace.Trace, error) {
-			switch tr, err := f.read(ctx, o.Layout); {
-			case err == nil:
-				return tr.Cut(o.window()), nil
-			case o.SkipBad && isBad(err):
-				return &trace.Trace{Name: f.Name}, nil
-			default:
-				return nil, err
-			}
-		}}
+// sources lets the launcher survey the chosen window of files. It cannot read them all
+// to list their worlds, so past those that a survey starts with, a file gives its first.
+func (o Options) sources(ctx context.Context, files []file) ([]trace.Source, error) {
+	const enoughFiles, enoughSamples = 8, 1_000_000
+	byFile, samples := make([][]trace.Source, len(files)), 0
+	for n, i := range features.SurveyOrder(len(files)) {
+		if n >= enoughFiles || samples >= enoughSamples {
+			byFile[i] = []trace.Source{{Name: files[i].Name, Load: func(ctx context.Context) (*trace.Trace, error) {
+				worlds, err := o.worlds(ctx, files[i])
+				if err != nil {
+					return nil, err
+				}
+				return worlds[0], nil
+			}}}
+			continue
+		}
+		worlds, err := o.worlds(ctx, files[i])
+		if err != nil {
+			return nil, err
+		}
+		for _, tr := range worlds {
+			byFile[i], samples = append(byFile[i], trace.Loaded(tr)), samples+tr.Samples()
+		}
 	}
-	return sources
+	return slices.Concat(byFile...), nil
+}
+
+// worlds returns the chosen window of each world. A file that will be skipped gives an empty one.
+func (o Options) worlds(ctx context.Context, f file) ([]*trace.Trace, error) {
+	worlds, err := f.read(ctx, o.Layout)
+	if o.SkipBad && isBad(err) {
+		return []*trace.Trace{{Name: f.Name}}, nil
+	}
+	for i, tr := range worlds {
+		worlds[i] = tr.Cut(o.window())
+	}
+	return worlds, err
 }

@@ -17,8 +17,11 @@ import (
 // A task is the work on one trace. It and its result travel as JSON. It may be
 // done more than once, so the names of what it writes come from its input.
 type task[Result any] interface {
-	do(ctx context.Context, stage folder, number int, tr *trace.Trace) (Result, error)
+	do(ctx context.Context, stage folder, at place, tr *trace.Trace) (Result, error)
 }
+
+// A place says which world of which file a trace is.
+type place struct{ File, World, Worlds int }
 
 // A job is what workers read from the staging folder. Models and long lists of
 // files would not fit in the pipeline's own description.
@@ -27,12 +30,15 @@ type job[Task any] struct {
 	Files   []file
 	Layout  ingest.Options
 	SkipBad bool
+	// These are no part of Layout's JSON.
+	Extra   []ingest.Extra
+	KeepVel bool
 }
 
-// A receipt is what a worker leaves in the staging folder for each trace.
+// A receipt is what a worker leaves in the staging folder for each file.
 type receipt[Result any] struct {
-	Result  Result
-	Skipped string // why, if it was
+	Results []Result // by world
+	Skipped string   // why, if it was
 	Process string
 }
 
@@ -60,7 +66,7 @@ type Outcome struct {
 func run[Task task[Result], Result any](
 	ctx context.Context, opts Options, stage folder, files []file, t Task, merge func(Result),
 ) (Outcome, error) {
-	if err := save(ctx, stage, jobName, job[Task]{t, files, opts.Layout, opts.SkipBad}); err != nil {
+	if err := save(ctx, stage, jobName, job[Task]{t, files, opts.Layout, opts.SkipBad, opts.Layout.Extra, opts.Layout.KeepVel}); err != nil {
 		return Outcome{}, err
 	}
 	p, s := beam.NewPipelineWithRoot()
@@ -76,7 +82,7 @@ func run[Task task[Result], Result any](
 // explain prefers a worker's own words to the runner's account of them.
 func explain(ctx context.Context, stage folder, err error) error {
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return errors.Join(err, ctx.Err())
 	}
 	if cause, missing := load[string](ctx, stage, failureName); missing == nil {
 		return errors.New(cause)
@@ -105,7 +111,9 @@ func collect[Result any](ctx context.Context, stage folder, files []file, merge 
 			outcome.Skipped = append(outcome.Skipped, r.Skipped)
 			return nil
 		}
-		merge(r.Result)
+		for _, result := range r.Results {
+			merge(result)
+		}
 		outcome.Files++
 		return nil
 	})
@@ -152,12 +160,13 @@ func (fn *workFn[Task, Result]) Setup(ctx context.Context) (err error) {
 	if fn.job, err = load[job[Task]](ctx, fn.stage, jobName); err != nil {
 		return fmt.Errorf("a worker cannot read its job, so give an --out or --scratch that workers share: %w", err)
 	}
+	fn.job.Layout.Extra, fn.job.Layout.KeepVel = fn.job.Extra, fn.job.KeepVel
 	return nil
 }
 
 func (fn *workFn[Task, Result]) ProcessElement(ctx context.Context, number int) error {
 	r := receipt[Result]{Process: thisProcess()}
-	switch tr, err := fn.job.Files[number].read(ctx, fn.job.Layout); {
+	switch worlds, err := fn.job.Files[number].read(ctx, fn.job.Layout); {
 	case isBad(err) && fn.job.SkipBad:
 		r.Skipped = err.Error()
 	case isBad(err):
@@ -165,8 +174,12 @@ func (fn *workFn[Task, Result]) ProcessElement(ctx context.Context, number int) 
 	case err != nil:
 		return err
 	default:
-		if r.Result, err = fn.job.Task.do(ctx, fn.stage, number, tr); err != nil {
-			return err
+		for i, tr := range worlds {
+			result, err := fn.job.Task.do(ctx, fn.stage, place{number, i, len(worlds)}, tr)
+			if err != nil {
+				return err
+			}
+			r.Results = append(r.Results, result)
 		}
 	}
 	return save(ctx, fn.stage, receiptName(number), r)

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -33,14 +34,17 @@ func discard(ctx context.Context, stage folder) {
 // A kind of output. The names of its partitions and manifest show that they are ours.
 type kind string
 
-func (k kind) partition(number int, ending string) string {
-	return fmt.Sprintf("mlreckon-%s-%06d%s", k, number, ending)
+func (k kind) partition(at place, ending string) string {
+	if at.Worlds > 1 {
+		ending = fmt.Sprintf("-%06d%s", at.World, ending)
+	}
+	return fmt.Sprintf("mlreckon-%s-%06d%s", k, at.File, ending)
 }
 
 func (k kind) manifest() string { return ".mlreckon-" + string(k) + ".json" }
 
 // partitionName matches what the tasks write, but not a copy that a user has renamed.
-var partitionName = regexp.MustCompile(`^mlreckon-[a-z]+-\d{6,}(\.parquet|(-excerpt-[0-9a-f]{16})?(-synthetic)?\.csv\.gz)$`)
+var partitionName = regexp.MustCompile(`^mlreckon-[a-z]+(-\d{6,}){1,2}(\.parquet|(-excerpt-[0-9a-f]{16})?(-synthetic)?\.csv\.gz)$`)
 
 // An output is a folder whose partitions of one kind are replaced together.
 type output struct {
@@ -58,7 +62,7 @@ func openOutput(ctx context.Context, path string, k kind, inputs []file) (*outpu
 		return nil, err
 	}
 	out := &output{f, k, newStage(f)}
-	if err := out.spares(ctx, inputs); err != nil {
+	if err := cmp.Or(f.checkWritable(), out.spares(ctx, inputs)); err != nil {
 		f.close()
 		return nil, err
 	}
@@ -84,7 +88,7 @@ func (o *output) spares(ctx context.Context, inputs []file) error {
 		doomed[resolve(o.file(name))] = true
 	}
 	for _, in := range inputs {
-		if doomed[resolve(in.Path)] {
+		if slices.ContainsFunc(in.Files, func(name string) bool { return doomed[resolve(in.path(name))] }) {
 			return fmt.Errorf("%s is an input, and the output would replace it: give another --out", in.Name)
 		}
 	}

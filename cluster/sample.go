@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -68,16 +69,21 @@ func Sample(ctx context.Context, opts Options, s SampleOptions) (*Draw, error) {
 	var names []string
 	opts.SkipBad = false // these were good a moment ago
 	_, err = run(ctx, opts, out.stage, drawn, excerptTask{draw.Excerpts}, func(p partition) {
-		draw.Excerpts[len(names)].File, names = p.Name, append(names, p.Name)
-		draw.Kept, draw.Synthetic = draw.Kept+p.Samples, draw.Synthetic || p.Synthetic
+		if p.Name != "" {
+			draw.Excerpts[len(names)].File, names = p.Name, append(names, p.Name)
+			draw.Kept, draw.Synthetic = draw.Kept+p.Samples, draw.Synthetic || p.Synthetic
+		}
 	})
+	if err == nil && len(names) < len(draw.Excerpts) {
+		err = errors.New("a trace lost a world while the sample was being drawn")
+	}
 	if err != nil {
 		return nil, err
 	}
 	return draw, publish(ctx, out, names, draw)
 }
 
-// choose plans the excerpts, and returns the file of each.
+// choose plans the excerpts, and returns the files that they come from.
 func (d *Draw) choose(ctx context.Context, opts Options, stage folder, files []file, limit int) (drawn []file, err error) {
 	defer discard(ctx, stage)
 	var kept []piece
@@ -102,12 +108,14 @@ func (d *Draw) choose(ctx context.Context, opts Options, stage folder, files []f
 	}
 
 	slices.SortFunc(kept, func(a, b piece) int {
-		return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Window.From, b.Window.From))
+		return cmp.Or(a.At.File-b.At.File, a.At.World-b.At.World, cmp.Compare(a.Window.From, b.Window.From))
 	})
 	for i, p := range kept {
-		if i == 0 || p.Number != kept[i-1].Number {
-			drawn = append(drawn, files[p.Number])
-			d.Excerpts = append(d.Excerpts, Excerpt{Source: files[p.Number].Name, Fingerprint: p.Fingerprint})
+		if i == 0 || p.At.File != kept[i-1].At.File {
+			drawn = append(drawn, files[p.At.File])
+		}
+		if i == 0 || p.At != kept[i-1].At {
+			d.Excerpts = append(d.Excerpts, Excerpt{Source: p.Source, Fingerprint: p.Fingerprint})
 		}
 		d.Excerpts[len(d.Excerpts)-1].add(p.Window)
 	}
@@ -125,7 +133,8 @@ func (e *Excerpt) add(w trace.Window) {
 
 // A piece is a [train.Piece] without its samples.
 type piece struct {
-	Number                int // of its file
+	At                    place
+	Source                string
 	Fingerprint, Priority uint64
 	Window                trace.Window
 	Samples               int
@@ -136,18 +145,22 @@ type piecesTask struct {
 	Seed   uint64
 }
 
-func (t piecesTask) do(_ context.Context, _ folder, number int, tr *trace.Trace) ([]piece, error) {
+func (t piecesTask) do(_ context.Context, _ folder, at place, tr *trace.Trace) ([]piece, error) {
 	var pieces []piece
 	for _, p := range train.Pieces(tr, t.Window, t.Seed) {
-		pieces = append(pieces, piece{number, p.Fingerprint, p.Priority, p.Window, p.Trace.Samples()})
+		pieces = append(pieces, piece{at, tr.Name, p.Fingerprint, p.Priority, p.Window, p.Trace.Samples()})
 	}
 	return pieces, nil
 }
 
 type excerptTask struct{ Excerpts []Excerpt }
 
-func (t excerptTask) do(ctx context.Context, stage folder, number int, tr *trace.Trace) (partition, error) {
-	e := t.Excerpts[number]
+func (t excerptTask) do(ctx context.Context, stage folder, at place, tr *trace.Trace) (partition, error) {
+	i := slices.IndexFunc(t.Excerpts, func(e Excerpt) bool { return e.Source == tr.Name })
+	if i < 0 { // another world of its file was drawn
+		return partition{}, nil
+	}
+	e := t.Excerpts[i]
 	if tr.Fingerprint() != e.Fingerprint {
 		return partition{}, fmt.Errorf("%s changed while the sample was being drawn", tr.Name)
 	}
@@ -165,7 +178,7 @@ func (t excerptTask) do(ctx context.Context, stage folder, number int, tr *trace
 	if tr.Synthetic {
 		marks += "-synthetic"
 	}
-	p := partition{Name: sampledTraces.partition(number, marks+".csv.gz"), Samples: excerpt.Samples(), Synthetic: tr.Synthetic}
+	p := partition{Name: sampledTraces.partition(at, marks+".csv.gz"), Samples: excerpt.Samples(), Synthetic: tr.Synthetic}
 	return p, stage.write(ctx, p.Name, func(w io.Writer) error {
 		zipped := gzip.NewWriter(w)
 		return cmp.Or(ingest.Write(zipped, &excerpt), zipped.Close())

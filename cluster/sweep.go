@@ -32,15 +32,22 @@ func Sweep(ctx context.Context, opts Options, trial app.Trial, scratch string) (
 	if err != nil {
 		return nil, Outcome{}, err
 	}
-	plan, err := trial.Settle(ctx, models, training, opts.sources(files))
-	if err != nil {
-		return nil, Outcome{}, err
-	}
 	parent, err := openFolder(ctx, cmp.Or(scratch, os.TempDir()))
 	if err != nil {
 		return nil, Outcome{}, err
 	}
 	defer parent.close()
+	if err := parent.checkWritable(); err != nil {
+		return nil, Outcome{}, err
+	}
+	sources, err := opts.sources(ctx, files)
+	if err != nil {
+		return nil, Outcome{}, err
+	}
+	plan, err := trial.Settle(ctx, models, training, sources)
+	if err != nil {
+		return nil, Outcome{}, err
+	}
 	stage := newStage(parent)
 	defer discard(ctx, stage)
 
@@ -80,7 +87,7 @@ func (r *replayed) merge(later replayed) {
 	r.InSample = slices.Compact(r.InSample)
 }
 
-func (t sweepTask) do(ctx context.Context, _ folder, _ int, whole *trace.Trace) (replayed, error) {
+func (t sweepTask) do(ctx context.Context, _ folder, _ place, whole *trace.Trace) (replayed, error) {
 	selection := app.Select(t.Plan.Models, []trace.Source{trace.Loaded(whole)}, t.Window)
 	tr, err := selection.Sources()[0].Load(ctx)
 	if err != nil {

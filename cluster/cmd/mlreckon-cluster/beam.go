@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"net"
 	"os"
 	"runtime"
 	"slices"
@@ -14,7 +15,6 @@ import (
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem/local"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/options/jobopts"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners"
-	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/runners/dataflow"
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/runners/flink"
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/runners/prism"
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/runners/spark"
@@ -43,7 +43,49 @@ func chooseRunner() (string, error) {
 	case *jobopts.Async:
 		return "", errors.New("--async cannot work, since the launcher merges the results when the job ends")
 	}
+	if name == "dataflow" {
+		return cancellingDataflow, chooseWorkerBinary(name)
+	}
 	return name, chooseWorkerBinary(name)
+}
+
+// workersAreElsewhere reports whether workers may run on another machine, or in a container.
+func workersAreElsewhere(runner string) bool {
+	isHere := func(address string) bool {
+		host, _, _ := net.SplitHostPort(address)
+		return host == "" || host == "localhost" || net.ParseIP(host).IsLoopback()
+	}
+	switch environment := strings.ToLower(*jobopts.EnvironmentType); {
+	case runner == cancellingDataflow:
+		return true
+	case environment == "external":
+		return !isHere(*jobopts.EnvironmentConfig)
+	case environment == "process":
+		return !isHere(*jobopts.Endpoint)
+	default:
+		return environment == "docker" || environment == "" && *jobopts.Endpoint != ""
+	}
+}
+
+// chooseScratch returns the folder for --scratch, or "" for the temporary one.
+func chooseScratch(runner, given string) (string, error) {
+	switch {
+	case given != "" || !workersAreElsewhere(runner):
+		return given, nil
+	case runner == cancellingDataflow && beamFlag("staging_location") != "":
+		return beamFlag("staging_location"), nil
+	}
+	return "", errors.New("the workers cannot reach this machine's temporary folder: give --scratch, a bucket or a folder that they share")
+}
+
+// checkShared refuses a local path on Dataflow. Other runners' workers may have it mounted.
+func checkShared(runner string, paths ...string) error {
+	for _, path := range paths {
+		if runner == cancellingDataflow && path != "" && !strings.Contains(path, "://") {
+			return fmt.Errorf("%s is on this machine, which Dataflow's workers cannot reach: use a bucket", path)
+		}
+	}
+	return nil
 }
 
 // chooseWorkerBinary saves Beam from compiling one, which needs the source.

@@ -20,7 +20,7 @@ type launch struct {
 
 const launchHelp = `
 
-A TRACE is a file or a folder, or a gs:// file, folder or pattern.
+A TRACE is a file or a folder, or a gs:// or s3:// file, folder or pattern.
 
 The job runs on Beam's embedded Prism unless --runner says flink, spark or dataflow, or
 --endpoint names a job server. Beam's other options, such as --environment_type,
@@ -41,13 +41,17 @@ func (l *launch) register(cmd *cobra.Command) {
 	addBeamFlags(fs)
 }
 
-func (l *launch) prepare(_ *cobra.Command, paths []string) (err error) {
+func (l *launch) prepare(cmd *cobra.Command, paths []string) (err error) {
 	if !l.verbose {
 		slog.SetDefault(slog.New(slog.DiscardHandler))
 	}
 	l.Paths = paths
-	l.Runner, err = chooseRunner()
-	return err
+	if l.Runner, err = chooseRunner(); err != nil {
+		return err
+	}
+	out, _ := cmd.Flags().GetString("out") // a command has only one of these
+	scratch, _ := cmd.Flags().GetString("scratch")
+	return checkShared(l.Runner, append([]string{out, scratch}, paths...)...)
 }
 
 // show prints a pipeline's result, and notes on how it came about.

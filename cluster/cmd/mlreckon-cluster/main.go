@@ -6,6 +6,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -41,7 +42,7 @@ func main() {
 	runtime.KeepAlive(ballast)
 	switch {
 	case err == nil:
-	case ctx.Err() != nil:
+	case ctx.Err() != nil && !errors.As(err, new(runsOnError)):
 		fmt.Fprintln(os.Stderr, "mlreckon-cluster: interrupted")
 		os.Exit(130)
 	default:

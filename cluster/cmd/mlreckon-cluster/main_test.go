@@ -177,7 +177,7 @@ func TestSampleIsWhatTrainingKeeps(t *testing.T) {
 	}
 
 	// Only a part of the long match was drawn, yet a model of it is not tested there.
-	sources, err := ingest.Sources([]string{long}, ingest.Options{})
+	sources, err := ingest.Sources(t.Context(), []string{long}, ingest.Options{})
 	check(t, err)
 	selection := app.Select([]*predictor.Model{{Name: "path", Training: seen}}, sources, trace.Whole())
 	_, err = selection.Sources()[0].Load(t.Context())

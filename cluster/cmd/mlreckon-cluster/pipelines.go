@@ -80,6 +80,10 @@ func newSimCommand() *cobra.Command {
 		Long:    `Run "mlreckon sim" on every trace, and print the same report.`,
 		Example: "  mlreckon-cluster sim logs/ --threshold 0.25,0.5,1 --latency 0,100ms --json",
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			scratch, err := chooseScratch(l.Runner, scratch)
+			if err != nil {
+				return err
+			}
 			result, outcome, err := cluster.Sweep(cmd.Context(), l.Options, trial, scratch)
 			if err != nil {
 				return err
@@ -89,6 +93,6 @@ func newSimCommand() *cobra.Command {
 	}
 	l.register(cmd)
 	flags.Trial(cmd.Flags(), &trial)
-	cmd.Flags().StringVar(&scratch, "scratch", "", "`folder` that the workers share with this process (default the temporary one)")
+	cmd.Flags().StringVar(&scratch, "scratch", "", "`folder` that the workers share with this process (default the temporary one, or on Dataflow --staging_location)")
 	return cmd
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -59,13 +60,15 @@ type store struct{ filesystem.Interface }
 
 func onDisk(path string) string { return strings.TrimPrefix(path, "store://") }
 
-func (s store) List(ctx context.Context, glob string) (files []string, err error) {
-	paths, err := s.Interface.List(ctx, onDisk(glob))
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+// List takes only a prefix and **, which crosses folders as it does on Google Cloud Storage.
+func (s store) List(_ context.Context, glob string) (files []string, err error) {
+	prefix := strings.TrimSuffix(onDisk(glob), "**")
+	err = filepath.WalkDir(filepath.Dir(prefix), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && strings.HasPrefix(path, prefix) {
 			files = append(files, "store://"+filepath.ToSlash(path))
 		}
-	}
+		return nil
+	})
 	return files, err
 }
 
