@@ -14,11 +14,12 @@ import (
 )
 
 // DefaultClasses gives each of a game's classes the same fields. With none, those
-// are the position, in steps of what an avatar usually travels in 5 ms, and the facing if there is one.
+// are the position, in steps of what an avatar usually travels in 5 ms or of the coordinates' grid,
+// and the facing if there is one.
 func DefaultClasses(game features.Game, fields []predictor.Field) []predictor.Class {
 	if len(fields) == 0 {
 		step := trace.Significant(max(cmp.Or(game.Speed/200, game.Threshold/20, 1), game.Extent/(1<<28)), 1)
-		fields = []predictor.Field{{Name: field.PosName, Kind: predictor.Vector, Step: step /*GRID*/}}
+		fields = []predictor.Field{{Name: field.PosName, Kind: predictor.Vector, Step: max(step, game.Grid)}}
 		if game.HasFacing {
 			fields = append(fields, predictor.Field{Name: field.FacingName, Kind: predictor.Angle, Step: 360.0 / 256})
 		}

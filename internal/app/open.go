@@ -10,6 +10,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/data"
 	"github.com/mlreckon/mlreckon/ingest"
+	"github.com/mlreckon/mlreckon/internal/snapshot/field"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"
@@ -75,7 +76,7 @@ func withColumns(layout ingest.Options, classes []predictor.Class) ingest.Option
 	layout.Extra = nil
 	for _, class := range classes {
 		for _, f := range class.Fields {
-			layout.KeepVel = layout.KeepVel || f.Name == "vel"
+			layout.KeepVel = layout.KeepVel || f.Name == field.VelName
 			for _, name := range f.Columns() {
 				if !slices.ContainsFunc(layout.Extra, func(e ingest.Extra) bool { return e.Name == name }) {
 					layout.Extra = append(layout.Extra, ingest.Extra{Name: name, Discrete: f.Kind == predictor.Discrete})
