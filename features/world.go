@@ -81,10 +81,21 @@ func NewWorld(opts WorldOptions) *World {
 		last:     &Avatar{},
 		byID:     make(map[uint64]*Avatar),
 	}
-	if opts.Radius > 0 {
-		w.grid = spatial.NewGrid(opts.Radius)
-	}
+	w.SetNeeds(opts.Needs)
 	return w
+}
+
+// SetNeeds changes what the world keeps. A longer history fills as time passes.
+func (w *World) SetNeeds(needs Needs) {
+	if w.opts.Needs, w.grid = needs, nil; needs.Radius == 0 {
+		return
+	}
+	w.grid = spatial.NewGrid(needs.Radius)
+	for _, a := range w.avatars {
+		if a.now >= 0 && !a.gone {
+			w.place(a, a.Now().T)
+		}
+	}
 }
 
 // Len returns the number of avatars observed and not removed.
@@ -163,10 +174,15 @@ func (w *World) apply(e *event) {
 	}
 	a.advance(e)
 	if w.grid != nil {
-		pos := a.samples[a.now].Pos
-		w.grid.Put(a.Index, pos.X, pos.Y)
-		w.bodies[a.Index] = body{e.t, a.vel.X, a.vel.Y}
+		w.place(a, e.t)
 	}
+}
+
+// place shows the others an avatar as it is at time t.
+func (w *World) place(a *Avatar, t float64) {
+	pos := a.samples[a.now].Pos
+	w.grid.Put(a.Index, pos.X, pos.Y)
+	w.bodies[a.Index] = body{t, a.vel.X, a.vel.Y}
 }
 
 func (w *World) spawn(id uint64) *Avatar {

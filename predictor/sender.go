@@ -3,10 +3,10 @@ package predictor
 import (
 	"time"
 
+	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/interest"
 	"github.com/mlreckon/mlreckon/internal/record"
 	"github.com/mlreckon/mlreckon/internal/threshold"
-	"github.com/mlreckon/mlreckon/predictor/motion"
 )
 
 // A Sender takes in a game's avatars on every tick, and its peers write the
@@ -19,6 +19,7 @@ type Sender struct {
 	observer
 	interest *interest.World
 	updates  *threshold.Sender // nil for snapshots
+	config   Config            // of threshold updates
 	declared record.Declaration
 }
 
@@ -42,13 +43,9 @@ func NewSender(cfg Config) (*Sender, error) {
 }
 
 func (s *Sender) startUpdates(cfg Config) error {
-	p, err := cfg.start()
-	if err != nil {
-		return err
-	}
-	s.observer = newObserver(cfg, motion.TraitsOf(p).Needs)
-	s.updates, err = threshold.NewSender(&s.host, s.interest, cfg.Settings(), p)
-	return err
+	s.observer = newObserver(cfg, features.Needs{})
+	s.updates = threshold.NewSender(&s.host, s.interest, cfg.Settings())
+	return s.setPredictor(cfg)
 }
 
 func (s *Sender) index(id uint64) (int32, bool) {

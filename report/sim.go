@@ -163,6 +163,12 @@ func (v simView) settings() []string {
 	if i := slices.IndexFunc(v.Results, func(r sim.Result) bool { return r.TrainedAt > 0 && r.TrainedAt != r.Threshold }); i >= 0 {
 		notes = append(notes, "The models were trained at threshold "+Number(v.Results[i].TrainedAt)+", and not retrained for any other.")
 	}
+	for _, r := range v.Results {
+		if f := r.Fallback; f.Share >= 0.01 && r.LatencyMS == first.LatencyMS {
+			notes = append(notes, fmt.Sprintf("dr made %.0f%% of %s's updates, where %[2]s did worse. It was trained at speed %s and threshold %s; here they are %s and %s.",
+				100*f.Share, r.Predictor, Number(f.TrainedSpeed), Number(r.TrainedAt), Number(f.Speed), Number(r.Threshold)))
+		}
+	}
 	if slices.ContainsFunc(v.Results, func(r sim.Result) bool { return r.Unfit }) {
 		notes = append(notes, "The entropy model was trained for other kinds of field or class, so delta stood in for it: train it for these.")
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/eval/stats"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/trace"
 )
 
 // A Report is the outcome of a [Plan].
@@ -50,6 +51,8 @@ type Result struct {
 	Snapshots bool    `json:"snapshots,omitempty"`
 	// Unfit is set for an entropy model of other kinds of field, which delta stood in for.
 	Unfit bool `json:"unfit,omitempty"`
+	// Fallback is set if dead reckoning stood in for the model at times.
+	Fallback Fallback `json:"fallback,omitzero"`
 
 	Samples      int64 `json:"samples"`
 	Unseen       int64 `json:"unseen"`
@@ -84,6 +87,13 @@ type Result struct {
 	AtEqualError float64 `json:"messages_over_dr_at_equal_error,omitempty"`
 	// PayloadAtEqualError is the same for payload bytes.
 	PayloadAtEqualError float64 `json:"payload_over_dr_at_equal_error,omitempty"`
+}
+
+// A Fallback says how often a model did worse than dead reckoning, and at what scale.
+type Fallback struct {
+	Share        float64 `json:"share"` // of the updates, those that dead reckoning made
+	Speed        float64 `json:"speed"` // the avatars' usual one, in the traces where it did
+	TrainedSpeed float64 `json:"trained_speed"`
 }
 
 // Ratios compares traffic with a reference's. Under 1 is a saving.
@@ -153,6 +163,9 @@ func newResult(m *predictor.Model, s *Summary, threshold float64, latency time.D
 		MeanErrorCI: stats.Ratio(
 			s.clusters(func(c *Counts) float64 { return c.Error }),
 			s.clusters(func(c *Counts) float64 { return float64(c.Samples - c.Unseen) }), seed),
+	}
+	if n := float64(s.Fallbacks); n > 0 {
+		r.Fallback = Fallback{n / float64(s.Updates), trace.Significant(s.FallbackSpeed/n, 2), m.Training.Speed}
 	}
 	if s.AvatarSeconds > 0 {
 		r.BitsPerAvatarSecond = 8 * float64(s.Payload) / s.AvatarSeconds

@@ -134,6 +134,9 @@ func (n *run) finish() *Summary {
 		blocks[len(blocks)-1].Add(&n.block)
 	}
 	summary := n.summary // a copy, so that the run's memory is not kept
+	if summary.Updates, summary.Fallbacks = n.sender.Fallback(); summary.Fallbacks > 0 {
+		summary.FallbackSpeed = float64(summary.Fallbacks) * n.tr.Speed()
+	}
 	if summary.Samples > 0 {
 		summary.Files = []Counts{summary.Counts}
 	}

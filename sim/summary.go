@@ -61,6 +61,12 @@ type Summary struct {
 	MaxError float64   `json:"max_error"`
 	Errors   Histogram `json:"errors"` // in thresholds
 
+	// Updates counts those that senders made, and Fallbacks those that dead reckoning made for a model.
+	Updates   int64 `json:"updates"`
+	Fallbacks int64 `json:"fallbacks"`
+	// FallbackSpeed is the usual speed in each one's trace, summed over the fallbacks.
+	FallbackSpeed float64 `json:"fallback_speed"`
+
 	// Intervals come from resampling clusters of correlated samples: whole
 	// files, or blocks of time while the files are few.
 	Files  []Counts `json:"files"`
@@ -73,6 +79,7 @@ const enoughFiles = 8
 // Merge adds the summary of later traces.
 func (s *Summary) Merge(t *Summary) {
 	s.Add(&t.Counts)
+	s.Updates, s.Fallbacks, s.FallbackSpeed = s.Updates+t.Updates, s.Fallbacks+t.Fallbacks, s.FallbackSpeed+t.FallbackSpeed
 	s.MaxError = max(s.MaxError, t.MaxError)
 	s.Errors.merge(t.Errors)
 	s.Files, s.Blocks = append(s.Files, t.Files...), append(s.Blocks, t.Blocks...)

@@ -21,6 +21,7 @@ type Peer struct {
 	newest  mark            // of the packets sent
 	touched uint32          // keeps the reads that fetch memory early
 	encoder update.Encoder
+	format  uint32 // of the sender's, the one that the peer writes
 }
 
 // A link is what a peer has been sent in one slot. It is small because a peer's
@@ -55,7 +56,7 @@ type ack struct {
 // Join returns a new peer.
 func (s *Sender) Join() *Peer {
 	s.joined++
-	p := &Peer{sender: s, newest: markOf(0), encoder: update.NewEncoder(&s.format)}
+	p := &Peer{sender: s, format: s.formats, newest: markOf(0), encoder: update.NewEncoder(&s.format)}
 	p.Outbound, p.view = connection.Open[record](s.host, p), s.world.NewView(p)
 	return p
 }
@@ -110,7 +111,11 @@ func (p *Peer) queueNews(ticks uint64) {
 
 // AppendPacket appends one packet within the budget, if one is due and fits.
 func (p *Peer) AppendPacket(buf []byte, budget int) []byte {
-	p.CatchUp()
+	if p.CatchUp(); p.format != p.sender.formats {
+		p.format = p.sender.formats
+		p.Refresh()
+		p.Resend()
+	}
 	due := p.Poll()
 	if !due && p.queue.Len() == 0 {
 		return buf

@@ -17,13 +17,12 @@ func (s *Sender) Follow(a *features.Avatar, t time.Duration, spawned bool) {
 	now, m := a.Now(), &s.mirrors[a.Index]
 	s.present = max(s.present, t)
 	asked := s.watcher != nil && s.watcher.Watch(a)
-	const slack = 2 * time.Microsecond // of rounding
-	timer := t >= m.due-slack
+	timer := m.timer(t)
 
 	var level interest.Urgency
 	switch {
 	case spawned:
-		*m, level, timer = mirror{due: t, still: a.Still()}, interest.Urgent, true
+		*m, level, timer = mirror{due: t, still: a.Still(), shadow: m.shadow}, interest.Urgent, true
 	case a.Teleported():
 		level = interest.Urgent
 	case s.set.Rate > 0:
@@ -37,6 +36,10 @@ func (s *Sender) Follow(a *features.Avatar, t time.Duration, spawned bool) {
 	}
 	if level != interest.Settled {
 		s.update(a, t, level)
+		s.changed, s.updated = append(s.changed, a.Index), append(s.updated, a.ID)
+	}
+	if s.fallback != nil {
+		s.compare(a, m, t, level)
 	}
 
 	// A fixed rate keeps its beat, so that it is met on average whatever the tick.
@@ -46,6 +49,11 @@ func (s *Sender) Follow(a *features.Avatar, t time.Duration, spawned bool) {
 	case timer, s.set.Rate == 0 && level != interest.Settled:
 		m.due = t + s.period
 	}
+}
+
+func (m *mirror) timer(t time.Duration) bool {
+	const slack = 2 * time.Microsecond // of rounding
+	return t >= m.due-slack
 }
 
 // onTimer is the policy at a fixed rate. An update sent ahead of the timer is

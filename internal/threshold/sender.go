@@ -23,7 +23,9 @@ type Sender struct {
 	predictor motion.Predictor
 	watcher   motion.Watcher // nil if the predictor is not one
 	eager     bool
+	fallback  *fallback // nil if the predictor is trusted
 	format    update.Format
+	formats   uint32 // how many it has had
 	period    time.Duration
 	limit2    float64       // the threshold, squared
 	present   time.Duration // now, less the look-ahead
@@ -40,14 +42,18 @@ type Sender struct {
 
 	changed []int32 // the avatars that got an update in this tick
 	updated []uint64
+
+	updates, fallbacks int64
 }
 
 // A mirror is what a receiver with a perfect link shows of one avatar.
 type mirror struct {
-	path  update.Trajectory
-	due   time.Duration // when the timer sends the next update
-	owed  int32         // at a fixed rate: updates sent ahead of the timer, and not yet made up for
-	still bool          // likewise: the avatar was at rest at its last update
+	path   update.Trajectory
+	due    time.Duration // when the timer sends the next update
+	owed   int32         // at a fixed rate: updates sent ahead of the timer, and not yet made up for
+	still  bool          // likewise: the avatar was at rest at its last update
+	shadow uint8         // one more than the place of the avatar's shadow; 0 if it has none
+	format uint32        // of the sender's, that of the last update
 }
 
 // news packs the low bits of the tick of an avatar's newest update, and its urgency.
@@ -84,17 +90,46 @@ type log [update.MaxBaseAge]update.Update
 
 func (l *log) update(version uint32) *update.Update { return &l[version%update.MaxBaseAge] }
 
-// NewSender returns a sender of the world's avatars.
-func NewSender(host *connection.Host, world *interest.World, set motion.Settings, p motion.Predictor) (*Sender, error) {
-	traits := motion.TraitsOf(p)
-	s := &Sender{
-		host: host, world: world, set: set, predictor: p, eager: traits.Eager,
-		format: traits.Format(set), period: set.Period(), present: math.MinInt64,
+// NewSender returns a sender of the world's avatars. Give it a predictor before its first tick.
+func NewSender(host *connection.Host, world *interest.World, set motion.Settings) *Sender {
+	return &Sender{
+		host: host, world: world, set: set, period: set.Period(), present: math.MinInt64,
 		// A hair under, so that the bound holds however a checker rounds.
 		limit2: set.Threshold * set.Threshold * (1 - 1e-9),
 	}
+}
+
+// SetPredictor has p make the updates or, if it may fall back, dead reckoning while p does worse.
+// Follow it with [Sender.Renew] for every avatar. After an error the sender is as it was.
+func (s *Sender) SetPredictor(p motion.Predictor, mayFallBack bool) error {
+	traits := motion.TraitsOf(p)
+	format := traits.Format(s.set)
+	if err := format.Validate(); err != nil {
+		return err
+	}
+	if s.fallback = nil; mayFallBack {
+		s.fallback = &fallback{shadows: make([]shadow, 0, maxShadows)}
+		format.Shapes.Straighten()
+	}
+	if format != s.format {
+		s.format = format
+		s.formats++
+	}
+	s.predictor, s.eager = p, traits.Eager
 	s.watcher, _ = p.(motion.Watcher)
-	return s, s.format.Validate()
+	return nil
+}
+
+// Renew shows a new predictor an avatar, whose present sample is from time t.
+// If the avatar's update is in an earlier format, it gets another.
+func (s *Sender) Renew(a *features.Avatar, t time.Duration) {
+	if s.watcher != nil {
+		s.watcher.Watch(a)
+	}
+	m := &s.mirrors[a.Index]
+	if m.shadow = 0; m.format != s.formats {
+		s.update(a, t, interest.FarOff)
+	}
 }
 
 // Advance starts a tick, after the host and the world have.
@@ -115,9 +150,13 @@ func (s *Sender) spawn(a *features.Avatar) {
 }
 
 func (s *Sender) update(a *features.Avatar, t time.Duration, level interest.Urgency) {
-	now, newest, log := a.Now(), &s.latest[a.Index], s.logs[a.Index]
+	now, m, newest, log := a.Now(), &s.mirrors[a.Index], &s.latest[a.Index], s.logs[a.Index]
 	last := *log.update(newest.version) // read early, so that the wait for memory overlaps the prediction
-	u := s.format.Quantise(&update.Trajectory{Time: t, Pos: now.Pos, Facing: now.Facing, Motion: motion.Ask(s.predictor, a)})
+	fallsBack := s.fallback != nil && s.fallback.active
+	u := s.predict(a, m, t, fallsBack)
+	if s.updates++; fallsBack {
+		s.fallbacks++
+	}
 	if newest.version > 0 {
 		s.steady(&u, &last, now.Pos)
 		if u.Teleports = last.Teleports; a.Teleported() {
@@ -130,9 +169,17 @@ func (s *Sender) update(a *features.Avatar, t time.Duration, level interest.Urge
 	if newest.shared = s.joined >= sharedFrom; newest.shared {
 		s.share(a, log, newest.version)
 	}
-	s.mirrors[a.Index].path = s.format.Trajectory(&u)
+	m.path, m.format = s.format.Trajectory(&u), s.formats
 	s.news[a.Index], s.noFacing = newsOf(s.world.Tick(), level), s.noFacing || u.NoFacing
-	s.changed, s.updated = append(s.changed, a.Index), append(s.updated, a.ID)
+}
+
+// predict returns the update that replaces mirror m: the predictor's, or dead reckoning's in its place.
+func (s *Sender) predict(a *features.Avatar, m *mirror, t time.Duration, fallsBack bool) update.Update {
+	if fallsBack {
+		return s.deadReckoning(a, m, t)
+	}
+	now := a.Now()
+	return s.format.Quantise(&update.Trajectory{Time: t, Pos: now.Pos, Facing: now.Facing, Motion: motion.Ask(s.predictor, a)})
 }
 
 func (s *Sender) share(a *features.Avatar, log *log, version uint32) {

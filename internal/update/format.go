@@ -92,12 +92,12 @@ func (f *Format) Quantise(tr *Trajectory) Update {
 		u.Facing = uint16(exact.Whole(exact.Wrap(tr.Facing)/f.facingStep(), maxRate) & (1<<f.FacingBits - 1))
 	}
 	if u.Vel != [3]int32{} {
-		u.Shape = f.Shapes.index(&tr.Motion.Shape)
+		u.Shape = f.Shapes.nearest(&tr.Motion.Shape.Paces)
 	}
 	if f.TermSteps == [NumTerms]float32{} {
 		return u
 	}
-	m, speed := &tr.Motion, planarSpeed(f.velocity(&u))
+	m, speed := &tr.Motion, planarSpeed(f.Velocity(&u))
 	for term, value := range [NumTerms]float64{
 		m.Accel.X, m.Accel.Y, m.Accel.Z, m.Thrust, m.Turn * speed, m.Twist * speed,
 	} {
@@ -115,7 +115,7 @@ func (f *Format) Trajectory(u *Update) Trajectory {
 		Time:   u.Time,
 		Pos:    Vec{exact.Mul(float64(u.Pos[0]), f.PosStep), exact.Mul(float64(u.Pos[1]), f.PosStep), exact.Mul(float64(u.Pos[2]), f.PosStep)},
 		Facing: math.NaN(),
-		Motion: Motion{Vel: f.velocity(u)},
+		Motion: Motion{Vel: f.Velocity(u)},
 	}
 	if f.FacingBits > 0 && !u.NoFacing {
 		tr.Facing = exact.Wrap(exact.Mul(float64(u.Facing), f.facingStep()))
@@ -135,7 +135,8 @@ func (f *Format) Trajectory(u *Update) Trajectory {
 	return tr
 }
 
-func (f *Format) velocity(u *Update) Vec {
+// Velocity returns the velocity at which an update sets off.
+func (f *Format) Velocity(u *Update) Vec {
 	step := float64(f.VelStep)
 	return Vec{exact.Mul(float64(u.Vel[0]), step), exact.Mul(float64(u.Vel[1]), step), exact.Mul(float64(u.Vel[2]), step)}
 }

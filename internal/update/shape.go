@@ -2,6 +2,7 @@ package update
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/internal/bitio"
 	"github.com/mlreckon/mlreckon/internal/exact"
@@ -63,14 +64,33 @@ type ShapeTable struct {
 	Paces [MaxShapes]Paces
 }
 
-// index returns the place of a shape in the table, or 0 if it has none.
-func (t *ShapeTable) index(s *Shape) uint8 {
+// Straight is the paces of a shape that goes on as it set off.
+var Straight = Paces(slices.Repeat([][2]int8{{FullPace, 0}}, len(Paces{})))
+
+// Straighten makes the straightest shape exactly so, and the table can then carry dead reckoning.
+func (t *ShapeTable) Straighten() {
+	if t.Count > 0 {
+		t.Paces[t.nearest(&Straight)] = Straight
+	}
+}
+
+// nearest returns the place of the shape that is most like the given one, or 0 if there is none.
+func (t *ShapeTable) nearest(paces *Paces) uint8 {
+	if i := slices.Index(t.Paces[:t.Count], *paces); i >= 0 {
+		return uint8(i)
+	}
+	best, least := uint8(0), math.MaxInt
 	for i := range t.Count {
-		if t.Paces[i] == s.Paces {
-			return i
+		distance := 0
+		for leg, pace := range &t.Paces[i] {
+			ahead, left := int(pace[0])-int(paces[leg][0]), int(pace[1])-int(paces[leg][1])
+			distance += ahead*ahead + left*left
+		}
+		if distance < least {
+			best, least = i, distance
 		}
 	}
-	return 0
+	return best
 }
 
 func (t *ShapeTable) write(w *bitio.Writer) {
