@@ -45,7 +45,10 @@ func (t *Training) open(ctx context.Context, o *train.Options) ([]trace.Source, 
 	if o.Layout, err = json.Marshal(t.Layout); err != nil {
 		return nil, err
 	}
-	sources, err := ingest.Sources(ctx, t.Paths, withColumns(t.Layout, []predictor.Class{{Fields: o.Fields}}))
+	if err := t.declare(&o.Config, o.Fields, nil); err != nil {
+		return nil, err
+	}
+	sources, err := ingest.Sources(ctx, t.Paths, withColumns(t.Layout, append([]predictor.Class{{Fields: o.Fields}}, o.Config.Classes...)))
 	// The models name their traces in full, so that they are found from any folder.
 	for i := 0; i < len(sources) && err == nil; i++ {
 		sources[i].Name, err = filepath.Abs(sources[i].Name)

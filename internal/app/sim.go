@@ -27,6 +27,9 @@ type Simulation struct {
 
 // Run carries out the simulation.
 func (s *Simulation) Run(ctx context.Context, progress Progress) (*sim.Report, error) {
+	if err := s.declare(&s.Plan.Config, s.Fields, s.Given); err != nil {
+		return nil, err
+	}
 	models, training, err := s.Models(len(s.Paths) == 0)
 	if err != nil {
 		return nil, err

@@ -79,9 +79,12 @@ func (t *Trial) inherit(training *predictor.Training) (cfg predictor.Config, tak
 	return cfg, taken
 }
 
-// classes returns what snapshots carry: the trial's fields, or else those of its
-// entropy model, or else the defaults. The training may be nil.
+// classes returns what snapshots carry: the trial's fields, or else its Config's, or else
+// those of its entropy model, or else the defaults. The training may be nil.
 func (t *Trial) classes(models []*predictor.Model, training *predictor.Training) []predictor.Class {
+	if len(t.Plan.Config.Classes) > 0 {
+		return t.Plan.Config.Classes
+	}
 	var game features.Game
 	if training != nil {
 		game = training.Game

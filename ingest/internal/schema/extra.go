@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/mlreckon/mlreckon/ingest/internal/table"
+	"github.com/mlreckon/mlreckon/internal/record"
 )
 
 // An Extra is a column that a caller asks for by name.
@@ -31,7 +32,10 @@ func (h Header) findExtras(extras []Extra) (columns []int, err error) {
 	// The w decides, since Euler angles may stand beside a quaternion under a like name.
 	rotation := max(0, slices.IndexFunc(withAxis("w", rotationStems), func(name string) bool { return h.Has(name) }))
 	for _, e := range extras {
-		column, names := slices.Index(h.names, e.Name), e.spellings()
+		column, names := slices.Index(h.names, record.FieldPrefix+e.Name), e.spellings()
+		if column == NoColumn {
+			column = slices.Index(h.names, e.Name)
+		}
 		if column == NoColumn {
 			if column, err = h.Find(names[min(rotation, len(names)-1)]); err != nil {
 				return nil, fmt.Errorf("%w: rename one", err)
