@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -76,7 +77,7 @@ func (n *run) join() (*client, error) {
 // Tick implements [Game]. It runs the network and the clients up to now, and then the sender's tick.
 func (n *run) Tick(now time.Duration, batch []predictor.Observation) error {
 	for _, c := range n.clients {
-		if err := c.runUntil(now); err != nil {
+		if err := cmp.Or(c.runUntil(now), n.ctx.Err()); err != nil {
 			return err
 		}
 	}
@@ -103,10 +104,8 @@ func (n *run) Tick(now time.Duration, batch []predictor.Observation) error {
 		}
 	}
 	for _, c := range n.clients {
-		if c.send(); n.ctx.Err() != nil {
-			return n.ctx.Err()
-		}
-		if err := c.receive(now); err != nil {
+		c.send()
+		if err := cmp.Or(c.receive(now), n.ctx.Err()); err != nil {
 			return err
 		}
 	}
