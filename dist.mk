@@ -53,5 +53,5 @@ $(DIST_COMMANDS): dist-command/%: dist-empty
 dist-lib: folder = libmlreckon-$(VERSION)-$(HOST_OS)-$(HOST_ARCH)
 dist-lib: lib dist-empty
 	mkdir dist/$(folder)
-	cp bin/$(LIB_FILE) bin/mlreckon.h examples/c/replicate.c dist/$(folder)
+	cp bin/$(LIB_FILE) bin/mlreckon.h examples/c/*.c dist/$(folder)
 	$(call pack,$(folder),$(HOST_OS))

@@ -68,6 +68,14 @@ func (a *arguments) duration(name string, micros C.int64_t) time.Duration {
 	return time.Duration(micros) * time.Microsecond
 }
 
+// span is a duration that cannot be negative.
+func (a *arguments) span(name string, micros C.int64_t) time.Duration {
+	if micros < 0 {
+		a.refuse("%s is negative: %d", name, micros)
+	}
+	return a.duration(name, micros)
+}
+
 // needs reports the room that a result takes, and whether there was that much.
 func needs(name string, room, capacity int, count *C.int32_t) error {
 	if *count = C.int32_t(room); room > capacity {
@@ -81,6 +89,8 @@ func goVec(v C.mlr_vec) predictor.Vec {
 }
 
 func cVec(v predictor.Vec) C.mlr_vec { return C.mlr_vec{C.double(v.X), C.double(v.Y), C.double(v.Z)} }
+
+func cMicros(d time.Duration) C.int64_t { return C.int64_t(d.Microseconds()) }
 
 func cBool(b bool) C.int32_t {
 	if b {

@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/mlreckon/mlreckon/internal/app"
-	"github.com/mlreckon/mlreckon/internal/play"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"
@@ -32,13 +32,14 @@ func TestFromC(t *testing.T) {
 	compile := func(t *testing.T, source string) string {
 		t.Helper()
 		program := filepath.Join(dir, filepath.Base(source)+".out")
-		run(t, read(t, source), append(compiler, "-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Wpadded", "-Werror", "-I.",
+		run(t, read(t, source), append(compiler, "-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Wpadded", "-Werror", "-I.", "-Itestdata",
 			"-x", "c", "-", "-o", program, "-L"+dir, "-Wl,-rpath,"+dir, "-lmlreckon", "-lm", "-pthread")...)
 		return program
 	}
 
-	trained, err := train.Run(t.Context(), []trace.Source{trace.Loaded(play.Random(1, 4, 400))},
-		train.Options{Models: []string{"lead"}, Config: predictor.Config{Threshold: 0.5}})
+	fields, _ := predictor.ParseFields("pos=0.01,facing=1")
+	trained, err := train.Run(t.Context(), []trace.Source{trace.Loaded(circles())},
+		train.Options{Models: []string{"lead", "entropy"}, Fields: fields, Config: predictor.Config{Threshold: 0.5}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,16 +48,38 @@ func TestFromC(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	t.Run("example", func(t *testing.T) {
-		example := compile(t, "../../examples/c/replicate.c")
-		if out, page := run(t, nil, example), read(t, "../../docs/c-library.md"); !bytes.Contains(page, []byte(out)) || out == "" {
+	t.Run("examples", func(t *testing.T) {
+		if out, page := run(t, nil, compile(t, "../../examples/c/snapshots.c")), read(t, "../../docs/c-library.md"); !bytes.Contains(page, []byte(out)) || out == "" {
 			t.Errorf("docs/c-library.md does not show the example's output: %q", out)
 		}
-		run(t, nil, example, folder.Path("lead")) // it fails past the threshold
+		replicate := compile(t, "../../examples/c/replicate.c") // it fails past the threshold
+		run(t, nil, replicate)
+		run(t, nil, replicate, folder.Path("lead"))
+	})
+	t.Run("snapshots", func(t *testing.T) {
+		recording := filepath.Join(dir, "recording.csv")
+		run(t, nil, compile(t, "testdata/snapshots.c"), folder.Path("entropy"), recording)
+		if rows := bytes.Count(read(t, recording), []byte(",ball,")); rows != 10 {
+			t.Errorf("the recording has %d rows of the ball, want 10", rows)
+		}
 	})
 	t.Run("contract", func(t *testing.T) {
 		run(t, nil, compile(t, "testdata/contract.c"), folder.Path("lead"))
 	})
+}
+
+// circles returns synthetic play like that of testdata/snapshots.c.
+func circles() *trace.Trace {
+	tr := &trace.Trace{Name: "circles", HasZ: true, HasFacing: true, Synthetic: true}
+	for id := range 4 {
+		track := trace.Track{ID: strconv.Itoa(id)}
+		for tick := range 400 {
+			heading := 0.15*float64(tick) + float64(id)
+			track.Samples = append(track.Samples, trace.Sample{T: float64(tick) / 10, Pos: trace.Toward(heading).Scale(4), Facing: trace.Wrap(heading)})
+		}
+		tr.Tracks = append(tr.Tracks, track)
+	}
+	return tr
 }
 
 // The build compares the types of the functions that are in both.

@@ -9,6 +9,10 @@
 typedef const char const_char;
 typedef const uint8_t const_byte;
 typedef const uint64_t const_id;
+typedef const double const_double;
+typedef const char *const const_text;
+typedef const mlr_entity const_entity;
+typedef const mlr_view const_view;
 typedef const mlr_config const_config;
 typedef const mlr_observation const_observation;
 typedef const mlr_ack const_ack;

@@ -88,3 +88,76 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 		t.Errorf("got %g allocations, status %d, %d poses and advice %v", allocations, status, all, advice)
 	}
 }
+
+func TestSnapshotsAllocateNothing(t *testing.T) {
+	const avatars, size = 20, predictor.DefaultMTU
+	var (
+		p, r                        handle
+		now                         _Ctype_int64_t
+		next, sent, acked, all, hit _Ctype_int32_t
+		id                          _Ctype_uint64_t
+		entities                    [avatars]_Ctype_mlr_entity
+		values                      [avatars]_Ctype_double
+		buffer                      [size]_Ctype_uint8_t
+		packet                      _Ctype_mlr_packet
+		view                        _Ctype_mlr_view
+		sending                     _Ctype_mlr_peer_figures
+		receiving                   _Ctype_mlr_receiver_figures
+	)
+	s := snapshotSender(t)
+	status := mlr_sender_join(s, &p) | mlr_receiver_new(0, &r)
+	frames := func() {
+		for range 200 {
+			now += 50_000
+			for i := range entities {
+				entities[i] = _Ctype_mlr_entity{id: _Ctype_uint64_t(i), position: cVec(predictor.Vec{X: math.Sin(float64(now) / 1e6)})}
+			}
+			status |= mlr_sender_tick_entities(s, now, &entities[0], avatars, &values[0], 1)
+			budget := _Ctype_mlr_budget{peer: p, bytes: size}
+			for next = 0; next < 1; {
+				if status |= mlr_sender_packets(s, &budget, 1, &next, &buffer[0], size, &packet, 1, &sent); sent > 0 {
+					status |= mlr_receiver_apply(r, now, &buffer[0], packet.size)
+				}
+			}
+			status |= mlr_receiver_ack(r, now, &buffer[0], size, &acked)
+			status |= mlr_sender_acks(s, &_Ctype_mlr_ack{peer: p, arrived_us: now, size: acked}, 1, &buffer[0], size)
+			status |= mlr_receiver_entities(r, now, &view, &entities[0], avatars, &values[0], 1, &all)
+			status |= mlr_peer_rewind(p, &view, &id, 1, &entities[0], &values[0], 1, &hit)
+			status |= mlr_peer_dashboard(p, &sending) | mlr_receiver_dashboard(r, now, &receiving)
+		}
+	}
+	allocations := testing.AllocsPerRun(2, frames)
+	if allocations > 0 || status != 0 || all != avatars || hit != 1 {
+		t.Errorf("got %g allocations, status %d, %d entities and %d rewound", allocations, status, all, hit)
+	}
+}
+
+func snapshotSender(t *testing.T) handle {
+	t.Helper()
+	fields, _ := predictor.ParseFields("pos=0.01,health=1")
+	s, err := newSender(predictor.Config{Tick: 50 * time.Millisecond, Classes: []predictor.Class{{Fields: fields}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return senders.add(s)
+}
+
+// If calls for different peers took turns, the inner one would never return.
+func TestOnePeerDoesNotHoldUpAnother(t *testing.T) {
+	var (
+		busy, other handle
+		next, sent  _Ctype_int32_t
+		buffer      [predictor.DefaultMTU]_Ctype_uint8_t
+		packet      _Ctype_mlr_packet
+	)
+	s := snapshotSender(t)
+	status := mlr_sender_join(s, &busy) | mlr_sender_join(s, &other) | mlr_sender_tick(s, 0, nil, 0)
+	withPeer(busy, arguments{}, func(*peer) error {
+		budget := _Ctype_mlr_budget{peer: other, bytes: predictor.DefaultMTU}
+		status |= mlr_sender_packets(s, &budget, 1, &next, &buffer[0], predictor.DefaultMTU, &packet, 1, &sent)
+		return nil
+	})
+	if status != 0 || sent != 1 {
+		t.Errorf("got status %d and %d packets", status, sent)
+	}
+}

@@ -14,12 +14,14 @@ const (
 	peerKind
 	receiverKind
 	advisorKind
+	recorderKind
 
 	kindBits = 3
 )
 
 var kindNames = [1 << kindBits]string{
-	modelKind: "a model", senderKind: "a sender", peerKind: "a peer", receiverKind: "a receiver", advisorKind: "an advisor",
+	modelKind: "a model", senderKind: "a sender", peerKind: "a peer",
+	receiverKind: "a receiver", advisorKind: "an advisor", recorderKind: "a recorder",
 }
 
 func kindOf(h C.mlr_handle) kind { return kind(h % (1 << kindBits)) }
@@ -73,47 +75,6 @@ func (t *table[T]) find(h C.mlr_handle) (T, error) {
 	}
 }
 
-// turns makes the calls on one object take turns. A race inside the Go code
-// could end the host's process, and no recover would catch that.
-type turns struct {
-	mu     sync.Mutex
-	broken bool // a call panicked part of the way through
-}
-
-func (t *turns) take(call func() error) error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.broken {
-		return failf(C.MLR_ERR_INTERNAL, "an earlier internal fault damaged this object; free it")
-	}
-	t.broken = true
-	err := call()
-	t.broken = false
-	return err
-}
-
-// A shared object is one that a [table] hands to any thread.
-type shared[T any] struct {
-	turns  *turns
-	object T
-}
-
-func share[T any](object T) shared[T] { return shared[T]{new(turns), object} }
-
-// with runs call on the object that h names, if the other arguments were good.
-func with[T any](t *table[shared[T]], h C.mlr_handle, args arguments, call func(T) error) C.mlr_status {
-	return guard(func() error {
-		s, err := t.get(h)
-		switch {
-		case err != nil:
-			return err
-		case args.err != nil:
-			return args.err
-		}
-		return s.turns.take(func() error { return call(s.object) })
-	})
-}
-
 // create hands out the object that build returns, if the arguments were good.
 func create[T any](t *table[T], h *C.mlr_handle, args arguments, build func() (T, error)) C.mlr_status {
 	return guard(func() error {
@@ -142,6 +103,8 @@ func mlr_free(h C.mlr_handle) C.mlr_status {
 			_, err = receivers.remove(h)
 		case advisorKind:
 			_, err = advisors.remove(h)
+		case recorderKind:
+			err = freeRecorder(h)
 		default:
 			if h != 0 {
 				err = failf(C.MLR_ERR_HANDLE, "%#x is not a handle", h)

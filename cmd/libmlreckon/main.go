@@ -10,6 +10,7 @@ package main
 import "C"
 
 import (
+	"github.com/mlreckon/mlreckon/internal/snapshot/field"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 )
@@ -18,6 +19,8 @@ import (
 var (
 	_ [C.MLR_DEFAULT_MTU]byte = [predictor.DefaultMTU]byte{}
 	_ [C.MLR_MIN_PACKET]byte  = [wire.MinPacket]byte{}
+	_ [C.MLR_MAX_ACK]byte     = [wire.MaxAck]byte{}
+	_ [C.MLR_MAX_VALUES]byte  = [field.MaxWidth]byte{}
 )
 
 func main() {}

@@ -7,9 +7,10 @@
  *
  * Batches.  A bad item in a batch is left out and reported, and the rest go ahead.
  *
- * Threads.  Any thread may make any call. Calls on one receiver, one advisor, or
- * one sender and its peers take turns. Calls on different ones run in parallel,
- * and may share a model. The library never calls back.
+ * Threads.  Any thread may make any call. Calls on one object take turns, and
+ * calls on different ones run in parallel. So do a sender's packets, acks and
+ * deliveries for different peers. Its other calls, and freeing a peer, hold up
+ * all of its peers. Objects may share a model. The library never calls back.
  *
  * Memory.  The caller owns every buffer, and no pointer is kept after a call. An
  * array may be NULL if its count is 0. Calls that succeed allocate nothing once
@@ -45,10 +46,11 @@ typedef int32_t mlr_status;
 #define MLR_ERR_MODEL 4        /* missing, damaged, or from a newer release */
 #define MLR_ERR_PACKET 5       /* a packet or ack was refused, and changed nothing */
 #define MLR_ERR_INTERNAL 6     /* a fault in the library: the object can only be freed */
+#define MLR_ERR_FILE 7         /* a recording could not be started or written */
 
 /* A handle names an object. It is never 0, and never reused. */
 typedef uint64_t mlr_handle;
-typedef mlr_handle mlr_model, mlr_sender, mlr_peer, mlr_receiver, mlr_advisor;
+typedef mlr_handle mlr_model, mlr_sender, mlr_peer, mlr_receiver, mlr_advisor, mlr_recorder;
 
 /* Returns the library's MLR_ABI_VERSION. Compare it with the header's first. */
 uint32_t mlr_abi_version(void);
@@ -58,7 +60,8 @@ uint32_t mlr_abi_version(void);
 const char *mlr_last_error(void);
 
 /* Ends any object. A freed peer has left its sender, and a sender takes its
- * peers with it. A model may be freed while in use. Freeing 0 does nothing. */
+ * peers with it. A model may be freed while in use. A recorder finishes its
+ * file, and reports any write that failed. Freeing 0 does nothing. */
 mlr_status mlr_free(mlr_handle handle);
 
 /* ---- Models ---- */
@@ -69,20 +72,45 @@ mlr_status mlr_model_load(const char *path, mlr_model *model);
 /* Reads the bytes of such a file. */
 mlr_status mlr_model_read(const uint8_t *bytes, int32_t size, mlr_model *model);
 
-/* Gives an untuned baseline: snapshot, hold, dr, dr2, kinematic, maadr or ant. */
+/* Gives an untuned baseline: delta for snapshots, and snapshot, hold, dr, dr2,
+ * kinematic, maadr or ant for threshold updates. */
 mlr_status mlr_model_baseline(const char *name, mlr_model *model);
+
+/* Gives the bytes for mlr_receiver_add_model. *size is 0 unless the model is
+ * entropy. With MLR_ERR_SHORT_BUFFER, *size is the capacity needed. */
+mlr_status mlr_model_client_file(mlr_model model, uint8_t *buffer, int32_t capacity, int32_t *size);
+
+#define MLR_VECTOR 1   /* 3 values */
+#define MLR_ANGLE 2    /* 1 value, in degrees unless the field is facing */
+#define MLR_ROTATION 3 /* 4 values: a quaternion x, y, z, w */
+#define MLR_SCALAR 4   /* 1 value */
+#define MLR_DISCRETE 5 /* 1 value: a whole number of 32 bits, never interpolated */
+
+typedef struct mlr_field { /* 168 bytes: one thing that snapshots carry */
+    char class_name[72], name[72];
+    double step;
+    int32_t class_index;
+    int32_t kind;  /* MLR_VECTOR to MLR_DISCRETE */
+    int32_t value; /* where it starts in an entity's values; -1 if mlr_entity holds it */
+    int32_t reserved;
+} mlr_field;
+
+/* Lists the fields that an entropy model was trained for, class by class. With
+ * MLR_ERR_SHORT_BUFFER, *count is the capacity needed. */
+mlr_status mlr_model_fields(mlr_model model, mlr_field *fields, int32_t capacity, int32_t *count);
 
 /* ---- Configuration ---- */
 
-/* 88 bytes. Only threshold and tick_us are required: 0 is every other default. */
+/* 88 bytes. Snapshots require tick_us, and threshold updates the threshold too.
+ * 0 is every other default. */
 typedef struct mlr_config {
-    mlr_model model;        /* 0 for dead reckoning */
+    mlr_model model;        /* 0 for dead reckoning, or with snapshots for delta */
     double threshold;       /* how far a replica may be from the truth */
     int64_t tick_us;        /* the usual time between ticks */
     int64_t heartbeat_us;   /* the longest time between updates of an avatar */
     int64_t lookahead_us;   /* how far replicas run behind the game */
     double angle_threshold; /* if not 0, facing is replicated to within it */
-    double rate;            /* if not 0, updates a second in place of the threshold */
+    double rate;            /* if not 0, snapshots a second, or updates in place of the threshold */
     double teleport_speed;  /* a faster step is a teleport; 0 estimates it */
     double interest_radius; /* how far a peer that follows an avatar sees */
     int32_t max_near;       /* the most avatars that such a peer is given */
@@ -115,14 +143,55 @@ typedef struct mlr_observation {
     uint32_t reserved;
 } mlr_observation;
 
+typedef struct mlr_quaternion { /* 32 bytes */
+    double x, y, z, w;
+} mlr_quaternion;
+
+/* 104 bytes: one entity of a snapshot, as it is observed or drawn. It holds the
+ * fields pos, vel, facing and rotation. Its other fields lie in declared order in
+ * a separate array of values: those of entities[i] start at values[i * stride].
+ * Any stride that has room for every class will do. */
+typedef struct mlr_entity {
+    uint64_t id;
+    mlr_vec position, velocity;
+    double facing; /* NaN if it is not known */
+    mlr_quaternion rotation;
+    int32_t class_index;
+    uint32_t flags; /* MLR_TELEPORTED, and MLR_HAS_VELOCITY to record an undeclared vel */
+} mlr_entity;
+
+#define MLR_MAX_VALUES 256 /* a stride that has room for any class */
+
+/* 18 bytes that name exactly what a receiver drew. Send them as they are. The
+ * first 8 are the view time on the sender's clock, lowest byte first. */
+typedef struct mlr_view {
+    uint8_t bytes[18];
+} mlr_view;
+
 /* ---- The sender, on the server ---- */
 
+/* Makes a sender of threshold updates or, with an entropy model, of snapshots of
+ * the classes that it was trained for. */
 mlr_status mlr_sender_new(const mlr_config *config, mlr_sender *sender);
+
+/* Makes a sender of snapshots. Each class has a name and a list of fields, such
+ * as "pos=0.01,facing=1,pitch=angle:1,health=1,weapon=discrete". With one class,
+ * names may be NULL. */
+mlr_status mlr_sender_new_snapshots(const mlr_config *config, const char *const *names,
+                                    const char *const *fields, int32_t class_count, mlr_sender *sender);
+
+/* Replaces the model, and drops no client. The new one must be for the same kind
+ * of replication, and 0 is as in mlr_config. After an error nothing has changed. */
+mlr_status mlr_sender_set_model(mlr_sender sender, mlr_model model);
 
 /* Takes in every avatar, moving or not, and queues the updates that are due.
  * A new id spawns an avatar. Time must not go back. */
 mlr_status mlr_sender_tick(mlr_sender sender, int64_t now_us,
                            const mlr_observation *observations, int32_t count);
+
+/* Is mlr_sender_tick with classes, rotations and values. */
+mlr_status mlr_sender_tick_entities(mlr_sender sender, int64_t now_us, const mlr_entity *entities,
+                                    int32_t count, const double *values, int32_t stride);
 
 /* Ends the lives of avatars, from the next tick on. Unknown ids are ignored. */
 mlr_status mlr_sender_remove(mlr_sender sender, const uint64_t *ids, int32_t count);
@@ -135,6 +204,23 @@ mlr_status mlr_sender_updated(mlr_sender sender, uint64_t *ids, int32_t capacity
  * new receiver. */
 mlr_status mlr_sender_join(mlr_sender sender, mlr_peer *peer);
 
+/* Is mlr_sender_join for a transport that delivers every packet in order. The
+ * peer needs no acks. */
+mlr_status mlr_sender_join_reliable(mlr_sender sender, mlr_peer *peer);
+
+/* Gives a peer the round trip that the game measures, in place of its own estimate. */
+mlr_status mlr_peer_set_round_trip(mlr_peer peer, int64_t round_trip_us);
+
+/* Says that the receiver holds the model with this id, from mlr_receiver_add_model.
+ * Acks say so too, so only a peer without them needs it. */
+mlr_status mlr_peer_set_client_model(mlr_peer peer, uint32_t model_id);
+
+/* For lag compensation, gives entities exactly as the peer's receiver drew them in
+ * a view of the last 64 snapshots. Of the ids, it lists the *count that were
+ * drawn. entities and values need room for id_count. */
+mlr_status mlr_peer_rewind(mlr_peer peer, const mlr_view *view, const uint64_t *ids, int32_t id_count,
+                           mlr_entity *entities, double *values, int32_t stride, int32_t *count);
+
 /* Limits a peer to the avatars within interest_radius of its own, which it is not sent. */
 mlr_status mlr_peer_follow(mlr_peer peer, uint64_t id);
 
@@ -145,11 +231,22 @@ typedef struct mlr_stats { /* 32 bytes */
     int64_t packets;
     int64_t updates; /* repairs included, removals not */
     int64_t payload; /* bytes of updates and removals */
-    int64_t bytes;   /* payload and the packets' headers */
+    int64_t bytes;   /* payload, the packets' headers, and any schema or model */
 } mlr_stats;
 
 /* Gives the totals since a peer joined. */
 mlr_status mlr_peer_stats(mlr_peer peer, mlr_stats *stats);
+
+typedef struct mlr_peer_figures { /* 64 bytes */
+    mlr_stats totals;
+    int64_t round_trip_us;
+    int64_t backlog;   /* avatars that wait to be sent */
+    double loss;       /* the share of recent packets */
+    double over_delta; /* recent payload over delta's; 0 for threshold updates */
+} mlr_peer_figures;
+
+/* Gives the totals and the present state of a peer's link. */
+mlr_status mlr_peer_dashboard(mlr_peer peer, mlr_peer_figures *figures);
 
 typedef struct mlr_budget { /* 16 bytes */
     mlr_peer peer;
@@ -200,11 +297,27 @@ typedef struct mlr_delivery { /* 24 bytes */
  * their receivers. */
 mlr_status mlr_sender_delivered(mlr_sender sender, const mlr_delivery *deliveries, int32_t count);
 
+/* Writes all that the sender observes from the next tick on to a new file, as a
+ * trace for "mlreckon train". It refuses a path that exists. A tick never waits
+ * for the file. It takes the place of any earlier recorder. Free each recorder,
+ * before or after its sender, to finish its file. */
+mlr_status mlr_sender_record(mlr_sender sender, const char *path, mlr_recorder *recorder);
+
+/* Gives how many observations were left out, because writing failed or fell far behind. */
+mlr_status mlr_recorder_dropped(mlr_recorder recorder, int64_t *dropped);
+
 /* ---- The receiver, on each client ---- */
 
 /* Makes a receiver for one connection. It needs no model. Corrections are
  * blended in over smoothing_us, at the price of error past the threshold. */
 mlr_status mlr_receiver_new(int64_t smoothing_us, mlr_receiver *receiver);
+
+/* Is mlr_receiver_new for one that draws snapshots a fixed time after they
+ * arrive. Otherwise, and with 0, that delay adapts to jitter and loss. */
+mlr_status mlr_receiver_new_delayed(int64_t view_delay_us, mlr_receiver *receiver);
+
+/* Takes in what mlr_model_client_file gave, so that the sender need not send it. */
+mlr_status mlr_receiver_add_model(mlr_receiver receiver, const uint8_t *bytes, int32_t size, uint32_t *model_id);
 
 /* Takes in a packet. Packets may be lost, repeated or out of order. */
 mlr_status mlr_receiver_apply(mlr_receiver receiver, int64_t now_us, const uint8_t *packet, int32_t size);
@@ -217,7 +330,7 @@ mlr_status mlr_receiver_ack(mlr_receiver receiver, int64_t now_us,
 typedef struct mlr_pose { /* 40 bytes */
     uint64_t id;
     mlr_vec position;
-    double facing; /* NaN unless the sender has an angle_threshold */
+    double facing; /* NaN unless the sender replicates it */
 } mlr_pose;
 
 /* Gives the pose of every avatar. One that is not listed has gone. With
@@ -228,6 +341,30 @@ mlr_status mlr_receiver_poses(mlr_receiver receiver, int64_t now_us,
 /* Gives one avatar's pose. *known is 0 if it is unknown, removed or timed out. */
 mlr_status mlr_receiver_pose(mlr_receiver receiver, int64_t now_us, uint64_t id,
                              mlr_pose *pose, int32_t *known);
+
+/* Gives every entity of a sender of snapshots, and the view that they are in. With
+ * MLR_ERR_SHORT_BUFFER, *count is the capacity needed. values needs room for
+ * capacity * stride. */
+mlr_status mlr_receiver_entities(mlr_receiver receiver, int64_t now_us, mlr_view *view, mlr_entity *entities,
+                                 int32_t capacity, double *values, int32_t stride, int32_t *count);
+
+/* Is mlr_model_fields for the classes that the sender declared. There are none
+ * until those have arrived. */
+mlr_status mlr_receiver_fields(mlr_receiver receiver, mlr_field *fields, int32_t capacity, int32_t *count);
+
+typedef struct mlr_receiver_figures { /* 64 bytes */
+    int64_t packets, bytes; /* totals */
+    int64_t round_trip_us;
+    double loss; /* the share of recent packets */
+    /* The rest is 0 for threshold updates. */
+    int64_t view_delay_us; /* how far what is drawn is behind the sender's present */
+    int64_t stalls;        /* how often the view has run past the newest snapshot */
+    int32_t stalled;       /* whether it has now */
+    int32_t backlog;       /* snapshots that have arrived and are not yet drawn */
+    double over_delta;     /* as the sender last reported it */
+} mlr_receiver_figures;
+
+mlr_status mlr_receiver_dashboard(mlr_receiver receiver, int64_t now_us, mlr_receiver_figures *figures);
 
 /* ---- The advisor, for a game that keeps its own netcode ---- */
 

@@ -14,10 +14,7 @@ import (
 var models = newTable[*predictor.Model](modelKind)
 
 func loaded(m *predictor.Model, err error) (*predictor.Model, error) {
-	if err != nil {
-		return nil, statusError{err, C.MLR_ERR_MODEL}
-	}
-	return m, nil
+	return m, coded(C.MLR_ERR_MODEL, err)
 }
 
 //export mlr_model_load
@@ -39,6 +36,18 @@ func mlr_model_baseline(name *C.const_char, model *C.mlr_model) C.mlr_status {
 	var args arguments
 	baseline := args.text("name", name)
 	return create(models, model, args, func() (*predictor.Model, error) { return loaded(predictor.Baseline(baseline)) })
+}
+
+//export mlr_model_client_file
+func mlr_model_client_file(h C.mlr_model, buffer *C.uint8_t, capacity C.int32_t, size *C.int32_t) C.mlr_status {
+	var args arguments
+	room := args.bytes("buffer", buffer, capacity)
+	output(&args, "size", size)
+	return lookUp(models, h, args, func(m *predictor.Model) error {
+		file := m.ClientFile()
+		copy(room, file)
+		return needs("buffer", len(file), len(room), size)
+	})
 }
 
 // optionalModel returns nil for the handle 0.
@@ -65,9 +74,9 @@ func mlr_config_defaults(model C.mlr_model, config *C.mlr_config) C.mlr_status {
 		*config = C.mlr_config{
 			model:           model,
 			threshold:       C.double(cfg.Threshold),
-			tick_us:         C.int64_t(cfg.Tick.Microseconds()),
-			heartbeat_us:    C.int64_t(cmp.Or(cfg.Heartbeat, predictor.DefaultHeartbeat).Microseconds()),
-			lookahead_us:    C.int64_t(cfg.Lookahead.Microseconds()),
+			tick_us:         cMicros(cfg.Tick),
+			heartbeat_us:    cMicros(cmp.Or(cfg.Heartbeat, predictor.DefaultHeartbeat)),
+			lookahead_us:    cMicros(cfg.Lookahead),
 			angle_threshold: C.double(cfg.AngleThreshold),
 			rate:            C.double(cfg.Rate),
 			teleport_speed:  C.double(cfg.TeleportSpeed),

@@ -18,7 +18,10 @@ type observer interface {
 }
 
 // A converter keeps the memory for one tick's observations in Go's layout.
-type converter struct{ observations []predictor.Observation }
+type converter struct {
+	observations []predictor.Observation
+	values       []float64 // a copy, since the observations outlive the call
+}
 
 func (c *converter) convert(batch []C.const_observation) []predictor.Observation {
 	c.observations = c.observations[:0]

@@ -7,17 +7,18 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 )
 
-// peer finds one of the sender's own peers.
-func (s *sender) peer(h C.mlr_peer) (*predictor.Peer, error) {
-	if p := s.peers[h]; p != nil {
-		return p, nil
+// withPeer runs call on one of the sender's own peers.
+func (s *sender) withPeer(h C.mlr_peer, args arguments, call func(*peer) error) error {
+	if p := s.peers[h]; p != nil && args.err != nil {
+		return args.err
+	} else if p != nil {
+		return p.locked(call)
 	}
 	_, err := peers.get(h)
-	return nil, cmp.Or(err, failf(C.MLR_ERR_HANDLE, "peer %#x belongs to another sender", h))
+	return cmp.Or(err, failf(C.MLR_ERR_HANDLE, "peer %#x belongs to another sender", h))
 }
 
 // batchErrors keeps the first bad item of a batch.
@@ -46,7 +47,7 @@ func mlr_sender_packets(
 	out := outbox{buffer: args.bytes("buffer", buffer, bufferSize), packets: array(&args, "packets", packets, packetCapacity)}
 	required(&args, "next", next)
 	output(&args, "packet_count", packetCount)
-	return with(senders, h, args, func(s *sender) error {
+	return alongside(senders, h, args, func(s *sender) error {
 		switch {
 		case *next < 0 || *next > budgetCount:
 			return fmt.Errorf("next is %d, outside 0 to budget_count, which is %d", *next, budgetCount)
@@ -68,35 +69,40 @@ func mlr_sender_packets(
 
 // drain writes a peer's packets, and reports false if the outbox filled first.
 func (s *sender) drain(budget *C.mlr_budget, out *outbox) (done bool, err error) {
-	p, err := s.peer(budget.peer)
-	if err != nil {
-		return false, err
-	}
+	var args arguments
 	if budget.bytes < 0 {
-		return false, fmt.Errorf("the budget is negative: %d bytes", budget.bytes)
+		args.refuse("the budget is negative: %d bytes", budget.bytes)
 	}
+	err = s.withPeer(budget.peer, args, func(p *peer) error {
+		done = out.fill(p, budget)
+		return nil
+	})
+	return done, err
+}
+
+func (out *outbox) fill(p *peer, budget *C.mlr_budget) (done bool) {
 	// With less room than the MTU, a packet would be cut short and cost an extra header.
-	for out.count < len(out.packets) && len(out.buffer)-out.used >= s.mtu {
+	for out.count < len(out.packets) && len(out.buffer)-out.used >= p.sender.mtu {
 		// Not in place: an append that outgrew the caller's buffer would move to the Go heap.
-		if s.packet = p.AppendPacket(s.packet[:0], int(budget.bytes)); len(s.packet) == 0 {
-			return true, nil
+		if p.packet = p.AppendPacket(p.packet[:0], int(budget.bytes)); len(p.packet) == 0 {
+			return true
 		}
-		size := copy(out.buffer[out.used:], s.packet)
+		size := copy(out.buffer[out.used:], p.packet)
 		out.packets[out.count] = C.mlr_packet{
 			peer: budget.peer, offset: C.int32_t(out.used), size: C.int32_t(size),
-			sequence: C.uint16_t(wire.Sequence(s.packet)),
+			sequence: C.uint16_t(wire.Sequence(p.packet)),
 		}
 		out.used, out.count = out.used+size, out.count+1
 		budget.bytes -= C.int32_t(size)
 	}
-	return false, nil
+	return false
 }
 
 //export mlr_sender_acks
 func mlr_sender_acks(h C.mlr_sender, acks *C.const_ack, count C.int32_t, buffer *C.const_byte, bufferSize C.int32_t) C.mlr_status {
 	var args arguments
 	batch, data := array(&args, "acks", acks, count), args.bytes("buffer", buffer, bufferSize)
-	return with(senders, h, args, func(s *sender) error {
+	return alongside(senders, h, args, func(s *sender) error {
 		var bad batchErrors
 		for i := range batch {
 			bad.note("acks", i, s.ack(&batch[i], data))
@@ -111,26 +117,16 @@ func (s *sender) ack(ack *C.const_ack, data []byte) error {
 	if offset < 0 || size < 0 || size > len(data)-offset {
 		args.refuse("%d bytes at offset %d are outside the buffer of %d", size, offset, len(data))
 	}
-	p, err := s.peer(ack.peer)
-	if err := cmp.Or(err, args.err); err != nil {
-		return err
-	}
-	return refused(p.Ack(arrived, data[offset:][:size]))
-}
-
-// refused marks an error as that of bytes from the network.
-func refused(err error) error {
-	if err != nil {
-		return statusError{err, C.MLR_ERR_PACKET}
-	}
-	return nil
+	return s.withPeer(ack.peer, args, func(p *peer) error {
+		return coded(C.MLR_ERR_PACKET, p.Ack(arrived, data[offset:][:size]))
+	})
 }
 
 //export mlr_sender_delivered
 func mlr_sender_delivered(h C.mlr_sender, deliveries *C.const_delivery, count C.int32_t) C.mlr_status {
 	var args arguments
 	batch := array(&args, "deliveries", deliveries, count)
-	return with(senders, h, args, func(s *sender) error {
+	return alongside(senders, h, args, func(s *sender) error {
 		var bad batchErrors
 		for i := range batch {
 			bad.note("deliveries", i, s.delivered(&batch[i]))
@@ -142,10 +138,8 @@ func mlr_sender_delivered(h C.mlr_sender, deliveries *C.const_delivery, count C.
 func (s *sender) delivered(d *C.const_delivery) error {
 	var args arguments
 	learned := args.duration("learned_us", d.learned_us)
-	p, err := s.peer(d.peer)
-	if err := cmp.Or(err, args.err); err != nil {
-		return err
-	}
-	p.Delivered(learned, uint16(d.sequence))
-	return nil
+	return s.withPeer(d.peer, args, func(p *peer) error {
+		p.Delivered(learned, uint16(d.sequence))
+		return nil
+	})
 }

@@ -5,23 +5,50 @@ import "C"
 
 import "github.com/mlreckon/mlreckon/predictor/wire"
 
-var receivers = newTable[shared[*wire.Receiver]](receiverKind)
+var receivers = newTable[shared[*receiver]](receiverKind)
+
+type receiver struct {
+	*wire.Receiver
+	entity wire.Entity
+}
 
 //export mlr_receiver_new
 func mlr_receiver_new(smoothing C.int64_t, h *C.mlr_receiver) C.mlr_status {
 	var args arguments
-	opts := wire.ReceiverOptions{Smoothing: args.duration("smoothing_us", smoothing)}
-	if smoothing < 0 {
-		args.refuse("smoothing_us is negative: %d", smoothing)
-	}
-	return create(receivers, h, args, func() (shared[*wire.Receiver], error) { return share(wire.NewReceiver(opts)), nil })
+	opts := wire.ReceiverOptions{Smoothing: args.span("smoothing_us", smoothing)}
+	return newReceiver(h, args, opts)
+}
+
+//export mlr_receiver_new_delayed
+func mlr_receiver_new_delayed(delay C.int64_t, h *C.mlr_receiver) C.mlr_status {
+	var args arguments
+	opts := wire.ReceiverOptions{ViewDelay: args.span("view_delay_us", delay)}
+	return newReceiver(h, args, opts)
+}
+
+func newReceiver(h *C.mlr_receiver, args arguments, opts wire.ReceiverOptions) C.mlr_status {
+	return create(receivers, h, args, func() (shared[*receiver], error) {
+		return share(&receiver{Receiver: wire.NewReceiver(opts)}), nil
+	})
+}
+
+//export mlr_receiver_add_model
+func mlr_receiver_add_model(h C.mlr_receiver, data *C.const_byte, size C.int32_t, id *C.uint32_t) C.mlr_status {
+	var args arguments
+	file := args.bytes("bytes", data, size)
+	output(&args, "model_id", id)
+	return with(receivers, h, args, func(r *receiver) error {
+		added, err := r.AddModel(file)
+		*id = C.uint32_t(added)
+		return coded(C.MLR_ERR_MODEL, err)
+	})
 }
 
 //export mlr_receiver_apply
 func mlr_receiver_apply(h C.mlr_receiver, micros C.int64_t, packet *C.const_byte, size C.int32_t) C.mlr_status {
 	var args arguments
 	now, data := args.duration("now_us", micros), args.bytes("packet", packet, size)
-	return with(receivers, h, args, func(r *wire.Receiver) error { return refused(r.Apply(now, data)) })
+	return with(receivers, h, args, func(r *receiver) error { return coded(C.MLR_ERR_PACKET, r.Apply(now, data)) })
 }
 
 //export mlr_receiver_ack
@@ -29,7 +56,7 @@ func mlr_receiver_ack(h C.mlr_receiver, micros C.int64_t, buffer *C.uint8_t, cap
 	var args arguments
 	now, room := args.duration("now_us", micros), args.bytes("buffer", buffer, capacity)
 	output(&args, "size", size)
-	return with(receivers, h, args, func(r *wire.Receiver) error {
+	return with(receivers, h, args, func(r *receiver) error {
 		// An ack is written once, so the room is checked first.
 		if len(room) < C.MLR_MAX_ACK {
 			return failf(C.MLR_ERR_SHORT_BUFFER, "buffer has room for %d, and needs MLR_MAX_ACK, which is %d", len(room), C.MLR_MAX_ACK)
@@ -43,7 +70,7 @@ func mlr_receiver_poses(h C.mlr_receiver, micros C.int64_t, poses *C.mlr_pose, c
 	var args arguments
 	now, room := args.duration("now_us", micros), array(&args, "poses", poses, capacity)
 	output(&args, "count", count)
-	return with(receivers, h, args, func(r *wire.Receiver) error {
+	return with(receivers, h, args, func(r *receiver) error {
 		n := 0
 		for id, pose := range r.All(now) {
 			if n < len(room) {
@@ -61,9 +88,25 @@ func mlr_receiver_pose(h C.mlr_receiver, micros C.int64_t, id C.uint64_t, pose *
 	now := args.duration("now_us", micros)
 	output(&args, "pose", pose)
 	output(&args, "known", known)
-	return with(receivers, h, args, func(r *wire.Receiver) error {
+	return with(receivers, h, args, func(r *receiver) error {
 		found, ok := r.At(uint64(id), now)
 		*pose, *known = cPose(uint64(id), found), cBool(ok)
+		return nil
+	})
+}
+
+//export mlr_receiver_dashboard
+func mlr_receiver_dashboard(h C.mlr_receiver, micros C.int64_t, figures *C.mlr_receiver_figures) C.mlr_status {
+	var args arguments
+	now := args.duration("now_us", micros)
+	output(&args, "figures", figures)
+	return with(receivers, h, args, func(r *receiver) error {
+		s := r.Stats(now)
+		*figures = C.mlr_receiver_figures{
+			packets: C.int64_t(s.Packets), bytes: C.int64_t(s.Bytes), round_trip_us: cMicros(s.RoundTrip), loss: C.double(s.Loss),
+			view_delay_us: cMicros(s.ViewDelay), stalls: C.int64_t(s.Stalls), stalled: cBool(s.Stalled),
+			backlog: C.int32_t(s.Backlog), over_delta: C.double(s.OverDelta),
+		}
 		return nil
 	})
 }

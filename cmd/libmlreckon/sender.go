@@ -9,29 +9,32 @@ import (
 	"github.com/mlreckon/mlreckon/predictor"
 )
 
-var (
-	senders = newTable[shared[*sender]](senderKind)
-	peers   = newTable[shared[peer]](peerKind) // each shares its sender's turns
-)
+var senders = newTable[shared[*sender]](senderKind)
 
 type sender struct {
 	*predictor.Sender
 	converter
-	turns  *turns
-	peers  map[C.mlr_peer]*predictor.Peer // nil once freed
-	mtu    int
-	packet []byte
-}
-
-type peer struct {
-	*predictor.Peer
-	sender *sender
+	turns       *turns
+	peers       map[C.mlr_peer]*peer // nil once freed
+	mtu         int
+	valueCounts []int // of each class
 }
 
 //export mlr_sender_new
 func mlr_sender_new(config *C.const_config, h *C.mlr_sender) C.mlr_status {
 	var args arguments
 	cfg := args.config(config)
+	if cfg.Model != nil {
+		cfg.Classes = cfg.Model.Config().Classes
+	}
+	return create(senders, h, args, func() (shared[*sender], error) { return newSender(cfg) })
+}
+
+//export mlr_sender_new_snapshots
+func mlr_sender_new_snapshots(config *C.const_config, names, fields *C.const_text, count C.int32_t, h *C.mlr_sender) C.mlr_status {
+	var args arguments
+	cfg := args.config(config)
+	cfg.Classes = args.classes(names, fields, count)
 	return create(senders, h, args, func() (shared[*sender], error) { return newSender(cfg) })
 }
 
@@ -39,7 +42,10 @@ func newSender(cfg predictor.Config) (shared[*sender], error) {
 	inner, err := predictor.NewSender(cfg)
 	s := &sender{
 		Sender: inner, turns: new(turns),
-		peers: map[C.mlr_peer]*predictor.Peer{}, mtu: cmp.Or(cfg.MTU, predictor.DefaultMTU),
+		peers: map[C.mlr_peer]*peer{}, mtu: cmp.Or(cfg.MTU, predictor.DefaultMTU),
+	}
+	for _, class := range cfg.Classes {
+		s.valueCounts = append(s.valueCounts, valueCount(class.Fields))
 	}
 	return shared[*sender]{s.turns, s}, err
 }
@@ -59,16 +65,10 @@ func freeSender(h C.mlr_sender) error {
 	return nil
 }
 
-func freePeer(h C.mlr_peer) error {
-	p, err := peers.remove(h)
-	if err != nil {
-		return err
-	}
-	return p.turns.take(func() error {
-		delete(p.object.sender.peers, h)
-		p.object.Leave()
-		return nil
-	})
+//export mlr_sender_set_model
+func mlr_sender_set_model(h C.mlr_sender, model C.mlr_model) C.mlr_status {
+	m, err := optionalModel(model)
+	return with(senders, h, arguments{err}, func(s *sender) error { return coded(C.MLR_ERR_MODEL, s.SetModel(m)) })
 }
 
 //export mlr_sender_tick
@@ -89,49 +89,5 @@ func mlr_sender_updated(h C.mlr_sender, ids *C.uint64_t, capacity C.int32_t, cou
 	return with(senders, h, args, func(s *sender) error {
 		copy(room, s.Updated())
 		return needs("ids", len(s.Updated()), len(room), count)
-	})
-}
-
-//export mlr_sender_join
-func mlr_sender_join(h C.mlr_sender, joined *C.mlr_peer) C.mlr_status {
-	var args arguments
-	output(&args, "peer", joined)
-	return with(senders, h, args, func(s *sender) error {
-		if s.peers == nil {
-			return failf(C.MLR_ERR_HANDLE, "another thread freed sender %#x during the call", h)
-		}
-		p := s.Join()
-		*joined = peers.add(shared[peer]{s.turns, peer{p, s}})
-		s.peers[*joined] = p
-		return nil
-	})
-}
-
-//export mlr_peer_follow
-func mlr_peer_follow(h C.mlr_peer, id C.uint64_t) C.mlr_status {
-	return with(peers, h, arguments{}, func(p peer) error { return p.Follow(uint64(id)) })
-}
-
-//export mlr_peer_set_relevant
-func mlr_peer_set_relevant(h C.mlr_peer, ids *C.const_id, count C.int32_t) C.mlr_status {
-	var args arguments
-	relevant := args.ids(ids, count)
-	return with(peers, h, args, func(p peer) error {
-		p.SetRelevant(relevant)
-		return nil
-	})
-}
-
-//export mlr_peer_stats
-func mlr_peer_stats(h C.mlr_peer, stats *C.mlr_stats) C.mlr_status {
-	var args arguments
-	output(&args, "stats", stats)
-	return with(peers, h, args, func(p peer) error {
-		s := p.Stats()
-		*stats = C.mlr_stats{
-			packets: C.int64_t(s.Packets), updates: C.int64_t(s.Updates),
-			payload: C.int64_t(s.Payload), bytes: C.int64_t(s.Bytes),
-		}
-		return nil
 	})
 }

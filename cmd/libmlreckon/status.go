@@ -20,6 +20,14 @@ func failf(status C.mlr_status, format string, args ...any) error {
 	return statusError{fmt.Errorf(format, args...), status}
 }
 
+// coded gives an error a status, and leaves nil as it is.
+func coded(status C.mlr_status, err error) error {
+	if err != nil {
+		return statusError{err, status}
+	}
+	return nil
+}
+
 // guard turns the error or the panic of a call into a status and a message.
 func guard(call func() error) (status C.mlr_status) {
 	defer func() {
@@ -39,8 +47,8 @@ func report(err error) C.mlr_status {
 	text := err.Error()
 	text = strings.ToValidUTF8(text[:min(len(text), len(message)-1)], "")
 	message[copy(message, text)] = 0
-	if coded, ok := errors.AsType[statusError](err); ok {
-		return coded.status
+	if known, ok := errors.AsType[statusError](err); ok {
+		return known.status
 	}
 	return C.MLR_ERR_ARGUMENT
 }

@@ -1,13 +1,9 @@
-/* Checks the promises of mlreckon.h from C: contract MODEL */
+/* Checks the promises of mlreckon.h for threshold updates: contract MODEL */
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "mlreckon.h"
+#include "check.h"
 
-#define SIZE(type, bytes) _Static_assert(sizeof(type) == bytes, #type)
 SIZE(mlr_config, 88);
 SIZE(mlr_vec, 24);
 SIZE(mlr_observation, 72);
@@ -18,17 +14,6 @@ SIZE(mlr_ack, 24);
 SIZE(mlr_delivery, 24);
 SIZE(mlr_pose, 40);
 SIZE(mlr_advice, 32);
-
-static void expect(int holds, int line, const char *what) {
-    if (!holds) {
-        fprintf(stderr, "contract.c:%d: not true: %s\nlast error: %s\n", line, what, mlr_last_error());
-        exit(EXIT_FAILURE);
-    }
-}
-
-#define TRUE(condition) expect(condition, __LINE__, #condition)
-#define OK(call) TRUE((call) == MLR_OK)
-#define FAILS(status, text, call) TRUE((call) == MLR_ERR_##status && strstr(mlr_last_error(), text))
 
 enum { TICK = 100000, CROWD = 300, MTU = MLR_MIN_PACKET, MOST = 64 };
 
@@ -262,6 +247,14 @@ static void models(const char *path) {
     OK(mlr_config_defaults(model, &config));
     TRUE(config.model == model && config.threshold == 0.5 && config.tick_us == TICK && config.mtu == MLR_DEFAULT_MTU);
     OK(mlr_advisor_new(&config, &advisor));
+
+    /* A running sender takes the model, and keeps its client. */
+    rig r = new_rig(plain);
+    tick_crowd(&r), flush(&r, INT32_MAX, MTU);
+    OK(mlr_sender_set_model(r.sender, model));
+    tick_crowd(&r);
+    TRUE(flush(&r, INT32_MAX, MTU) > 0 && shown(&r) == CROWD);
+
     config.tick_us *= 2;
     FAILS(ARGUMENT, "slower tick", mlr_advisor_new(&config, &advisor));
 }
