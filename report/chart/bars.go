@@ -13,7 +13,7 @@ import (
 	"github.com/mlreckon/mlreckon/sim"
 )
 
-// A Bar is one ratio to dead reckoning. With a zero Ratio it is an empty row.
+// A Bar is one ratio to a baseline. With a zero Ratio it is an empty row.
 type Bar struct {
 	Label string // on the axis
 	Note  string // after the value
@@ -23,6 +23,12 @@ type Bar struct {
 
 // longestBar is where bars are cut short, so that one bad predictor does not flatten the rest.
 const longestBar = 1.5
+
+// Cut reports whether the bar is drawn shorter than it is. Its value is then marked with ».
+func (b Bar) Cut() bool { return b.Ratio.Value > longestBar }
+
+// HasWhisker reports whether the bar's interval is drawn.
+func (b Bar) HasWhisker() bool { return b.Ratio.Interval.Low < min(b.Ratio.Interval.High, longestBar) }
 
 // Bars draws ratios as bars, from the top down, with their intervals and a line at 1.
 func Bars(w vg.Length, axis string, bars []Bar) (SVG, error) {
@@ -49,7 +55,7 @@ func Bars(w vg.Length, axis string, bars []Bar) (SVG, error) {
 			}
 			label = fmt.Sprintf("%.2f  %s", bar.Ratio.Value, bar.Note)
 		}
-		if bar.Ratio.Value > longestBar {
+		if bar.Cut() {
 			label = "» " + label
 		}
 		values.XYs, values.Labels = append(values.XYs, plotter.XY{Y: y}), append(values.Labels, label)
@@ -71,7 +77,7 @@ func Bars(w vg.Length, axis string, bars []Bar) (SVG, error) {
 	p.Add(labels)
 	p.X.Min, p.Y.Tick.Marker = 0, ticks
 	p.X.Tick.Marker = plot.ConstantTicks{{Label: "0"}, {Value: 0.5, Label: "0.5"}, {Value: 1, Label: "1"}, {Value: longestBar, Label: "1.5"}}
-	return render(w, vg.Length(row*len(bars)+64), color.White, func(c draw.Canvas) { p.Draw(draw.Crop(c, 0, -labels.Offset.X, 0, 0)) }), nil
+	return render(w, vg.Length(row*len(bars)+64), paper, func(c draw.Canvas) { p.Draw(draw.Crop(c, 0, -labels.Offset.X, 0, 0)) }), nil
 }
 
 func addBar(p *plot.Plot, bar Bar, y float64, thickness vg.Length) error {
@@ -82,11 +88,11 @@ func addBar(p *plot.Plot, bar Bar, y float64, thickness vg.Length) error {
 	}
 	box.Horizontal, box.XMin, box.Color, box.LineStyle.Width = true, y, bar.Color, 0
 	p.Add(box)
-	if in := bar.Ratio.Interval; in.Low < min(in.High, longestBar) {
+	if in := bar.Ratio.Interval; bar.HasWhisker() {
 		p.Add(&plotter.XErrorBars{
 			XYs:       plotter.XYs{{X: in.Low, Y: y}},
 			XErrors:   plotter.XErrors{{High: min(in.High, longestBar) - in.Low}},
-			LineStyle: draw.LineStyle{Color: color.Black, Width: 1.2}, CapWidth: 7,
+			LineStyle: draw.LineStyle{Color: ink, Width: 1.2}, CapWidth: 7,
 		})
 	}
 	return nil

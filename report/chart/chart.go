@@ -3,6 +3,7 @@
 package chart
 
 import (
+	"fmt"
 	"image/color"
 	"strings"
 
@@ -24,11 +25,34 @@ var (
 	Blue   = color.RGBA{0x00, 0x72, 0xb2, 0xff}
 	Sky    = color.RGBA{0x56, 0xb4, 0xe9, 0xff}
 	Orange = color.RGBA{0xe6, 0x9f, 0x00, 0xff}
+	Green  = color.RGBA{0x00, 0x9e, 0x73, 0xff}
+	Pink   = color.RGBA{0xcc, 0x79, 0xa7, 0xff}
 	Grey   = color.RGBA{0xb4, 0xbd, 0xc9, 0xff}
 
-	ink  = color.RGBA{0x33, 0x3d, 0x4d, 0xff}
-	rule = color.RGBA{0xe4, 0xe8, 0xee, 0xff}
+	ink   = color.RGBA{0x33, 0x3d, 0x4d, 0xff}
+	rule  = color.RGBA{0xe4, 0xe8, 0xee, 0xff}
+	paper = color.RGBA{0xff, 0xff, 0xff, 0xff}
 )
+
+var colorNames = map[color.RGBA]string{
+	Blue: "blue", Green: "green", Orange: "orange", Pink: "pink", Grey: "grey", ink: "ink", rule: "rule", paper: "paper",
+}
+
+// ColorName returns the name of the CSS variable that [SVG.Themed] puts in place of a colour.
+func ColorName(c color.RGBA) string { return colorNames[c] }
+
+// Themed returns the chart with CSS variables for its colours, which the page
+// round it must set: --blue, --green, --orange, --pink, --grey, --ink, --rule and --paper.
+func (s SVG) Themed() string {
+	var pairs []string
+	for c, name := range colorNames {
+		pairs = append(pairs, ":"+hex(c), ":var(--"+name+")")
+	}
+	return strings.NewReplacer(pairs...).Replace(string(s))
+}
+
+// hex writes a colour as the library does.
+func hex(c color.RGBA) string { return fmt.Sprintf("#%02X%02X%02X", c.R, c.G, c.B) }
 
 // Width is that of a page's chart, narrow enough for its text to be read on a phone.
 const Width = 440
@@ -43,8 +67,8 @@ func newPlot(xLabel, yLabel string) *plot.Plot {
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		setText(&axis.Label.TextStyle)
 		setText(&axis.Tick.Label)
-		axis.Label.Padding, axis.Padding = 6, 2
-		axis.Color, axis.Tick.Color = color.Transparent, color.Transparent
+		axis.Label.Padding, axis.Padding = 6, 6
+		axis.Width, axis.Tick.Width = 0, 0
 	}
 	return p
 }
@@ -54,13 +78,15 @@ func newGrid() *plotter.Grid {
 	return &plotter.Grid{Vertical: line, Horizontal: line}
 }
 
-// render returns what paint draws, on a margin that keeps the outer labels whole.
+// render returns what paint draws, on a margin that keeps the outer labels whole. A nil background is clear.
 func render(w, h vg.Length, background color.Color, paint func(draw.Canvas)) SVG {
 	const margin = 8
 	svg := vgsvg.New(w, h)
 	c := draw.New(svg)
-	c.SetColor(background)
-	c.Fill(c.Path())
+	if background != nil {
+		c.SetColor(background)
+		c.Fill(c.Path())
+	}
 	paint(draw.Crop(c, margin, -margin, margin, -margin))
 
 	var file strings.Builder

@@ -2,12 +2,12 @@ package chart
 
 import (
 	"encoding/xml"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"gonum.org/v1/plot/plotter"
 
 	"github.com/mlreckon/mlreckon/eval/stats"
 	"github.com/mlreckon/mlreckon/sim"
@@ -43,13 +43,35 @@ func TestBarsLabelEachValue(t *testing.T) {
 }
 
 func TestLinesLabelAnyRange(t *testing.T) {
-	for _, points := range []plotter.XYs{nil, {{}}, {{X: 3, Y: 3}}, {{}, {X: 1e-9, Y: 2}, {X: 7e-9, Y: 3e9}}} {
+	for _, points := range [][]Point{nil, {{}}, {{X: 3, Y: 3}}, {{}, {X: 1e-9, Y: 2}, {X: 7e-9, Y: 3e9}}} {
 		for _, logarithmic := range []bool{false, true} {
-			axes, layers := Lines(Axes{Logarithmic: logarithmic}, []Series{{"a", points}})
+			axes, layers := Lines(Axes{Logarithmic: logarithmic}, []Series{{Name: "a", Points: points}})
 			if got := texts(t, axes); len(got) < 4 || len(texts(t, layers[0].SVG)) > 0 {
 				t.Errorf("%v, logarithmic %v: the axes say %q", points, logarithmic, got)
 			}
 		}
+	}
+}
+
+func TestLabelsOfOnePlaceStandApart(t *testing.T) {
+	var series []Series
+	for _, name := range []string{"a", "b", "c", "d"} {
+		series = append(series, Series{Name: name, Points: []Point{{X: 1, Y: 1, Label: "10"}, {X: 2, Y: 3}}, Style: Style{Color: Blue}})
+	}
+	_, layers := Lines(Axes{}, series)
+	places := make(map[string]bool)
+	for _, l := range layers {
+		places[regexp.MustCompile(`<text x="[^"]*" y="[^"]*"`).FindString(string(l.SVG))] = true
+	}
+	if len(places) != len(series) || places[""] {
+		t.Errorf("%d labels stand at %v", len(series), places)
+	}
+}
+
+func TestThemedChartsHaveNoColourOfTheirOwn(t *testing.T) {
+	svg, err := Bars(Width, "axis", []Bar{{Label: "a", Ratio: sim.Ratio{Value: 0.8, Interval: stats.Interval{Low: 0.7, High: 0.9}}, Color: Pink}})
+	if themed := svg.Themed(); err != nil || strings.Contains(themed, "#") || !strings.Contains(themed, "var(--"+ColorName(Pink)+")") {
+		t.Errorf("got error %v and\n%s", err, themed)
 	}
 }
 
@@ -64,7 +86,7 @@ func TestHeatSharesOneScale(t *testing.T) {
 			busy.Visit(5, 5, true)
 			quiet.Visit(10, -1, true)
 		}
-		drawn, key := Heat(quiet, busy)
+		drawn, key := Heat("m", quiet, busy)
 		var got []string
 		for _, shade := range key {
 			got = append(got, shade.Counts)

@@ -51,8 +51,8 @@ var shades = []color.RGBA{
 	{0x26, 0x12, 0x47, 0xff},
 }
 
-// Heat draws maps on one logarithmic scale, and returns its key.
-func Heat(maps ...*Map) ([]SVG, []Shade) {
+// Heat draws maps on one logarithmic scale, and returns its key. Unit is that of distances.
+func Heat(unit string, maps ...*Map) ([]SVG, []Shade) {
 	most := 1
 	for _, m := range maps {
 		for _, column := range m.counts {
@@ -72,17 +72,15 @@ func Heat(maps ...*Map) ([]SVG, []Shade) {
 
 	var drawn []SVG
 	for _, m := range maps {
-		p, g := newPlot("x", "y"), shaded{m, tops}
+		p, g := newPlot("x ("+unit+")", "y ("+unit+")"), shaded{m, tops}
 		p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(linearTicks), plot.TickerFunc(linearTicks)
 		p.Add(newGrid(), &plotter.HeatMap{GridXYZ: g, Palette: g, Max: float64(len(shades) - 1), Rasterized: true})
 		// The axes take unequal room, and the map must stay square.
 		inner := p.DataCanvas(draw.NewCanvas(nil, Width, Width)).Size()
-		drawn = append(drawn, render(Width, Width+inner.X-inner.Y, color.White, p.Draw))
+		drawn = append(drawn, render(Width, Width+inner.X-inner.Y, paper, p.Draw))
 	}
 	return drawn, key
 }
-
-func hex(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
 
 // shaded is a map as the library's grid and palette. tops holds each shade's highest count.
 type shaded struct {

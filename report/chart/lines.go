@@ -2,110 +2,131 @@ package chart
 
 import (
 	"image/color"
-	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-
-	"github.com/mlreckon/mlreckon/report"
 )
 
 // A Series is a named line through points.
 type Series struct {
 	Name   string
-	Points plotter.XYs
+	Points []Point
+	Style
+	// Optional marks a series that is hidden until a reader asks for it. No label makes way for it.
+	Optional bool
 }
 
-// Axes sets up a chart of lines. Logarithmic axes leave out points that are not positive,
-// and linear ones start at 0. The vertical axis is for a caption to name: on a
-// logarithmic scale, the library squeezes the chart to make room for a label.
+// A Point is one measurement of a series.
+type Point struct {
+	X, Y  float64
+	Label string // beside it, if not empty
+	Large bool
+}
+
+// A Style tells a line from the others, with or without colour.
+type Style struct {
+	Color  color.RGBA
+	Stroke Stroke
+	Square bool // its points are, and not round
+}
+
+// A Stroke is a pattern of dashes, named as in CSS.
+type Stroke string
+
+// The strokes.
+const (
+	Solid  Stroke = "solid"
+	Dashed Stroke = "dashed"
+	Dotted Stroke = "dotted"
+)
+
+var dashes = map[Stroke][]vg.Length{Dashed: {6, 4}, Dotted: {2, 3}}
+
+// Axes names the axes of a chart of lines, with their units. Logarithmic axes
+// leave out points that are not positive, and linear ones start at 0.
 type Axes struct {
-	X           string
+	X, Y        string
 	Logarithmic bool
 }
 
 // A Layer is one series, to be laid over its axes.
 type Layer struct {
-	Name string
-	SVG  SVG
+	Series
+	SVG SVG
 }
 
 // Lines draws the axes, and each series on a clear layer of the same size, so
-// that a style sheet can colour and raise any of them.
+// that a style sheet can show or hide any of them.
 func Lines(axes Axes, series []Series) (SVG, []Layer) {
-	const height = 340
-	p := newPlot(axes.X, "")
-	points := make([]plotter.XYs, len(series))
+	const height, titleHeight = 400, 26
+	p, layers := newPlot(axes.X, ""), make([]Layer, len(series))
 	for i, s := range series {
-		points[i] = slices.DeleteFunc(slices.Clone(s.Points), func(at plotter.XY) bool { return axes.Logarithmic && min(at.X, at.Y) <= 0 })
+		s.Points = slices.DeleteFunc(slices.Clone(s.Points), func(at Point) bool { return axes.Logarithmic && min(at.X, at.Y) <= 0 })
+		for _, at := range s.Points {
+			p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = min(p.X.Min, at.X), max(p.X.Max, at.X), min(p.Y.Min, at.Y), max(p.Y.Max, at.Y)
+		}
+		layers[i].Series = s
 	}
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = plotter.XYRange(slices.Concat(points...))
 	frame(&p.X, axes.Logarithmic)
 	frame(&p.Y, axes.Logarithmic)
 	p.Add(newGrid())
 
-	layers := make([]Layer, len(series))
-	for i, s := range series {
-		line := plotter.Line{XYs: points[i], LineStyle: draw.LineStyle{Color: Grey, Width: 1}}
-		dots := plotter.Scatter{XYs: points[i], GlyphStyle: draw.GlyphStyle{Color: Grey, Radius: 2, Shape: draw.CircleGlyph{}}}
-		layers[i] = Layer{s.Name, render(Width, height, color.Transparent, func(c draw.Canvas) {
-			line.Plot(p.DataCanvas(c), p)
-			dots.Plot(p.DataCanvas(c), p)
-		})}
-	}
-	return render(Width, height, color.White, p.Draw), layers
-}
+	var area draw.Canvas
+	background := render(Width, height, paper, func(c draw.Canvas) {
+		// The vertical axis is named above it: on a logarithmic scale, the library squeezes the chart to fit a label.
+		title := p.X.Label.TextStyle
+		title.XAlign, title.YAlign = text.XLeft, text.YTop
+		c.FillText(title, vg.Point{X: c.Min.X, Y: c.Max.Y}, axes.Y)
+		c = draw.Crop(c, 0, 0, 0, -titleHeight)
+		p.Draw(c)
+		area = p.DataCanvas(c)
+	})
 
-// frame widens an axis past its data, and chooses its ticks.
-func frame(axis *plot.Axis, logarithmic bool) {
-	if !(axis.Max > 0) {
-		axis.Min, axis.Max = 1, 1
+	shared := labeller{style: p.X.Tick.Label, bounds: area.Rectangle}
+	for _, l := range layers {
+		if !l.Optional {
+			shared.avoid(places(p, area, l.Points))
+		}
 	}
-	axis.Max *= 1.06
-	if !logarithmic {
-		axis.Min, axis.Tick.Marker = 0, plot.TickerFunc(linearTicks)
-		return
-	}
-	axis.Min /= 1.1
-	axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
-}
-
-// roundNumbers returns 1, 2 and 5 times each power of ten, from low to high.
-func roundNumbers(low, high float64) []float64 {
-	var numbers []float64
-	for power := int(math.Floor(math.Log10(low))); math.Pow10(power) <= high; power++ {
-		for _, digit := range [...]float64{1, 2, 5} {
-			if v := digit * math.Pow10(power); v >= low && v <= high {
-				numbers = append(numbers, v)
+	for _, optional := range []bool{false, true} {
+		for i := range layers {
+			if l := &layers[i]; l.Optional == optional {
+				l.SVG = render(Width, height, nil, func(c draw.Canvas) { l.draw(c, places(p, area, l.Points), &shared) })
 			}
 		}
 	}
-	return numbers
+	return background, layers
 }
 
-// logTicks labels more than the library's, which gives a range under two decades one label or none.
-func logTicks(low, high float64) []plot.Tick {
-	numbers := roundNumbers(low, high)
-	if len(numbers) < 3 {
-		return linearTicks(low, high)
+// places returns where points lie on a plot's data area.
+func places(p *plot.Plot, area draw.Canvas, points []Point) []vg.Point {
+	x, y := p.Transforms(&area)
+	line := make([]vg.Point, len(points))
+	for i, at := range points {
+		line[i] = vg.Point{X: x(at.X), Y: y(at.Y)}
 	}
-	ticks := make([]plot.Tick, len(numbers))
-	for i, v := range numbers {
-		ticks[i] = plot.Tick{Value: v, Label: report.Number(v)}
-	}
-	return ticks
+	return line
 }
 
-// linearTicks returns three to seven ticks, a round number apart.
-func linearTicks(low, high float64) []plot.Tick {
-	step := roundNumbers((high-low)/6.5, high-low)[0]
-	var ticks []plot.Tick
-	for i := range 7 {
-		if v := (math.Ceil(low/step) + float64(i)) * step; v <= high {
-			ticks = append(ticks, plot.Tick{Value: v, Label: report.Number(v + 0)})
+func (s *Series) draw(c draw.Canvas, line []vg.Point, labels *labeller) {
+	if s.Optional {
+		labels = labels.clone()
+		labels.avoid(line)
+	}
+	c.StrokeLines(draw.LineStyle{Color: s.Color, Width: 2, Dashes: dashes[s.Stroke]}, line)
+	for i, at := range s.Points {
+		glyph := draw.GlyphStyle{Color: s.Color, Radius: 3, Shape: draw.CircleGlyph{}}
+		if s.Square {
+			glyph.Shape = draw.BoxGlyph{}
+		}
+		if at.Large {
+			glyph.Radius = 5.5
+		}
+		if c.DrawGlyph(glyph, line[i]); at.Label != "" {
+			labels.write(c, at.Label, line[i], s.Color)
 		}
 	}
-	return ticks
 }

@@ -1,167 +1,202 @@
 package page
 
 import (
-	"context"
+	"bytes"
 	"fmt"
-	"net/url"
-	"os"
 	"os/exec"
-	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 	"testing"
 
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	cdppage "github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
+
+	"github.com/mlreckon/mlreckon/report"
 )
 
-// A tab is a page open in headless Chromium.
-type tab struct {
-	t   *testing.T
-	ctx context.Context
-
-	mu       sync.Mutex
-	faults   []string
-	requests []string
-}
-
-// open fails the test at its end if the page raised an error or asked for anything but itself.
-func open(t *testing.T, html string) *tab {
-	t.Helper()
-	chromium, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("chromium is not on PATH")
-	} else if err != nil {
-		t.Fatal(err)
-	}
-	path := filepath.Join(t.TempDir(), "report.html")
-	if err := os.WriteFile(path, []byte(html), 0o600); err != nil {
-		t.Fatal(err)
-	}
-
-	ctx, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(chromium), chromedp.DisableGPU, chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))...)
-	t.Cleanup(stop)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(closeTab)
-	b, address := &tab{t: t, ctx: ctx}, (&url.URL{Scheme: "file", Path: path}).String()
-	if err := chromedp.Listen(ctx, b.hear); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		if len(b.faults) > 0 || !slices.Equal(b.requests, []string{address}) {
-			t.Errorf("errors: %q; requests: %q", b.faults, b.requests)
-		}
-	})
-	b.do(chromedp.Navigate(address))
-	return b
-}
-
-func (b *tab) hear(event any) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	switch e := event.(type) {
-	case *runtime.EventExceptionThrown:
-		b.faults = append(b.faults, fmt.Sprintf("%+v", e.ExceptionDetails.Exception))
-	case *log.EventEntryAdded: // which includes what the page's own policy blocked
-		if e.Entry.Level == "error" {
-			b.faults = append(b.faults, e.Entry.Text)
-		}
-	case *cdppage.EventJavascriptDialogOpening:
-		b.faults = append(b.faults, "a dialog: "+e.Message)
-	case *network.EventRequestWillBeSent:
-		if !strings.HasPrefix(e.Request.URL, "data:") {
-			b.requests = append(b.requests, e.Request.URL)
-		}
-	}
-}
-
-func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	b.t.Helper()
-	if err := chromedp.Do(b.ctx, steps...); err != nil {
-		b.t.Fatal(err)
-	}
-}
-
-func (b *tab) press(selector, keys string) {
-	b.t.Helper()
-	b.do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(keys))
-}
-
-func (b *tab) read(expression string) string {
-	b.t.Helper()
-	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
-	if err != nil {
-		b.t.Fatal(err)
-	}
-	return text
-}
-
-func (b *tab) want(expression, want string) {
-	b.t.Helper()
-	if got := b.read(expression); got != want {
-		b.t.Errorf("%s is %q, want %q", expression, got, want)
-	}
-}
-
 func TestInBrowser(t *testing.T) {
-	p, html := measure(t, outcome(t))
-	b, c := open(t, html), p.scene.clip
-	const (
-		picture = `document.querySelector(".replicas canvas").toDataURL()`
-		updates = `document.querySelector(".updates").textContent`
-	)
-	sent := func(predictor string) string {
-		total := 0
-		for _, r := range c.Replicas[predictor] {
-			total += len(r.Sent)
-		}
-		return fmt.Sprint(total)
+	p := page(t)
+	b := open(t, written(t, p))
+	for _, tc := range []struct {
+		name  string
+		check func(*tab, *Page)
+	}{
+		{"names stay text", checkNamesStayText},
+		{"axes have units", checkUnits},
+		{"sweep points are labelled", checkLabels},
+		{"the numbers hold all that is plotted", checkNumbers},
+		{"notes match the whiskers", checkWhiskers},
+		{"lines differ without scripts", checkLinesWithoutScripts},
+		{"nothing overflows", checkOverflow},
+		{"both themes can be read", checkThemes},
+		{"printing loses nothing", checkPrinting},
+		{"the replay works from the keyboard", checkKeyboard},
+		{"Back leaves the replay in step", checkBack},
+		{"a predictor keeps its colour", checkColours},
+		{"following counts one avatar", checkFollowing},
+		{"following an absent avatar says so", checkAbsence},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			b.load(t)
+			tc.check(b, p)
+		})
 	}
-	changes := func(what string, act func()) {
-		t.Helper()
-		before := b.read(picture)
-		if act(); b.read(picture) == before {
-			t.Errorf("%s left the picture as it was", what)
-		}
-	}
+}
 
-	// Names stay text.
-	b.want(`document.querySelectorAll("script, img").length`, "2")
+const openAll = `all("details").map((e) => e.open = true)`
+
+func checkNamesStayText(b *tab, p *Page) {
+	b.want(`all("script, img").length`, "2")
 	b.want(`document.title`, "mlreckon report on "+hostileFile)
-	if len(c.Avatars) != len(hostileNames) {
-		t.Fatalf("the clip has %d of the hostile names", len(c.Avatars))
+	b.want(`texts(".command")[0]`, "mlreckon train YOUR-TRACES '--where="+hostileNames[2]+"'")
+	if len(p.scene.clip.Avatars) != len(hostileNames) {
+		b.t.Fatalf("the clip has %d of the hostile names", len(p.scene.clip.Avatars))
 	}
-	for i, a := range c.Avatars {
+	for i, a := range p.scene.clip.Avatars {
 		b.want(fmt.Sprintf(`follow.options[%d].text`, i+1), a.Name)
+		b.set("#follow", strconv.Itoa(i))
+		b.want(fmt.Sprintf(`following.textContent.includes(%q)`, a.Name), "true")
 	}
+}
 
-	// The replay works from the keyboard.
-	changes("playing", func() {
-		b.press("#play", kb.Enter)
-		b.do(chromedp.Poll[chromedp.Void](`scrub.valueAsNumber > 300`))
-	})
-	changes("scrubbing", func() { b.press("#scrub", kb.End) })
-	b.want(`play.textContent`, "Play")
-	b.want(updates, sent("dr"))
-	b.press(".replicas select", kb.Home)
-	b.want(updates, sent("hold"))
-	b.press("#scrub", kb.Home+kb.ArrowRight)
-	b.want(`scrub.value`, "200")
-	changes("following", func() { b.press("#follow", kb.ArrowDown) })
+// A chart of bars has one axis of numbers, and the rest have two.
+func checkUnits(b *tab, _ *Page) {
+	b.want(`all(".chart > svg").map((svg) => texts("text", svg).filter((text) => /\w \(.+\)$/.test(text)).length)`, "1,1,2,2,2,2,2,2")
+}
 
-	// A picked predictor stands out in each of the four charts of lines.
-	b.press(`button[data-predictor="hold"]`, kb.Enter)
-	b.want(`document.querySelectorAll('.layer[data-predictor="hold"][data-role="picked"]').length`, "4")
+func checkLabels(b *tab, p *Page) {
+	for _, trials := range [][]trial{p.sweeps.updates, p.sweeps.snapshots} {
+		for _, r := range trials[0].Results {
+			var want []string
+			for _, t := range trials {
+				want = append(want, report.Number(t.setting))
+			}
+			want[len(want)-1] = r.Predictor + " " + want[len(want)-1]
+			b.want(fmt.Sprintf(`texts('#traffic .layer[data-predictor="%s"] text')`, r.Predictor), strings.Join(slices.Repeat(want, 2), ","))
+		}
+	}
+}
 
-	b.do(chromedp.EmulateViewport(360, 700))
-	b.want(`document.documentElement.scrollWidth <= innerWidth`, "true")
+func checkNumbers(b *tab, p *Page) {
+	rowsOf := func(section string) [][]string {
+		b.want(`texts("#`+section+` details thead th").filter((text) => text.endsWith("(kbit/s)")).length`, "2")
+		return evaluate[[][]string](b, `all("#`+section+` details tbody tr").map((row) => texts("th, td", row))`)
+	}
+	for section, drawn := range map[string]figures{"traffic": p.tradeOff(), "latency": p.latencies()} {
+		rows := rowsOf(section)
+		for _, f := range drawn.Figures {
+			for _, l := range f.Layers {
+				for _, at := range l.Points {
+					x, y := report.Number(at.X), report.Number(at.Y)
+					if !slices.ContainsFunc(rows, func(row []string) bool {
+						return row[0] == l.Name && (slices.Contains(row, x) || row[1] == x+" ms") && slices.Contains(row, y)
+					}) {
+						b.t.Errorf("%s: no row has %s at %s, %s", f.Caption, l.Name, x, y)
+					}
+				}
+			}
+		}
+	}
+	rows := rowsOf("ranking")
+	for _, r := range p.outcome.Summary.Results {
+		for _, ratio := range []float64{p.atEqualError(r).Value, r.OverDR.Messages.Value} {
+			if ratio > 0 && !slices.ContainsFunc(rows, func(row []string) bool {
+				return row[0] == r.Predictor && strings.Contains(strings.Join(row, " "), fmt.Sprintf(" %.3f", ratio))
+			}) {
+				b.t.Errorf("no row has %s's bar of %.3f", r.Predictor, ratio)
+			}
+		}
+	}
+}
+
+// Only whiskers are drawn with a width of 1.2.
+func checkWhiskers(b *tab, _ *Page) {
+	b.want(`all("#ranking figure").map((f) => all('path[style*="stroke-width:1.2"]', f).length > 0)`, "false,true")
+	b.want(`texts("#ranking figure").map((text) => /whisker/i.test(text))`, "false,true")
+	b.want(`texts("main").join().match(/whisker/gi).length`, "1")
+}
+
+func checkLinesWithoutScripts(b *tab, p *Page) {
+	call(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	b.do(chromedp.Reload())
+	b.want(`clock.textContent`, "")
+	const colours = `new Set(all(".layer", all("#traffic .chart")[0]).filter((layer) => layer.checkVisibility())
+		.map((layer) => getComputedStyle(all("path", layer)[0]).stroke)).size`
+	b.want(colours, "4")
+	b.press(fmt.Sprintf(`#traffic input[value="%s"]`, p.names()[4]), " ")
+	b.want(colours, "5")
+	b.want(`new Set(all(".layer", all("#traffic .chart")[0]).map((layer) => all("path", layer)[0].style.strokeDasharray)).size`, "3")
+}
+
+// Only a table may be wider than its place, and then it scrolls by itself.
+func checkOverflow(b *tab, _ *Page) {
+	b.read(openAll)
+	for _, width := range []int64{320, 700, 1200} {
+		b.do(chromedp.EmulateViewport(width, 700))
+		for _, size := range []string{"100%", "200%"} {
+			b.read(`document.documentElement.style.fontSize = "` + size + `"`)
+			if wide := b.read(`all("html, body :not(.scroll, .scroll *, svg *, select)")
+				.filter((e) => e.clientWidth > 0 && e.scrollWidth > e.clientWidth + 1).map((e) => e.cloneNode().outerHTML)`); wide != "" {
+				b.t.Errorf("at %d px and %s text, these overflow: %s", width, size, wide)
+			}
+		}
+	}
+}
+
+func checkThemes(b *tab, _ *Page) {
+	const luminance = `(color) => color.match(/[\d.]+/g).slice(0, 3).reduce((sum, v, i) => sum + [0.2126, 0.7152, 0.0722][i] * ((v / 255 + 0.055) / 1.055) ** 2.4, 0)`
+	// All text, in charts too, has the contrast that WCAG asks for against what lies behind it.
+	const faint = `all("body :not(script, option)").filter((e) => [...e.childNodes].some((n) => n.data?.trim()) && e.checkVisibility()).filter((e) => {
+		let behind = e;
+		while (getComputedStyle(behind).backgroundColor === "rgba(0, 0, 0, 0)") behind = behind.parentElement;
+		const [a, b] = [getComputedStyle(e)[e.ownerSVGElement ? "fill" : "color"], getComputedStyle(behind).backgroundColor].map(` + luminance + `);
+		return (Math.max(a, b) + 0.05) / (Math.min(a, b) + 0.05) < 4.5;
+	}).map((e) => e.textContent)`
+	for _, scheme := range []string{"light", "dark"} {
+		call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
+		b.want(faint, "")
+		b.want(`new Set([...all("body, section").map((e) => getComputedStyle(e).backgroundColor), ...all(".chart > svg").map((svg) => getComputedStyle(all("path", svg)[0]).fill)]
+			.map(`+luminance+`).map((v) => v < 0.1 ? "dark" : "light")).keys().toArray()`, scheme)
+	}
+}
+
+func checkPrinting(b *tab, _ *Page) {
+	pdftotext := need(b.t, "pdftotext")
+	b.read(openAll)
+	rows := evaluate[[][]string](b, `all("tbody tr").map((row) => texts("th, td", row))`)
+	// A chart's last words are the name of its horizontal axis.
+	charts := evaluate[[][2]string](b, `all("figure:has(.chart)").map((f) => [texts("figcaption", f)[0], texts(".chart > svg text", f).find((text) => /^(x|Mean error|One-way|Payload \(mul|Messages)/.test(text))])`)
+	squeeze := func(texts ...string) string {
+		return regexp.MustCompile(`\s+`).ReplaceAllString(strings.Join(texts, ""), "")
+	}
+	for _, paper := range []chromedp.PaperSize{chromedp.PaperA4, chromedp.PaperLetter} {
+		pdf, err := chromedp.Run(b.ctx, chromedp.PrintToPDF(chromedp.PDFPaper(paper)))
+		if err != nil {
+			b.t.Fatal(err)
+		}
+		cmd := exec.CommandContext(b.t.Context(), pdftotext, "-raw", "-", "-")
+		cmd.Stdin = bytes.NewReader(pdf)
+		out, err := cmd.Output()
+		if err != nil {
+			b.t.Fatal(err)
+		}
+		all := squeeze(string(out))
+		for _, row := range rows {
+			if !strings.Contains(all, squeeze(row...)) {
+				b.t.Errorf("on %v, the row %q is not whole", paper, row)
+			}
+		}
+		for _, c := range charts {
+			if !slices.ContainsFunc(strings.Split(string(out), "\f"), func(sheet string) bool {
+				return strings.Contains(squeeze(sheet), squeeze(c[0])) && strings.Contains(squeeze(sheet), squeeze(c[1]))
+			}) {
+				b.t.Errorf("on %v, no sheet has both the caption %q and its chart", paper, c[0])
+			}
+		}
+	}
+	// Where the sheets end depends on the data, so the rule that holds for any is checked too.
+	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+	b.want(`all("figure").every((f) => getComputedStyle(f).breakInside === "avoid")`, "true")
 }

@@ -3,18 +3,90 @@ package page
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/sim"
+	"github.com/mlreckon/mlreckon/trace"
+	"github.com/mlreckon/mlreckon/train"
 )
 
-// A card is one headline figure: a predictor's against dead reckoning's.
+// A kind is one kind of replication: what engines send today, and what would replace it.
+type kind struct {
+	Today, Rival sim.Result // the same if nothing was trained to replace it
+	// Wins is set if training showed the rival to beat today's.
+	Wins  bool
+	Cards []card // the first is of payload
+}
+
+func (p *Page) snapshotKind() kind {
+	o, names := p.outcome, train.Names(p.models("delta", "entropy"))
+	k := kind{Today: o.Result("delta"), Rival: o.Result(names[len(names)-1]), Wins: o.BestSnapshots != "delta"}
+	if len(names) > 1 {
+		k.Cards = k.byteCards(k.Rival.OverDelta)
+	}
+	k.Cards = append(k.Cards, p.equalErrorCard(k.Rival, "Payload of the position alone, in steps of "+report.Number(coarsePosition(o).Step)+"."))
+	return k
+}
+
+func (p *Page) updateKind() kind {
+	o := p.outcome
+	k := kind{Today: o.Result("dr"), Rival: o.Result(p.rival()), Wins: o.BestUpdates != "dr"}
+	drError, ownError := rounded(k.Today.MeanError), rounded(k.Rival.MeanError)
+	last := p.equalErrorCard(k.Rival, fmt.Sprintf("Payload. At one threshold, its mean error is %s and dr's is %s.", ownError, drError))
+	if o.Training.Rate > 0 && k.Today.MeanError > 0 {
+		last = card{"Mean error", "dr", sim.Ratio{Value: k.Rival.MeanError / k.Today.MeanError}, drError, ownError, distanceUnit, "At the same rate of updates."}
+	}
+	k.Cards = append(k.byteCards(k.Rival.OverDR),
+		card{"Messages", "dr", k.Rival.OverDR.Messages, report.Count(k.Today.Messages), report.Count(k.Rival.Messages), "", "Each is one update of one avatar."},
+		last)
+	return k
+}
+
+func (k *kind) byteCards(over sim.Ratios) []card {
+	return []card{
+		{"Payload", k.Today.Predictor, over.Payload, rounded(k.Today.PayloadKbps), rounded(k.Rival.PayloadKbps), "kbit/s", "Without any headers."},
+		{"On the wire", k.Today.Predictor, over.Wire, rounded(k.Today.WireKbps), rounded(k.Rival.WireKbps), "kbit/s", "With packet, UDP and IP headers."},
+	}
+}
+
+func (p *Page) equalErrorCard(r sim.Result, note string) card {
+	c := card{Title: "At equal error", Against: "dr", Ratio: p.atEqualError(r), Unit: "not measured", Note: note}
+	if dr := p.outcome.Result("dr").BitsPerAvatarSecond; c.Ratio.Value > 0 {
+		c.From, c.To, c.Unit = rounded(dr), rounded(c.Ratio.Value*dr), bitsUnit
+	}
+	return c
+}
+
+// atEqualError returns a predictor's payload over dead reckoning's at the same mean
+// error, for the position alone. It is zero if no replay of dead reckoning had that error.
+func (p *Page) atEqualError(r sim.Result) sim.Ratio {
+	o := p.outcome
+	switch dr := o.Result("dr").BitsPerAvatarSecond; {
+	case r.Predictor == "dr":
+		return sim.Ratio{Value: 1}
+	case r.Snapshots && dr > 0:
+		i := slices.IndexFunc(o.Choices, func(c train.Choice) bool { return c.Predictor == r.Predictor })
+		return sim.Ratio{Value: o.Choices[i].BitsPerAvatarSecond / dr}
+	}
+	return sim.Ratio{Value: r.PayloadAtEqualError}
+}
+
+// rounded writes a headline figure: to three digits, or else as a whole number.
+func rounded(v float64) string {
+	if v >= 1000 {
+		return report.Count(int64(math.Round(v)))
+	}
+	return report.Number(trace.Significant(v, 3))
+}
+
+// A card is one headline figure: a predictor's against a baseline's.
 type card struct {
-	Title    string
-	Ratio    sim.Ratio // zero if unknown
-	From, To string    // dead reckoning's amount and the predictor's, if there are any
-	Unit     string
-	Note     string
+	Title, Against string
+	Ratio          sim.Ratio // zero if unknown
+	From, To       string    // the baseline's amount and the predictor's, if there are any
+	Unit           string
+	Note           string
 }
 
 // Change returns the ratio as a signed percentage.
@@ -22,38 +94,37 @@ func (c card) Change() string {
 	if c.Ratio.Value == 0 {
 		return "–"
 	}
-	switch percent := c.percent(); {
-	case percent > 0:
-		return fmt.Sprintf("+%.1f%%", percent)
-	case percent < 0:
-		return fmt.Sprintf("−%.1f%%", -percent)
-	}
-	return "0.0%"
+	return signed(c.Ratio.Value)
 }
 
-// percent is rounded as it is shown, so that a change too small to show has no sign or colour.
-func (c card) percent() float64 { return math.Round(1000*(c.Ratio.Value-1)) / 10 }
+// Range returns the ratio's interval as percentages, if it has one.
+func (c card) Range() string {
+	if in := c.Ratio.Interval; in.Low < in.High {
+		return signed(in.Low) + " to " + signed(in.High)
+	}
+	return ""
+}
 
-// Worse reports whether dead reckoning does better.
-func (c card) Worse() bool { return c.percent() > 0 }
+// Words returns the ratio as words that "bytes than" can follow.
+func (c card) Words() string {
+	if c.Worse() {
+		return fmt.Sprintf("%.1f%% more", percent(c.Ratio.Value))
+	}
+	return fmt.Sprintf("%.1f%% fewer", math.Abs(percent(c.Ratio.Value)))
+}
 
-// cards compares r with dr. timed says that both send at a rate, and not at a threshold.
-func cards(dr, r sim.Result, timed bool) []card {
-	drError, ownError := report.Number(dr.MeanError), report.Number(r.MeanError)
-	last := card{
-		Title: "At equal mean error", Ratio: sim.Ratio{Value: r.AtEqualError}, Unit: "messages",
-		Note: fmt.Sprintf("At equal threshold, the error is %s to dr's %s.", ownError, drError),
+// Worse reports whether the baseline does better.
+func (c card) Worse() bool { return percent(c.Ratio.Value) > 0 }
+
+// percent is a ratio's change, rounded as it is shown, so that one too small to show has no sign or colour.
+func percent(ratio float64) float64 { return math.Round(1000*(ratio-1)) / 10 }
+
+func signed(ratio float64) string {
+	switch change := percent(ratio); {
+	case change > 0:
+		return fmt.Sprintf("+%.1f%%", change)
+	case change < 0:
+		return fmt.Sprintf("−%.1f%%", -change)
 	}
-	switch {
-	case timed && dr.MeanError > 0:
-		last = card{"Mean error", sim.Ratio{Value: r.MeanError / dr.MeanError}, drError, ownError, "", "At the same rate of updates."}
-	case r.AtEqualError == 0:
-		last.Unit = "dr never had this error"
-	}
-	return []card{
-		{"Messages", r.OverDR.Messages, report.Count(dr.Messages), report.Count(r.Messages), "", "Each is one update of one avatar."},
-		{"Payload", r.OverDR.Payload, report.Number(dr.PayloadKbps), report.Number(r.PayloadKbps), "kbit/s", "If updates ride in your own packets."},
-		{"On the wire", r.OverDR.Wire, report.Number(dr.WireKbps), report.Number(r.WireKbps), "kbit/s", "With packet, UDP and IP headers."},
-		last,
-	}
+	return "0.0%"
 }

@@ -5,16 +5,13 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/eval"
-	"github.com/mlreckon/mlreckon/internal/whole"
+	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
@@ -26,9 +23,12 @@ var ErrNoHoldout = errors.New("a report scores the held-out part, and nothing is
 
 // A Page is all that a report shows.
 type Page struct {
+	// Command is what made the outcome. The page's next steps repeat it.
+	Command Command
+
 	outcome    *train.Outcome
-	traffic    []*sim.Report // by rising threshold, or falling rate
-	latency    []*sim.Report
+	sweeps     sweeps
+	bits       []fieldBits // for delta, and for entropy if it was trained
 	twoPhase   []report.Table
 	noTwoPhase error // why there are no two-phase tables
 	scene      scene
@@ -39,12 +39,14 @@ func Measure(ctx context.Context, o *train.Outcome, progress func(stage string, 
 	if len(o.HeldOut) == 0 {
 		return nil, ErrNoHoldout
 	}
-	p, sample := &Page{outcome: o}, excerpts(o.HeldOut, sweepSamples)
+	p := &Page{outcome: o}
 	var err error
-	if p.traffic, err = sweep(ctx, trafficPlans(o), loaded(sample), func(share float64) { progress("sweeping traffic", share) }); err != nil {
+	if p.sweeps, err = sweep(ctx, o, p.models(p.featured()...), func(share float64) { progress("sweeping", share) }); err != nil {
 		return nil, err
 	}
-	if p.latency, err = sweep(ctx, latencyPlans(o, sample), loaded(sample), func(share float64) { progress("sweeping latency", share) }); err != nil {
+
+	progress("counting bits", 0)
+	if p.bits, err = countBits(ctx, o, p.models("delta", "entropy")); err != nil {
 		return nil, err
 	}
 
@@ -59,23 +61,35 @@ func Measure(ctx context.Context, o *train.Outcome, progress func(stage string, 
 	}
 
 	progress("filming", 0)
-	if p.scene, err = film(ctx, o, p.rival()); err != nil {
+	if p.scene, err = film(ctx, o, p.models("dr", p.rival())); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-// rival names the predictor that is set against dead reckoning: the recommended
-// one or, if that is dead reckoning itself, the other that sends least.
+// rival names the predictor that is set against dead reckoning: the best for threshold
+// updates or, if that is dead reckoning itself, the other that sends the fewest messages.
 func (p *Page) rival() string {
-	if p.outcome.Recommended != "dr" {
-		return p.outcome.Recommended
+	if p.outcome.BestUpdates != "dr" {
+		return p.outcome.BestUpdates
 	}
-	ranked := p.ranked()
-	if ranked[0].Predictor == "dr" {
-		return ranked[1].Predictor
+	return slices.MinFunc(
+		slices.DeleteFunc(slices.Clone(p.outcome.Summary.Results), func(r sim.Result) bool { return r.Snapshots || r.Predictor == "dr" }),
+		func(a, b sim.Result) int { return cmp.Compare(a.Messages, b.Messages) }).Predictor
+}
+
+// featured names the predictors that the page is about: each baseline, and what would replace it.
+func (p *Page) featured() []string { return train.Names(p.models("delta", "entropy", "dr", p.rival())) }
+
+// models returns those of the named predictors that the outcome has.
+func (p *Page) models(names ...string) (models []*predictor.Model) {
+	all := p.outcome.Predictors()
+	for _, name := range names {
+		if i := slices.Index(train.Names(all), name); i >= 0 {
+			models = append(models, all[i])
+		}
 	}
-	return ranked[0].Predictor
+	return models
 }
 
 func loaded(traces []*trace.Trace) []trace.Source {
@@ -84,22 +98,4 @@ func loaded(traces []*trace.Trace) []trace.Source {
 		sources[i] = trace.Loaded(tr)
 	}
 	return sources
-}
-
-// Writable reports, before any long work, a path that a page cannot be written to.
-// It lets a page replace only a file named as one, so that no slip costs a trace.
-func Writable(path string) error {
-	ext := strings.ToLower(filepath.Ext(path))
-	switch info, err := os.Stat(path); {
-	case path == "":
-		return errors.New("the file for the page has no name")
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
-		return err
-	case info.IsDir():
-		return fmt.Errorf("%s is not a file, and the page needs one", path)
-	case info.Mode().IsRegular() && info.Size() > 0 && ext != ".html" && ext != ".htm":
-		return fmt.Errorf("%s exists, and a page replaces only an .html file", path)
-	}
-	return whole.Check(path)
 }

@@ -1,17 +1,20 @@
 package page
 
 import (
-	"bytes"
 	"context"
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
@@ -22,14 +25,15 @@ const hostileFile = `<script>alert("file")<!--.csv`
 
 var hostileNames = []string{"<script>", "</script>", "</script><img src=x onerror=alert(1)>", `"><!--`}
 
-// trained is a small run on traces whose names are markup.
+// trained is a small run on traces whose names are markup. The first avatar is away for 7 s in every 20.
 var trained = sync.OnceValues(func() (*train.Outcome, error) {
 	tr := play.Random(1, len(hostileNames), 1500)
 	tr.Name = filepath.Join("private-folder", hostileFile)
 	for i := range tr.Tracks {
 		tr.Tracks[i].ID = hostileNames[i]
 	}
-	opts := train.Options{Models: []string{"reptree"}, Holdout: 0.4, Seed: 1}
+	tr.Tracks[0].Samples = slices.DeleteFunc(tr.Tracks[0].Samples, func(s trace.Sample) bool { return math.Mod(s.T, 20) > 13 })
+	opts := train.Options{Models: []string{"entropy", "reptree"}, Holdout: 0.4, Seed: 1}
 	return train.Run(context.Background(), []trace.Source{trace.Loaded(tr)}, opts)
 })
 
@@ -45,45 +49,88 @@ func outcome(t *testing.T) *train.Outcome {
 
 func quiet(string, float64) {}
 
-func measure(t *testing.T, o *train.Outcome) (*Page, string) {
+func measured(t *testing.T, o *train.Outcome) *Page {
 	t.Helper()
 	p, err := Measure(t.Context(), o, quiet)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var html bytes.Buffer
+	p.Command = Command{Traces: []string{"/" + o.Training.Files[0].Name}, Flags: []Flag{{"where", hostileNames[2]}}, Models: "models"}
+	return p
+}
+
+var shared *Page
+
+// page returns a copy of the small run's page that a test may change, as it may its outcome.
+func page(t *testing.T) *Page {
+	t.Helper()
+	if shared == nil {
+		shared = measured(t, outcome(t))
+	}
+	p := new(*shared)
+	p.outcome = outcome(t)
+	return p
+}
+
+func written(t *testing.T, p *Page) string {
+	t.Helper()
+	var html strings.Builder
 	if err := p.Write(&html); err != nil {
 		t.Fatal(err)
 	}
-	return p, html.String()
-}
-
-func TestPageSaysWhatWasMeasured(t *testing.T) {
-	o := outcome(t)
-	p, html := measure(t, o)
-	for _, want := range []string{
-		"Use <em>" + o.Recommended, report.Number(o.Result(p.rival()).WireKbps) + "</b> kbit/s",
-		"Synthetic data.", "At equal mean error (synthetic data)", "not retrained", "Both phases", "Phase 1",
-	} {
-		if !strings.Contains(html, want) {
-			t.Errorf("the page lacks %q", want)
-		}
-	}
-	for _, unwanted := range []string{"private-folder", "NaN", "ZgotmplZ", hostileFile} {
-		if strings.Contains(html, unwanted) {
+	for _, unwanted := range []string{"private-folder", "NaN", "Inf", "ZgotmplZ", hostileFile} {
+		if strings.Contains(pictures.ReplaceAllString(html.String(), ""), unwanted) {
 			t.Errorf("the page holds %q", unwanted)
 		}
 	}
-	// So small a held-out part is swept and mapped whole, and must agree with the summary.
-	for i, want := range o.Summary.Results {
-		if got := p.traffic[2].Results[i]; got != want {
-			t.Errorf("the sweep's middle point is %+v, and the summary has %+v", got, want)
+	return html.String()
+}
+
+var pictures = regexp.MustCompile(`base64,[^"]*`)
+
+func wantInOrder(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		_, rest, found := strings.Cut(text, part)
+		if !found {
+			t.Errorf("no %q in its place", part)
+			return
+		}
+		text = rest
+	}
+}
+
+func TestPageAnswersInOrder(t *testing.T) {
+	p := page(t)
+	o := p.outcome
+	wantInOrder(t, written(t, p),
+		"Synthetic data.", ">"+o.Recommended+"</em>",
+		"What do I send today?", rounded(o.Result("delta").PayloadKbps)+"</b> kbit/s", rounded(o.Result("dr").WireKbps)+"</b> kbit/s",
+		"What would I send?", "against delta", rounded(o.Result("entropy").PayloadKbps)+"</b> kbit/s", "against dr",
+		"What does it cost?", "On a perfect link (synthetic data)", "View delay", "Pops", "2% loss",
+		"What do I do next?", "YOUR-TRACES", "predictor.NewSender",
+		"Which predictor", p.models("entropy")[0].About(), p.models("reptree")[0].About(),
+		"not retrained", "pos="+report.Number(coarsePosition(o).Step), "Where do the bits go?", "Both phases")
+}
+
+// So small a held-out part is swept and mapped whole.
+func TestSweepsAgreeWithTheSummary(t *testing.T) {
+	p := page(t)
+	o, middle := p.outcome, slices.Index(multiples, 1)
+	for _, r := range slices.Concat(p.sweeps.updates[middle].Results, p.sweeps.latency[0].Results) {
+		if want := o.Result(r.Predictor); r.PayloadBytes != want.PayloadBytes || r.MeanError != want.MeanError {
+			t.Errorf("a sweep has %+v, and the summary %+v", r, want)
 		}
 	}
-	for i := 1; i < len(p.latency); i++ {
-		if before, after := p.latency[i-1].Results[0], p.latency[i].Results[0]; after.MeanError <= before.MeanError {
-			t.Errorf("the error is no greater at %g ms than at %g ms", after.LatencyMS, before.LatencyMS)
+	for _, trials := range [][]trial{p.sweeps.updates, p.sweeps.snapshots, p.sweeps.latency} {
+		for i := 1; i < len(trials); i++ {
+			if trials[i].Results[0].MeanError <= trials[i-1].Results[0].MeanError {
+				t.Errorf("the error is no greater at %g than at %g", trials[i].setting, trials[i-1].setting)
+			}
 		}
+	}
+	if got, want := p.sweeps.snapshots[middle].Fields, sim.Describe(o.Coarse.Config.Classes); got != want {
+		t.Errorf("the middle step is %s, and the model was fitted to %s", got, want)
 	}
 	for _, m := range p.scene.maps {
 		if want := o.Result(m.predictor).Messages; int64(m.updates) != want {
@@ -92,32 +139,57 @@ func TestPageSaysWhatWasMeasured(t *testing.T) {
 	}
 }
 
+func TestCountedBitsAreTheSimulatedPayloadLessFraming(t *testing.T) {
+	for _, latency := range []float64{0, 0.12} {
+		o := outcome(t)
+		o.Training, o.HeldOut = new(*o.Training), []*trace.Trace{play.Random(2, 40, 300)}
+		o.Training.Latency = latency
+		models := (&Page{outcome: o}).models("delta", "entropy")
+		plan := quick(o.Plan())
+		plan.Models = models
+		var err error
+		if o.Summary, err = plan.Run(t.Context(), loaded(o.HeldOut)); err != nil {
+			t.Fatal(err)
+		}
+		counts, err := countBits(t.Context(), o, models)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, b := range counts {
+			const mostFraming = 0.1 // of a crowd's payload
+			share := b.framing([]string{"pos", "facing"}) / float64(8*b.simulated.PayloadBytes)
+			if share <= 0 || share > mostFraming || b.fields["facing"] <= 0 || b.fields["facing"] >= b.fields["pos"] {
+				t.Errorf("%s at a latency of %g s: framing is %.3f of the payload, and the fields are %v", b.simulated.Predictor, latency, share, b.fields)
+			}
+		}
+	}
+}
+
 func TestSameBytesOnAnyCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	_, one := measure(t, outcome(t))
+	one := written(t, measured(t, outcome(t)))
 	runtime.GOMAXPROCS(4)
-	if _, four := measure(t, outcome(t)); one != four {
+	if one != written(t, measured(t, outcome(t))) {
 		t.Error("the page differs between one core and four")
 	}
 }
 
-func TestReplicasKeepWithinTheThreshold(t *testing.T) {
-	p, _ := measure(t, outcome(t))
-	c := p.scene.clip
-	for name, replicas := range c.Replicas {
-		sent, worst := 0, 0.0
-		for i, r := range replicas {
-			if len(r.DX) != len(c.Avatars[i].T) {
-				t.Fatalf("%s: %d offsets for %d samples", name, len(r.DX), len(c.Avatars[i].T))
-			}
-			for k := range r.DX {
-				worst = max(worst, trace.Vec{X: float64(r.DX[k]), Y: float64(r.DY[k])}.Norm())
-			}
-			sent += len(r.Sent)
-		}
-		const rounding = 2
-		if threshold := float64(c.Threshold); sent == 0 || worst > threshold+rounding || worst < threshold/2 && name != "delta" {
-			t.Errorf("%s: %d updates, and a worst error of %g at a threshold of %g", name, sent, worst, threshold)
+func TestOtherRecommendations(t *testing.T) {
+	for _, tc := range []struct {
+		recommended, snapshots, updates string
+		want                            []string
+	}{
+		{"entropy", "entropy", "dr", []string{"payload bytes</b> than delta", "Keep dr"}},
+		{"delta", "delta", "dr", []string{"no model was shown to beat them", "Keep delta"}},
+		{"dr", "entropy", "dr", []string{"nothing was shown to beat it"}},
+		{"reptree", "entropy", "reptree", []string{"payload bytes</b> than dead reckoning", "reptree</span> in place of dr"}},
+	} {
+		p := page(t)
+		o := p.outcome
+		o.Recommended, o.BestSnapshots, o.BestUpdates = tc.recommended, tc.snapshots, tc.updates
+		p.sweeps.poor = nil // which has the former rival
+		if wantInOrder(t, written(t, p), append(tc.want, "Embed "+tc.recommended)...); p.rival() == "dr" {
+			t.Errorf("with %s recommended, dr is set against itself", tc.recommended)
 		}
 	}
 }
@@ -126,25 +198,30 @@ func TestOtherOutcomes(t *testing.T) {
 	still := func(ticks int) []*trace.Trace {
 		return []*trace.Trace{play.Path(ticks, func(float64) (trace.Vec, float64) { return trace.Vec{}, 0 })}
 	}
+	without := func(name string, models []*predictor.Model) []*predictor.Model {
+		return slices.DeleteFunc(slices.Clone(models), func(m *predictor.Model) bool { return m.Name == name })
+	}
 	for _, tc := range []struct {
 		name, want string
 		change     func(*train.Outcome)
 	}{
-		{"dr wins", "Use <em>dr</em>", func(o *train.Outcome) { o.Recommended = "dr" }},
-		{"no two-phase model", "there is no two-phase model", func(o *train.Outcome) { o.Models = o.Models[1:] }},
+		{"no entropy", "did not train entropy", func(o *train.Outcome) {
+			o.Models, o.Coarse, o.Recommended, o.BestSnapshots = without("entropy", o.Models), new(*o.Coarse), "delta", "delta"
+			o.Coarse.Models = without("entropy", o.Coarse.Models)
+		}},
+		{"no two-phase model", "there is no two-phase model", func(o *train.Outcome) { o.Models, o.BestUpdates = without("reptree", o.Models), "hold" }},
 		{"nobody moves", "no avatar moves", func(o *train.Outcome) { o.HeldOut = still(50) }},
 		{"one sample", "no avatar moves", func(o *train.Outcome) { o.HeldOut = still(1) }},
-		{"a timer", "a timer of 8 Hz", func(o *train.Outcome) {
+		{"a timer", "rate 8 Hz", func(o *train.Outcome) {
 			o.Training = new(*o.Training)
 			o.Training.Rate = 2
 		}},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			o := outcome(t)
+			o.HeldOut = []*trace.Trace{play.Random(2, 2, 200)}
 			tc.change(o)
-			if p, html := measure(t, o); !strings.Contains(html, tc.want) || strings.Contains(html, "NaN") || p.rival() == "dr" {
-				t.Errorf("the page lacks %q, holds NaN, or sets dr against itself", tc.want)
-			}
+			wantInOrder(t, written(t, measured(t, o)), tc.want)
 		})
 	}
 }
@@ -162,27 +239,20 @@ func TestMeasureStops(t *testing.T) {
 	}
 }
 
-func TestCardsShowALossAsOne(t *testing.T) {
-	worse := sim.Result{OverDR: sim.Ratios{Messages: sim.Ratio{Value: 0.75}, Payload: sim.Ratio{Value: 1.1}}}
-	if c := cards(sim.Result{}, worse, false); c[0].Change() != "−25.0%" || c[1].Change() != "+10.0%" || c[3].Change() != "–" {
-		t.Errorf("got %+v", c)
-	}
-}
-
-func TestCardsShowNoSignedZero(t *testing.T) {
-	for _, ratio := range []float64{0.9996, 1, 1.0004} {
-		if c := (card{Ratio: sim.Ratio{Value: ratio}}); c.Change() != "0.0%" || c.Worse() {
-			t.Errorf("a ratio of %g shows as %s, and worse is %t", ratio, c.Change(), c.Worse())
+func TestCardsShowAChange(t *testing.T) {
+	for _, tc := range []struct {
+		ratio         float64
+		change, words string
+		worse         bool
+	}{
+		{0.75, "−25.0%", "25.0% fewer", false},
+		{1.1, "+10.0%", "10.0% more", true},
+		{0.9996, "0.0%", "0.0% fewer", false},
+		{1.0004, "0.0%", "0.0% fewer", false},
+	} {
+		if c := (card{Ratio: sim.Ratio{Value: tc.ratio}}); c.Change() != tc.change || c.Words() != tc.words || c.Worse() != tc.worse {
+			t.Errorf("a ratio of %g shows as %s and %s, and worse is %t", tc.ratio, c.Change(), c.Words(), c.Worse())
 		}
-	}
-}
-
-func TestCardsNameTheirPredictorWhenDRWins(t *testing.T) {
-	o := outcome(t)
-	o.Recommended = "dr"
-	p, html := measure(t, o)
-	if got := strings.Count(html, ">"+p.rival()+" against dr</span></dt>"); got != 4 {
-		t.Errorf("%d of 4 cards name %s", got, p.rival())
 	}
 }
 
@@ -205,22 +275,12 @@ func TestWorkIsBounded(t *testing.T) {
 		}
 		total = 0
 		tracks := cast(traces[0], liveliest(traces[0], o.Training), o.Training)
-		for _, refs := range tracks {
-			total += len(refs)
+		for _, a := range tracks {
+			total += len(a.samples)
 		}
 		if total == 0 || total > clipSamples || len(tracks) > clipAvatars {
 			t.Errorf("%s: a clip of %d samples and %d avatars", name, total, len(tracks))
 		}
-	}
-}
-
-func TestClipFindsTheMovement(t *testing.T) {
-	const from, to = 300, 310
-	tr := play.Path(6000, func(t float64) (trace.Vec, float64) {
-		return trace.Vec{X: 1000 + play.Speed*(min(max(t, from), to)-from)}, 0
-	})
-	if s := liveliest(tr, outcome(t).Training); !s.holds(tr.Tracks[0].Samples[int((from+1)/play.Tick)]) {
-		t.Errorf("the shot %+v misses the only walk", s)
 	}
 }
 

@@ -1,60 +1,49 @@
-// Plays the clip that clip.go records. Each picture depends on the time alone, so scrubbing shows what playing does.
+// Plays the clip that clip.go records. Each picture depends on the controls alone, so scrubbing shows what playing does.
 {
   const FLASH_MS = 450;
   const TRAIL_MS = 2000;
   const FOLLOW_THRESHOLDS = 30; // the width of the view round a followed avatar
 
-  const [play, scrub, clock, speed, follow, data] =
-    ["play", "scrub", "clock", "speed", "follow", "clip"].map((id) => document.getElementById(id));
+  const [play, scrub, clock, speed, follow, following, data] =
+    ["play", "scrub", "clock", "speed", "follow", "following", "clip"].map((id) => document.getElementById(id));
   const clip = JSON.parse(data.textContent);
-  const panels = [...document.querySelectorAll(".panels figure")].map((figure) => ({
-    canvas: figure.querySelector("canvas"),
-    predictor: figure.querySelector("select"),
-    updates: figure.querySelector(".updates"),
-    color: getComputedStyle(figure).color,
-  }));
+  const panels = [...document.querySelectorAll(".panels figure")];
   let now = 0;
   let frame = null; // the pending animation frame, while playing
 
-  const joined = (avatar, i) => i > 0 && i < avatar.t.length && !avatar.jumps?.includes(i);
-  const latest = (avatar) => avatar.t.findLastIndex((t) => t <= now);
+  const seconds = (ms) => (ms / 1000).toFixed(1);
+  const placeOf = ([, x, y]) => [x, y];
 
-  // The point at a sample: the avatar's own, or its replica's if one is given.
-  const pointAt = (avatar, replica, i) =>
-    [avatar.x[i] + (replica?.dx[i] ?? 0), avatar.y[i] + (replica?.dy[i] ?? 0)];
-
-  // Every unbroken stretch of the true avatars' ways, which outline the level.
-  const routes = clip.avatars.flatMap((avatar) => {
-    const points = avatar.t.map((_, i) => pointAt(avatar, null, i));
-    return [0, ...(avatar.jumps ?? [])].map((start, k, starts) => points.slice(start, starts[k + 1]));
-  });
-
-  // The points from now back along the trail. There are none while the avatar is absent.
-  const trailOf = (avatar, replica) => {
-    const i = latest(avatar);
-    const seen = (k) => !replica?.unseen?.includes(k);
-    if (i < 0 || !seen(i)) return [];
-    const points = [pointAt(avatar, replica, i)];
-    if (joined(avatar, i + 1)) {
-      const share = (now - avatar.t[i]) / (avatar.t[i + 1] - avatar.t[i]);
-      const next = pointAt(avatar, replica, i + 1);
-      points.unshift(points[0].map((v, axis) => v + share * (next[axis] - v)));
-    } else if (now - avatar.t[i] > FLASH_MS) {
-      return [];
-    }
-    for (let k = i; joined(avatar, k) && seen(k - 1) && now - avatar.t[k] < TRAIL_MS; k--) {
-      points.push(pointAt(avatar, replica, k - 1));
-    }
-    return points;
+  // Where a stretch of keyframes is at a time within it.
+  const placeAt = (stretch, time) => {
+    const i = stretch.findLastIndex(([t]) => t <= time);
+    const [[t0, ...from], [t1, ...to]] = [stretch[i], stretch[i + 1] ?? stretch[i]];
+    const share = t1 > t0 ? (time - t0) / (t1 - t0) : 0;
+    return from.map((v, axis) => v + share * (to[axis] - v));
   };
 
-  const camera = () => {
-    const avatar = clip.avatars[follow.value];
-    if (!avatar) return { centre: [clip.side / 2, clip.side / 2], side: clip.side };
-    return {
-      centre: trailOf(avatar)[0] ?? pointAt(avatar, null, Math.max(latest(avatar), 0)),
-      side: Math.min(Math.max(FOLLOW_THRESHOLDS * clip.threshold, clip.side / 12), clip.side / 2),
-    };
+  // The points from now back along a route. There are none while its avatar is absent.
+  const trailOf = (route) => {
+    const stretch = route?.findLast(([[t]]) => t <= now);
+    if (!stretch || now > stretch.at(-1)[0] + FLASH_MS) return [];
+    const since = Math.max(now - TRAIL_MS, stretch[0][0]);
+    const between = stretch.filter(([t]) => t > since && t < now).map(placeOf);
+    return [placeAt(stretch, now), ...between.reverse(), placeAt(stretch, since)];
+  };
+
+  // A followed avatar that is absent is looked for among everyone.
+  const camera = (followed) => {
+    const [centre] = trailOf(followed?.route);
+    if (!centre) return { centre: [clip.side / 2, clip.side / 2], side: clip.side };
+    return { centre, side: Math.min(Math.max(FOLLOW_THRESHOLDS * clip.threshold, clip.side / 6), clip.side / 2) };
+  };
+
+  const describe = (followed) => {
+    if (!followed) return "The counts are of every avatar in the clip.";
+    if (trailOf(followed.route).length > 0) return `The counts are of ${followed.name} alone.`;
+    const next = followed.route.find(([[t]]) => t > now);
+    const when = next ? `It appears at ${seconds(next[0][0])} s.` : `It left at ${seconds(followed.route.at(-1).at(-1)[0])} s.`;
+    return `${followed.name} is not in the game now. ${when}`;
   };
 
   // A pen takes points in the clip's steps, and sizes in CSS pixels, which a small panel shrinks.
@@ -87,46 +76,62 @@
     };
   };
 
+  // The true avatars' routes outline the level.
   const drawGround = (pen) => {
     for (let at = 0; at <= clip.side; at += clip.side / 10) {
       pen.line([[at, 0], [at, clip.side]], "#fff", 0.04, 1);
       pen.line([[0, at], [clip.side, at]], "#fff", 0.04, 1);
     }
-    for (const route of routes) pen.line(route, "#fff", 0.1, 1);
+    for (const stretch of clip.avatars.flatMap(({ route }) => route)) pen.line(stretch.map(placeOf), "#fff", 0.1, 1);
   };
 
-  // Returns how many updates the avatar has had so far.
-  const drawAvatar = (pen, color, avatar, replica) => {
-    const trail = trailOf(avatar, replica);
-    const sent = replica?.sent?.filter((i) => avatar.t[i] <= now) ?? [];
-    if (trail.length === 0) return sent.length;
+  const drawAvatar = (pen, color, trail) => {
+    if (trail.length === 0) return;
     pen.line(trail, color, 0.4, 1.5);
-    if (replica) {
-      const [truth] = trailOf(avatar);
-      pen.line([trail[0], truth], "#fff", 0.8, 1);
+    pen.circle(trail[0], 3.5, color, 1, true);
+  };
+
+  // Updated is the time of the update to flash for, if there is one.
+  const drawReplica = (pen, color, trail, [truth], updated) => {
+    if (truth) {
+      pen.line([trail[0] ?? truth, truth], "#fff", 0.8, 1);
       pen.circle(truth, 2, "#fff", 0.8, true);
     }
-    pen.circle(trail[0], 3.5, color, 1, true);
-    const age = (now - avatar.t[sent.at(-1)]) / FLASH_MS;
-    if (age < 1) {
+    drawAvatar(pen, color, trail);
+    const age = (now - updated) / FLASH_MS;
+    if (age < 1 && trail.length > 0) {
       pen.circle(trail[0], 6 + 9 * age, color, 0.35 * (1 - age), true);
       pen.circle(trail[0], 6 + 9 * age, color, 1 - age, false);
     }
-    return sent.length;
+  };
+
+  const drawReplicas = (pen, panel, followed) => {
+    const [option] = panel.querySelector("select").selectedOptions;
+    panel.className = `replicas ${option.className}`;
+    const { color } = getComputedStyle(panel);
+    const { snapshots, routes, sent } = clip.predictors[option.value];
+    let count = 0;
+    clip.avatars.forEach((avatar, i) => {
+      const times = sent[i].filter((t) => t <= now);
+      if (!followed || avatar === followed) count += times.length;
+      drawReplica(pen, color, trailOf(routes[i]), trailOf(avatar.route), snapshots ? undefined : times.at(-1));
+    });
+    panel.querySelector(".sent").textContent = count;
+    panel.querySelector(".counted").textContent = (snapshots ? "snapshot" : "update") + (count === 1 ? "" : "s");
   };
 
   const draw = () => {
-    const view = camera();
-    for (const { canvas, predictor, updates, color } of panels) {
-      const pen = penFor(canvas, view);
-      const replicas = predictor && clip.replicas[predictor.value];
+    const followed = clip.avatars[follow.value];
+    for (const panel of panels) {
+      const pen = penFor(panel.querySelector("canvas"), camera(followed));
       drawGround(pen);
-      const sent = clip.avatars.reduce((sum, avatar, i) => sum + drawAvatar(pen, color, avatar, replicas?.[i]), 0);
-      if (updates) updates.textContent = sent;
+      if (panel.matches(".replicas")) drawReplicas(pen, panel, followed);
+      else for (const { route } of clip.avatars) drawAvatar(pen, "#fff", trailOf(route));
     }
     scrub.value = now;
-    clock.textContent = `${(now / 1000).toFixed(1)} / ${(clip.length / 1000).toFixed(1)} s`;
-    scrub.ariaValueText = clock.textContent;
+    clock.textContent = scrub.ariaValueText = `${seconds(now)} / ${seconds(clip.length)} s`;
+    // A screen reader speaks the status each time that it is set.
+    if (following.textContent !== describe(followed)) following.textContent = describe(followed);
   };
 
   const pause = () => {
@@ -165,7 +170,8 @@
     event.preventDefault();
     seek(now + 200 * direction);
   });
-  document.querySelector(".player").addEventListener("change", draw);
+  play.form.addEventListener("change", draw);
+  play.form.addEventListener("submit", (event) => event.preventDefault()); // as Enter on the slider would
   addEventListener("resize", draw);
   draw();
 }

@@ -28,9 +28,9 @@ type updateMap struct {
 	cells     *chart.Map
 }
 
-// film maps the updates of dead reckoning and a rival, and records a clip of
+// film maps the updates of some predictors, and records a clip of
 // every predictor, in the held-out trace with the most movement.
-func film(ctx context.Context, o *train.Outcome, rival string) (scene, error) {
+func film(ctx context.Context, o *train.Outcome, mapped []*predictor.Model) (scene, error) {
 	var s scene
 	most := -1
 	for _, tr := range o.HeldOut {
@@ -44,18 +44,17 @@ func film(ctx context.Context, o *train.Outcome, rival string) (scene, error) {
 	}
 	s.world = excerpt(s.world, sceneSamples)
 
-	plan, replay, bounds := o.Plan(), sim.NewReplay(s.world), boundsOf(s.world, o.Training.Speed)
-	for _, name := range []string{"dr", rival} {
-		m := updateMap{predictor: name, cells: &chart.Map{X: bounds.x, Y: bounds.y, Side: bounds.side}}
-		model := plan.Models[slices.Index(train.Names(plan.Models), name)]
-		err := watch(ctx, plan, model, replay, func(shown sim.Shown) {
+	plan, replay, bounds := quick(o.Plan()), sim.NewReplay(s.world), boundsOf(samplesOf(s.world), o.Training.Speed)
+	for _, model := range mapped {
+		m := updateMap{predictor: model.Name, cells: &chart.Map{X: bounds.x, Y: bounds.y, Side: bounds.side}}
+		opts := optionsFor(plan, model)
+		opts.Visit = func(shown sim.Shown) {
 			pos := sampleAt(s.world, shown.Ref).Pos
-			m.cells.Visit(pos.X, pos.Y, shown.Sent)
-			if shown.Sent {
+			if m.cells.Visit(pos.X, pos.Y, shown.Sent); shown.Sent {
 				m.updates++
 			}
-		})
-		if err != nil {
+		}
+		if _, err := replay.Run(ctx, opts); err != nil {
 			return scene{}, err
 		}
 		s.maps = append(s.maps, m)
@@ -65,12 +64,15 @@ func film(ctx context.Context, o *train.Outcome, rival string) (scene, error) {
 	return s, err
 }
 
-// watch replays one model of a plan, and visits each sample as the receiver shows it.
-func watch(ctx context.Context, plan *sim.Plan, m *predictor.Model, replay *sim.Replay, visit func(sim.Shown)) error {
-	opts := plan.Options(m, plan.Thresholds[0], plan.Latencies[0])
-	opts.Visit = visit
-	_, err := replay.Run(ctx, opts)
-	return err
+func optionsFor(plan *sim.Plan, m *predictor.Model) sim.Options {
+	return plan.Options(m, plan.Thresholds[0], plan.Latencies[0])
+}
+
+func samplesOf(tr *trace.Trace) (samples []trace.Sample) {
+	for _, track := range tr.Tracks {
+		samples = append(samples, track.Samples...)
+	}
+	return samples
 }
 
 func sampleAt(tr *trace.Trace, ref trace.Ref) trace.Sample {
@@ -101,13 +103,11 @@ func (q square) holds(p trace.Vec) bool {
 	return p.X >= q.x && p.X <= q.x+q.side && p.Y >= q.y && p.Y <= q.y+q.side
 }
 
-// boundsOf returns a square at least so wide, round all but the strays among a trace's samples.
-func boundsOf(tr *trace.Trace, least float64) square {
+// boundsOf returns a square at least so wide, round all but the strays among some samples.
+func boundsOf(samples []trace.Sample, least float64) square {
 	var xs, ys []float64
-	for _, track := range tr.Tracks {
-		for _, s := range track.Samples {
-			xs, ys = append(xs, s.Pos.X), append(ys, s.Pos.Y)
-		}
+	for _, s := range samples {
+		xs, ys = append(xs, s.Pos.X), append(ys, s.Pos.Y)
 	}
 	slices.Sort(xs)
 	slices.Sort(ys)

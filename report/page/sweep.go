@@ -2,40 +2,104 @@ package page
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/sim/link"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"
 )
 
-const (
-	sweepSamples = 50_000 // each is replayed some 150 times
-	sweepTraces  = 8
-	// shortestExcerpt, in seconds, keeps first updates a small share of the traffic.
-	shortestExcerpt = 30
-)
+const sweepSamples = 50_000 // each is replayed some 200 times
 
-// trafficPlans loosens the sender step by step: its threshold or, if it sends on a timer, its rate.
-func trafficPlans(o *train.Outcome) []*sim.Plan {
-	var plans []*sim.Plan
-	for _, looser := range []float64{0.25, 0.5, 1, 2, 4} {
-		plan := o.Plan()
-		if plan.Config.Rate > 0 {
-			plan.Config.Rate /= looser
-		} else {
-			plan.Thresholds = []float64{looser * o.Training.Threshold}
-		}
-		plans = append(plans, plan)
-	}
-	return plans
+// multiples are those of the trained threshold, period or step that a sweep tries.
+var multiples = []float64{0.25, 0.5, 1, 2, 4}
+
+// poorLink is a connection that a game must still play well on.
+var poorLink = link.Config{Latency: 50 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.02}
+
+// sweeps holds the simulations of excerpts of the held-out part.
+type sweeps struct {
+	updates, snapshots []trial // one for each of the multiples
+	latency            []trial
+	poor               []trial // on the poor link, unless the tracks are too short for a delay
 }
 
-// latencyPlans delays by whole ticks. Error is scored only at the recorded
+// A trial is one simulation of a sweep.
+type trial struct {
+	setting float64 // what the sweep varies
+	plan    *sim.Plan
+	*sim.Report
+}
+
+// sweep runs every sweep. Only the featured models are tried on the poor link, where each frame is drawn.
+func sweep(ctx context.Context, o *train.Outcome, featured []*predictor.Model, progress func(share float64)) (sweeps, error) {
+	sample := excerpts(o.HeldOut, sweepSamples)
+	s := sweeps{updates: updateTrials(o), snapshots: snapshotTrials(o), latency: latencyTrials(o, sample)}
+	if len(s.latency) > 1 {
+		plan := o.Plan()
+		plan.Models, plan.Network.Link, plan.Latencies = featured, poorLink, []time.Duration{poorLink.Latency}
+		s.poor = []trial{{plan: plan}}
+	}
+	all := [][]trial{s.updates, s.snapshots, s.latency, s.poor}
+	done, total := 0, len(slices.Concat(all...))
+	for _, trials := range all {
+		for i := range trials {
+			progress(float64(done) / float64(total))
+			var err error
+			if trials[i].Report, err = trials[i].plan.Run(ctx, loaded(sample)); err != nil {
+				return sweeps{}, err
+			}
+			done++
+		}
+	}
+	return s, nil
+}
+
+// quick returns a copy of a plan that does not draw each frame, and so measures no pops or view delay.
+func quick(plan *sim.Plan) *sim.Plan {
+	plan = new(*plan)
+	plan.Speed = 0
+	return plan
+}
+
+// updateTrials loosens the threshold step by step or, if updates are sent on a timer, lowers its rate.
+func updateTrials(o *train.Outcome) (trials []trial) {
+	for _, looser := range multiples {
+		t := trial{setting: looser * o.Training.Threshold, plan: quick(o.Plan())}
+		t.plan.Models = slices.DeleteFunc(t.plan.Models, (*predictor.Model).Snapshots)
+		if o.Training.Rate > 0 {
+			t.setting = o.Training.Rate / looser
+			t.plan.Config.Rate = t.setting
+		} else {
+			t.plan.Thresholds = []float64{t.setting}
+		}
+		trials = append(trials, t)
+	}
+	return trials
+}
+
+// snapshotTrials sends the position alone, in ever longer steps.
+func snapshotTrials(o *train.Outcome) (trials []trial) {
+	for _, looser := range multiples {
+		pos := coarsePosition(o)
+		pos.Step *= looser
+		plan := quick(o.Coarse)
+		plan.Config.Classes = sim.DefaultClasses(o.Training.Game, []predictor.Field{pos})
+		trials = append(trials, trial{setting: pos.Step, plan: plan})
+	}
+	return trials
+}
+
+// coarsePosition returns the field with which snapshots have about dead reckoning's mean error.
+func coarsePosition(o *train.Outcome) predictor.Field { return o.Coarse.Config.Classes[0].Fields[0] }
+
+// latencyTrials delays by whole ticks. Error is scored only at the recorded
 // samples, so a part of a tick would cost as much as all of it. It stops
 // short of a delay that outlasts every track, which would leave nothing to score.
-func latencyPlans(o *train.Outcome, traces []*trace.Trace) []*sim.Plan {
+func latencyTrials(o *train.Outcome, traces []*trace.Trace) (trials []trial) {
 	longest := 0.0
 	for _, tr := range traces {
 		for _, track := range tr.Tracks {
@@ -43,65 +107,13 @@ func latencyPlans(o *train.Outcome, traces []*trace.Trace) []*sim.Plan {
 		}
 	}
 	step := min(trace.Duration(o.Training.WholeTicks(0.075)), link.MaxDelay/4)
-	var plans []*sim.Plan
 	for steps := range time.Duration(5) {
 		if steps > 0 && (steps*step).Seconds() >= longest {
 			break
 		}
-		plan := o.Plan()
+		plan := quick(o.Plan())
 		plan.Latencies = []time.Duration{steps * step}
-		plans = append(plans, plan)
+		trials = append(trials, trial{setting: 1000 * (steps * step).Seconds(), plan: plan})
 	}
-	return plans
-}
-
-func sweep(ctx context.Context, plans []*sim.Plan, sources []trace.Source, progress func(share float64)) ([]*sim.Report, error) {
-	reports := make([]*sim.Report, len(plans))
-	for i, plan := range plans {
-		progress(float64(i) / float64(len(plans)))
-		var err error
-		if reports[i], err = plan.Run(ctx, sources); err != nil {
-			return nil, err
-		}
-	}
-	return reports, nil
-}
-
-// excerpts returns about limit samples at most, from a few traces spread over the list.
-func excerpts(traces []*trace.Trace, limit int) []*trace.Trace {
-	total := 0
-	for _, tr := range traces {
-		total += tr.Samples()
-	}
-	if total <= limit {
-		return traces
-	}
-	cuts := make([]*trace.Trace, min(len(traces), sweepTraces))
-	for i := range cuts {
-		cuts[i] = excerpt(traces[i*len(traces)/len(cuts)], limit/len(cuts))
-	}
-	return cuts
-}
-
-// excerpt returns about limit samples from the middle of a trace. A crowd that
-// would use them up in a moment is thinned.
-func excerpt(tr *trace.Trace, limit int) *trace.Trace {
-	skip := (tr.Samples() - limit) / 2
-	if skip <= 0 {
-		return tr
-	}
-	from, _ := tr.Span()
-	to, passed := from, 0
-	for t, refs := range tr.Timeline().All() {
-		if to = t; passed <= skip {
-			from = t
-		} else if passed >= skip+limit && t >= from+shortestExcerpt {
-			break
-		}
-		passed += len(refs)
-	}
-	if cut := tr.Between(from, to); len(cut.Tracks) > 0 {
-		tr = cut
-	}
-	return tr.Clone(limit)
+	return trials
 }

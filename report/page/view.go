@@ -1,15 +1,14 @@
 package page
 
 import (
-	"cmp"
-	_ "embed"
+	"embed"
 	"fmt"
 	"html/template"
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/report/chart"
 	"github.com/mlreckon/mlreckon/sim"
@@ -17,25 +16,27 @@ import (
 )
 
 var (
-	//go:embed page.html
-	layout string
+	//go:embed *.html
+	layouts embed.FS
 	//go:embed page.css
-	style string
-	//go:embed compare.js
-	compareScript string
+	styleSheet string
 	//go:embed replay.js
 	replayScript string
 )
 
 // Write writes the page. The same page gives the same bytes.
 func (p *Page) Write(w io.Writer) error {
-	t, err := template.New("page").Funcs(template.FuncMap{
-		"count":  report.Count[int],
-		"number": report.Number,
-		"svg":    func(s chart.SVG) template.HTML { return template.HTML(s) },
-		"style":  func() template.CSS { return template.CSS(style) },
-		"script": func() template.JS { return template.JS(compareScript + replayScript) },
-	}).Parse(layout)
+	t, err := template.New("page.html").Funcs(template.FuncMap{
+		"count":      report.Count[int],
+		"number":     report.Number,
+		"rounded":    rounded,
+		"caption":    p.caption,
+		"style":      p.style,
+		"color":      func(name string) string { return chart.ColorName(p.style(name).Color) },
+		"svg":        func(s chart.SVG) template.HTML { return template.HTML(s.Themed()) },
+		"styleSheet": func() template.CSS { return template.CSS(styleSheet) },
+		"script":     func() template.JS { return template.JS(replayScript) },
+	}).ParseFS(layouts, "*.html")
 	if err != nil {
 		return err
 	}
@@ -46,28 +47,34 @@ func (p *Page) Write(w io.Writer) error {
 	return t.Execute(w, v)
 }
 
-// A view is what page.html reads.
+// A view is what the HTML templates read.
 type view struct {
 	*train.Outcome
-	Subject, Caveat, Recommendation string
-	Rival                           string
-	Predictors                      []string
-	Cards                           []card
+	Subject, Caveat  string
+	Featured, Others []string // predictors
 
-	Ranking          []figure
-	Tables           []report.Table
-	Traffic, Latency sweepView
-	TwoPhase         []report.Table
-	BothPhases       report.Table
-	NoTwoPhase       error
+	Snapshots, Updates kind
+	Fields             string
+	Costs              []report.Table
+	ModelKB            float64 // of entropy, on the client
+	Next               steps
+
+	SnapshotModels, UpdateModels []*predictor.Model
+	Ranking, TradeOff, Latency   figures
+	SweptSamples                 int
+	CoarseStep                   float64
+	Bits                         []bitRow
 
 	World     string
-	Maps      []figure
-	Key       []chart.Shade
 	Clip      *clip
 	ClipWidth float64
 	Panels    []string // the predictors that the replay opens with
+	Maps      []figure
+	Key       []chart.Shade
 
+	TwoPhase     []report.Table
+	BothPhases   report.Table
+	NoTwoPhase   error
 	Data         report.Table
 	HeldOutFiles []string
 }
@@ -76,20 +83,42 @@ func (p *Page) view() (*view, error) {
 	o := p.outcome
 	v := &view{
 		Outcome: o, Subject: subject(o), Caveat: report.Caveat(o.Summary.Synthetic, o.Summary.InSample),
-		Recommendation: strings.Join(report.Recommendation(o).Notes, " "),
-		Rival:          p.rival(), Predictors: train.Names(o.Predictors()),
-		Cards: cards(o.Result("dr"), o.Result(p.rival()), o.Training.Rate > 0), Tables: report.Simulation(o.Summary),
-		Traffic: p.trafficView(), Latency: p.latencyView(), NoTwoPhase: p.noTwoPhase,
-		World: fileName(p.scene.world.Name), Clip: p.scene.clip, ClipWidth: p.scene.clip.view.side, Panels: []string{"dr", p.rival()},
-		Data: report.TrainingData(o), HeldOutFiles: heldOutFiles(o),
+		Featured: p.featured(), Others: p.names()[len(p.featured()):],
+		Snapshots: p.snapshotKind(), Updates: p.updateKind(), Fields: sim.Describe(o.Training.Classes), Costs: p.costTables(),
+		TradeOff: p.tradeOff(), Latency: p.latencies(), SweptSamples: int(p.sweeps.latency[0].Results[0].Samples),
+		CoarseStep: coarsePosition(o).Step, Bits: p.bitRows(),
+		World: fileName(p.scene.world.Name), Clip: p.scene.clip, ClipWidth: p.scene.clip.view.side, Panels: []string{o.BestUpdates, o.BestSnapshots},
+		NoTwoPhase: p.noTwoPhase, Data: report.TrainingData(o), HeldOutFiles: heldOutFiles(o),
+	}
+	for _, m := range p.models(p.names()...) {
+		if m.Snapshots() {
+			v.SnapshotModels, v.ModelKB = append(v.SnapshotModels, m), v.ModelKB+float64(len(m.ClientFile()))/1000
+		} else {
+			v.UpdateModels = append(v.UpdateModels, m)
+		}
 	}
 	if last := len(p.twoPhase) - 1; last >= 0 {
 		v.TwoPhase, v.BothPhases = p.twoPhase[:last], p.twoPhase[last]
 	}
 	v.Maps, v.Key = p.maps()
+
+	recommended := v.Updates
+	if o.Best().Snapshots {
+		recommended = v.Snapshots
+	}
 	var err error
+	if v.Next, err = p.next(recommended); err != nil {
+		return nil, err
+	}
 	v.Ranking, err = p.ranking()
 	return v, err
+}
+
+// names returns every predictor's, the featured ones first.
+func (p *Page) names() []string {
+	featured := p.featured()
+	others := slices.DeleteFunc(train.Names(p.outcome.Predictors()), func(name string) bool { return slices.Contains(featured, name) })
+	return append(featured, others...)
 }
 
 // fileName leaves out the folders, since a page is for passing on.
@@ -118,10 +147,4 @@ func heldOutFiles(o *train.Outcome) []string {
 		return append(names[:most], fmt.Sprintf("and %d more", len(names)-most))
 	}
 	return names
-}
-
-// ranked returns the summary's results, the fewest messages first.
-func (p *Page) ranked() []sim.Result {
-	return slices.SortedStableFunc(slices.Values(p.outcome.Summary.Results),
-		func(a, b sim.Result) int { return cmp.Compare(a.Messages, b.Messages) })
 }

@@ -3,6 +3,7 @@
 package reporting
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/mlreckon/mlreckon/internal/app"
@@ -11,8 +12,8 @@ import (
 	"github.com/mlreckon/mlreckon/train"
 )
 
-// Run trains, and writes the page to a file.
-func Run(ctx context.Context, t *app.Training, file string, progress app.Progress) (*train.Outcome, error) {
+// Run trains, and writes the page to a file. Typed holds the flags that t came from.
+func Run(ctx context.Context, t *app.Training, typed []page.Flag, file string, progress app.Progress) (*train.Outcome, error) {
 	// Find now what would otherwise fail after training.
 	if t.Options.Holdout == 0 {
 		return nil, page.ErrNoHoldout
@@ -33,6 +34,7 @@ func Run(ctx context.Context, t *app.Training, file string, progress app.Progres
 	if err != nil {
 		return nil, err
 	}
+	p.Command = page.Command{Traces: t.Paths, Flags: typed, Models: string(cmp.Or(t.Folder, app.DefaultFolder)), Saved: t.Folder != ""}
 	if t.Folder != "" {
 		if err := t.Folder.Save(outcome.Models); err != nil {
 			return nil, err
