@@ -68,6 +68,16 @@ func TestLabelsOfOnePlaceStandApart(t *testing.T) {
 	}
 }
 
+func TestAnOptionalLineDoesNotSqueezeTheRest(t *testing.T) {
+	axes, layers := Lines(Axes{}, []Series{
+		{Points: []Point{{X: 1, Y: 1}, {X: 10, Y: 10}}},
+		{Points: []Point{{X: 1, Y: 12, Label: "near"}, {X: 10, Y: 1000, Label: "far"}}, Optional: true},
+	})
+	if ticks, labels := texts(t, axes), texts(t, layers[1].SVG); slices.Contains(ticks, "1000") || !slices.Equal(labels, []string{"near"}) {
+		t.Errorf("the axes say %q, and the optional line %q", ticks, labels)
+	}
+}
+
 func TestThemedChartsHaveNoColourOfTheirOwn(t *testing.T) {
 	svg, err := Bars(Width, "axis", []Bar{{Label: "a", Ratio: sim.Ratio{Value: 0.8, Interval: stats.Interval{Low: 0.7, High: 0.9}}, Color: Pink}})
 	if themed := svg.Themed(); err != nil || strings.Contains(themed, "#") || !strings.Contains(themed, "var(--"+ColorName(Pink)+")") {

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"image/color"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -15,7 +16,8 @@ type Series struct {
 	Name   string
 	Points []Point
 	Style
-	// Optional marks a series that is hidden until a reader asks for it. No label makes way for it.
+	// Optional marks a series that is hidden until a reader asks for it. No label
+	// makes way for it, and it is cut off where it strays far from the others.
 	Optional bool
 }
 
@@ -65,11 +67,10 @@ func Lines(axes Axes, series []Series) (SVG, []Layer) {
 	p, layers := newPlot(axes.X, ""), make([]Layer, len(series))
 	for i, s := range series {
 		s.Points = slices.DeleteFunc(slices.Clone(s.Points), func(at Point) bool { return axes.Logarithmic && min(at.X, at.Y) <= 0 })
-		for _, at := range s.Points {
-			p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = min(p.X.Min, at.X), max(p.X.Max, at.X), min(p.Y.Min, at.Y), max(p.Y.Max, at.Y)
-		}
 		layers[i].Series = s
 	}
+	p.X.Min, p.X.Max = extent(layers, func(at Point) float64 { return at.X })
+	p.Y.Min, p.Y.Max = extent(layers, func(at Point) float64 { return at.Y })
 	frame(&p.X, axes.Logarithmic)
 	frame(&p.Y, axes.Logarithmic)
 	p.Add(newGrid())
@@ -94,11 +95,31 @@ func Lines(axes Axes, series []Series) (SVG, []Layer) {
 	for _, optional := range []bool{false, true} {
 		for i := range layers {
 			if l := &layers[i]; l.Optional == optional {
-				l.SVG = render(Width, height, nil, func(c draw.Canvas) { l.draw(c, places(p, area, l.Points), &shared) })
+				l.SVG = render(Width, height, nil, func(c draw.Canvas) {
+					c.Rectangle = area.Rectangle
+					l.draw(c, places(p, area, l.Points), &shared)
+				})
 			}
 		}
 	}
 	return background, layers
+}
+
+// extent returns the range of one coordinate that a chart must show.
+func extent(layers []Layer, of func(Point) float64) (low, high float64) {
+	const stray = 1.4 // the factor by which optional series may widen it
+	span := func(optional bool) (low, high float64) {
+		low, high = math.Inf(1), math.Inf(-1)
+		for _, l := range layers {
+			for i := 0; i < len(l.Points) && l.Optional == optional; i++ {
+				low, high = min(low, of(l.Points[i])), max(high, of(l.Points[i]))
+			}
+		}
+		return low, high
+	}
+	low, high = span(false)
+	lower, higher := span(true)
+	return min(low, max(lower, low/stray)), max(high, min(higher, high*stray))
 }
 
 // places returns where points lie on a plot's data area.
@@ -116,7 +137,7 @@ func (s *Series) draw(c draw.Canvas, line []vg.Point, labels *labeller) {
 		labels = labels.clone()
 		labels.avoid(line)
 	}
-	c.StrokeLines(draw.LineStyle{Color: s.Color, Width: 2, Dashes: dashes[s.Stroke]}, line)
+	c.StrokeLines(draw.LineStyle{Color: s.Color, Width: 2, Dashes: dashes[s.Stroke]}, c.ClipLinesXY(line)...)
 	for i, at := range s.Points {
 		glyph := draw.GlyphStyle{Color: s.Color, Radius: 3, Shape: draw.CircleGlyph{}}
 		if s.Square {
@@ -125,7 +146,7 @@ func (s *Series) draw(c draw.Canvas, line []vg.Point, labels *labeller) {
 		if at.Large {
 			glyph.Radius = 5.5
 		}
-		if c.DrawGlyph(glyph, line[i]); at.Label != "" {
+		if c.DrawGlyph(glyph, line[i]); at.Label != "" && c.Contains(line[i]) {
 			labels.write(c, at.Label, line[i], s.Color)
 		}
 	}

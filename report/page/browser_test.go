@@ -69,6 +69,9 @@ func checkUnits(b *tab, _ *Page) {
 func checkLabels(b *tab, p *Page) {
 	for _, trials := range [][]trial{p.sweeps.updates, p.sweeps.snapshots} {
 		for _, r := range trials[0].Results {
+			if !slices.Contains(p.featured(), r.Predictor) {
+				continue
+			}
 			var want []string
 			for _, t := range trials {
 				want = append(want, report.Number(t.setting))
@@ -122,12 +125,12 @@ func checkLinesWithoutScripts(b *tab, p *Page) {
 	call(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	b.do(chromedp.Reload())
 	b.want(`clock.textContent`, "")
-	const colours = `new Set(all(".layer", all("#traffic .chart")[0]).filter((layer) => layer.checkVisibility())
+	const colours = `new Set(all(".layer", all("#latency .chart")[0]).filter((layer) => layer.checkVisibility())
 		.map((layer) => getComputedStyle(all("path", layer)[0]).stroke)).size`
 	b.want(colours, "4")
-	b.press(fmt.Sprintf(`#traffic input[value="%s"]`, p.names()[4]), " ")
+	b.press(fmt.Sprintf(`#latency input[value="%s"]`, p.names()[4]), " ")
 	b.want(colours, "5")
-	b.want(`new Set(all(".layer", all("#traffic .chart")[0]).map((layer) => all("path", layer)[0].style.strokeDasharray)).size`, "3")
+	b.want(`new Set(all(".layer", all("#latency .chart")[0]).map((layer) => all("path", layer)[0].style.strokeDasharray)).size`, "3")
 }
 
 // Only a table may be wider than its place, and then it scrolls by itself.

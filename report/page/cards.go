@@ -11,6 +11,8 @@ import (
 	"github.com/mlreckon/mlreckon/train"
 )
 
+const notMeasured = "not measured"
+
 // A kind is one kind of replication: what engines send today, and what would replace it.
 type kind struct {
 	Today, Rival sim.Result // the same if nothing was trained to replace it
@@ -25,7 +27,14 @@ func (p *Page) snapshotKind() kind {
 	if len(names) > 1 {
 		k.Cards = k.byteCards(k.Rival.OverDelta)
 	}
-	k.Cards = append(k.Cards, p.equalErrorCard(k.Rival, "Payload of the position alone, in steps of "+report.Number(coarsePosition(o).Step)+"."))
+	// Headers can undo the saving against dead reckoning, which sends fewer packets.
+	trained := slices.Index(multiples, 1)
+	from, to := resultOf(p.sweeps.updates[trained].Results, "dr").WireKbps, resultOf(p.sweeps.snapshots[trained].Results, k.Rival.Predictor).WireKbps
+	wire := card{Title: "On the wire at that step", Against: "dr", Unit: notMeasured, Note: "Snapshots take more packets, each with headers."}
+	if from > 0 {
+		wire.Ratio.Value, wire.From, wire.To, wire.Unit = to/from, rounded(from), rounded(to), "kbit/s"
+	}
+	k.Cards = append(k.Cards, p.equalErrorCard(k.Rival, "The position alone, in steps of "+report.Number(coarsePosition(o).Step)+" "+distanceUnit+"."), wire)
 	return k
 }
 
@@ -33,7 +42,7 @@ func (p *Page) updateKind() kind {
 	o := p.outcome
 	k := kind{Today: o.Result("dr"), Rival: o.Result(p.rival()), Wins: o.BestUpdates != "dr"}
 	drError, ownError := rounded(k.Today.MeanError), rounded(k.Rival.MeanError)
-	last := p.equalErrorCard(k.Rival, fmt.Sprintf("Payload. At one threshold, its mean error is %s and dr's is %s.", ownError, drError))
+	last := p.equalErrorCard(k.Rival, fmt.Sprintf("At one threshold, its mean error is %s and dr's is %s.", ownError, drError))
 	if o.Training.Rate > 0 && k.Today.MeanError > 0 {
 		last = card{"Mean error", "dr", sim.Ratio{Value: k.Rival.MeanError / k.Today.MeanError}, drError, ownError, distanceUnit, "At the same rate of updates."}
 	}
@@ -51,7 +60,7 @@ func (k *kind) byteCards(over sim.Ratios) []card {
 }
 
 func (p *Page) equalErrorCard(r sim.Result, note string) card {
-	c := card{Title: "At equal error", Against: "dr", Ratio: p.atEqualError(r), Unit: "not measured", Note: note}
+	c := card{Title: "Payload at equal error", Against: "dr", Ratio: p.atEqualError(r), Unit: notMeasured, Note: note}
 	if dr := p.outcome.Result("dr").BitsPerAvatarSecond; c.Ratio.Value > 0 {
 		c.From, c.To, c.Unit = rounded(dr), rounded(c.Ratio.Value*dr), bitsUnit
 	}

@@ -92,6 +92,10 @@ func (p *Page) models(names ...string) (models []*predictor.Model) {
 	return models
 }
 
+func resultOf(results []sim.Result, name string) sim.Result {
+	return results[slices.IndexFunc(results, func(r sim.Result) bool { return r.Predictor == name })]
+}
+
 func loaded(traces []*trace.Trace) []trace.Source {
 	sources := make([]trace.Source, len(traces))
 	for i, tr := range traces {

@@ -14,8 +14,7 @@ func (p *Page) costTable(title string, results []sim.Result) report.Table {
 	for _, m := range []measure{meanError, p99Error, viewDelay, pops, stalls, payloadRate} {
 		row := []string{m.String()}
 		for _, name := range p.featured() {
-			r := results[slices.IndexFunc(results, func(r sim.Result) bool { return r.Predictor == name })]
-			row = append(row, rounded(m.of(r)))
+			row = append(row, rounded(m.of(resultOf(results, name))))
 		}
 		t.Add(row...)
 	}
