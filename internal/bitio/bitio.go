@@ -42,6 +42,13 @@ func (w *Writer) Wide(v uint64, n uint) {
 
 // Copy writes the first n bits of what another writer finished.
 func (w *Writer) Copy(bytes []byte, n int) {
+	for ; n >= 32; n, bytes = n-32, bytes[4:] {
+		w.Bits(uint64(binary.LittleEndian.Uint32(bytes)), 32)
+	}
+	if len(bytes) >= 4 {
+		w.Bits(uint64(binary.LittleEndian.Uint32(bytes))&(1<<(n&31)-1), uint(n))
+		return
+	}
 	for ; n >= 8; n, bytes = n-8, bytes[1:] {
 		w.Bits(uint64(bytes[0]), 8)
 	}

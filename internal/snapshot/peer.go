@@ -29,6 +29,8 @@ type Peer struct {
 	view   interest.View
 	links  []link // by slot
 	slots  map[uint64]int32
+	awake  []uint64 // a bit for each slot
+	alarms []byte   // by slot: the alarmAt of the tick that ends its sleep, or 0
 
 	tick uint32 // that the links' marks count from
 	// This tick's slots are sent from the cursor on, and round to where it began.
@@ -48,13 +50,6 @@ type Peer struct {
 	confirmed     bool   // the receiver has been heard from
 
 	payload, deltaPayload float64 // recent sums, the second as if there were no model
-}
-
-// A link is one slot of a peer. It keeps its id for a window after the entity has left.
-type link struct {
-	marks
-	entity *entity // nil if the slot is free
-	id     uint64
 }
 
 type sent struct {
@@ -83,10 +78,7 @@ func (p *Peer) CatchUp() {
 	if ticks == 0 {
 		return
 	}
-	p.tick = s.line.tick
-	for slot := range p.links {
-		p.advance(int32(slot), int32(min(ticks, window)))
-	}
+	p.advance(ticks)
 	if p.left == 0 {
 		p.cursor = 0
 	}
@@ -102,40 +94,6 @@ func (p *Peer) CatchUp() {
 		p.model.start(file{s.model.Bytes(), s.model.Hash()})
 	}
 }
-
-func (p *Peer) advance(slot, ticks int32) {
-	l := &p.links[slot]
-	was := l.present & 1
-	switch l.marks = l.moved(ticks); {
-	case p.view.Avatars[slot] == connection.Empty:
-		if l.entity != nil && l.present == 0 {
-			delete(p.slots, l.id)
-			*l = link{}
-			p.view.Release(slot)
-		}
-	case l.entity.tick == p.tick:
-		l.present, l.starts = l.present|1, l.starts|l.entity.starts&(1<<ticks-1)|(was^1)
-	}
-}
-
-// Add implements [interest.Stream]. An entity that returns within a window has its old slot.
-func (p *Peer) Add(avatar int32) (int32, bool) {
-	e := p.sender.byAvatar[avatar]
-	slot, ok := p.slots[e.id]
-	if !ok {
-		if slot, ok = p.view.Take(avatar); !ok {
-			return 0, false
-		}
-		if p.slots[e.id] = slot; int(slot) == len(p.links) {
-			p.links = append(p.links, link{})
-		}
-	}
-	p.view.Avatars[slot], p.links[slot].entity, p.links[slot].id = avatar, e, e.id
-	return slot, true
-}
-
-// Drop implements [interest.Stream]. The next snapshot finds the slot empty.
-func (p *Peer) Drop(int32) {}
 
 // AppendPacket appends one packet within the budget, if one is due and fits.
 func (p *Peer) AppendPacket(buf []byte, budget int) []byte {

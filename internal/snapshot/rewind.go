@@ -54,5 +54,5 @@ func (p *Peer) Rewind(v View, id uint64, e *Entity) bool {
 	}
 	l := &p.links[slot]
 	e.ID = id
-	return p.sender.schema.draw(e, &p.sender.line, v.Time, &l.entity.rows, l.marks, held)
+	return p.sender.schema.draw(e, &p.sender.line, v.Time, &l.entity.rows, l.at(p.tick), held)
 }

@@ -66,6 +66,11 @@ type Sender struct {
 // An entity outlives its avatar by a window, so that it can be rewound, and so
 // that one which returns under the same id has the same slots.
 type entity struct {
+	// Peers read these most.
+	tick    uint32 // of the newest row
+	starts  uint64 // from that tick back
+	records recordCache
+
 	id     uint64
 	avatar int32 // connection.Empty once it is gone
 	class  uint8
@@ -73,9 +78,6 @@ type entity struct {
 	latest []int32 // as last observed
 
 	rows
-	tick    uint32 // of the newest row
-	starts  uint64 // from that tick back
-	records recordCache
 }
 
 type departure struct {

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/mlreckon/mlreckon/internal/bitio"
-	"github.com/mlreckon/mlreckon/internal/snapshot/delta"
 	"github.com/mlreckon/mlreckon/internal/snapshot/entropy"
 	"github.com/mlreckon/mlreckon/internal/snapshot/field"
 )
@@ -23,11 +22,14 @@ type writer struct {
 	wholes          int
 	deltaBits, cost int
 
-	own      []*record // those that no cache had room for
-	unshared int       // how many of them are in use
-	coder    entropy.Coder
-	history  field.History
-	bits     bitio.Writer
+	items   []item
+	slots   []int32
+	fetched uint64
+
+	arena   arena
+	coder   entropy.Coder
+	history field.History
+	bits    bitio.Writer
 }
 
 // sizes returns the bytes of the payload so far in each code. Entropy's may come out a little smaller.
@@ -45,48 +47,87 @@ func (w *writer) sizes() (byDelta, byEntropy int) {
 func (w *writer) fill(p *Peer, room int, useModel bool) {
 	h := &w.header
 	w.changes, w.lastChange, w.records = bitio.NewWriter(w.changeBuf[:0]), h.from, w.records[:0]
-	w.wholes, w.deltaBits, w.cost, w.unshared = 0, 0, 0, 0
-	for slot := h.from; slot < h.to; slot++ {
-		l := &p.links[slot]
-		history := l.history(w.coverage.at(slot))
-		here, changes := l.present&1 == 1, w.changes
-		var r *record
-		switch {
-		case here && history != 0 && l.starts&(history&-history-1) == 0:
-			r = w.record(p.sender, l.entity, history)
-			w.deltaBits, w.cost = w.deltaBits+r.deltaBits, w.cost+r.cost
-		case here || history != 0:
-			w.change(p.sender.schema, slot, l)
-		default:
-			continue
-		}
-		switch byDelta, byEntropy := w.sizes(); {
-		case byDelta > room && (!useModel || byEntropy > room):
-			if w.changes, h.to = changes, slot; r != nil {
-				w.deltaBits, w.cost = w.deltaBits-r.deltaBits, w.cost-r.cost
+	w.wholes, w.deltaBits, w.cost = 0, 0, 0
+	for from := h.from; from < h.to; from += batchSlots {
+		for _, it := range w.gather(p, from, min(from+batchSlots, h.to)) {
+			if !w.take(p, it, room, useModel) {
+				h.to = it.slot
+				break
 			}
-		case r != nil:
-			w.records = append(w.records, r)
-		case here:
-			w.wholes++
 		}
 	}
 }
 
-func (w *writer) change(s *schema, slot int32, l *link) {
-	c := &w.changes
+// batchSlots is how many slots are gathered at a time, which bounds the work for those that turn out not to fit.
+const batchSlots = 512
+
+// An item is what a packet has to say of one slot.
+type item struct {
+	record *record // nil for a removal
+	slot   int32
+	change bool // the entity is sent whole, or removed
+}
+
+// gather lists the items of some slots.
+func (w *writer) gather(p *Peer, from, to int32) []item {
+	items := w.items[:0]
+	w.slots = p.appendAwake(w.slots[:0], from, to)
+	for _, slot := range w.slots {
+		l, acked := &p.links[slot], w.coverage.at(slot)
+		switch history, here := l.history(acked), l.present&1 == 1; {
+		case here && history != 0 && l.starts&(history&-history-1) == 0:
+			items = append(items, item{w.record(p.sender, l.entity, history), slot, false})
+		case here:
+			items = append(items, item{w.cached(p.sender, l.entity, 0), slot, true})
+		case history != 0:
+			items = append(items, item{nil, slot, true})
+		case !l.inView && l.present != 0 && l.present&(acked^(acked-1)) == 0: // a later tick without it has arrived
+			p.sleep(slot)
+		}
+	}
+	w.items = items
+	w.fetchRecords()
+	return items
+}
+
+// take adds an item to the packet, if it fits.
+func (w *writer) take(p *Peer, it item, room int, useModel bool) bool {
+	if r := it.record; !it.change {
+		if w.deltaBits, w.cost = w.deltaBits+int(r.deltaBits), w.cost+int(r.cost); !w.fits(room, useModel) {
+			w.deltaBits, w.cost = w.deltaBits-int(r.deltaBits), w.cost-int(r.cost)
+			return false
+		}
+		w.records = append(w.records, r)
+		return true
+	}
+	before := w.changes
+	if w.change(p.sender.schema, it, &p.links[it.slot]); !w.fits(room, useModel) {
+		w.changes = before
+		return false
+	}
+	if it.record != nil {
+		w.wholes++
+	}
+	return true
+}
+
+func (w *writer) fits(room int, useModel bool) bool {
+	byDelta, byEntropy := w.sizes()
+	return byDelta <= room || useModel && byEntropy <= room
+}
+
+func (w *writer) change(s *schema, it item, l *link) {
+	c, whole := &w.changes, it.record
 	c.Bool(true)
-	c.Number(uint64(slot-w.lastChange), gapOrder)
-	w.lastChange = slot + 1
-	if c.Bool(l.present&1 == 1); l.present&1 == 0 {
+	c.Number(uint64(it.slot-w.lastChange), gapOrder)
+	w.lastChange = it.slot + 1
+	if c.Bool(whole != nil); whole == nil {
 		return
 	}
-	e := l.entity
-	class := e.classes[e.tick%window]
-	c.Number(e.id, idOrder)
-	c.Bits(uint64(class), s.classBits)
+	c.Number(l.id, idOrder)
+	c.Bits(uint64(whole.class), s.classBits)
 	c.Number(uint64(bits.TrailingZeros64(l.starts)), ageOrder)
-	delta.WriteWhole(c, s.layouts[class], e.row(e.tick, s.stride))
+	c.Copy(whole.delta, int(whole.deltaBits))
 }
 
 // appendPayload appends the changes, and then the records in the header's code.
@@ -98,10 +139,11 @@ func (w *writer) appendPayload(buf []byte) []byte {
 	}
 	if w.header.kind == deltaPacket {
 		for _, r := range w.records {
-			out.Copy(r.delta, r.deltaBits)
+			out.Copy(r.delta, int(r.deltaBits))
 		}
 		return out.Finish()
 	}
+	w.fetchSymbols()
 	encoder := entropy.NewEncoder(out.Finish())
 	for _, r := range w.records {
 		encoder.Put(r.symbols)
