@@ -1,0 +1,49 @@
+import { Receiver, View } from "../src/index.js";
+import { colyseus } from "./colyseus.js";
+import { bestTimes, rounded, type Run, sum } from "./timing.js";
+
+export interface Arrival {
+  readonly now: number;
+  readonly packet: Uint8Array;
+}
+
+const PASSES = 12;
+
+/** Times the receiver beside @colyseus/schema on the same states. Each snapshot must be one packet. */
+export function benchReceiver(arrivals: readonly Arrival[]): Record<string, number> {
+  const reference = new Receiver();
+  const states = arrivals.map(({ now, packet }) => {
+    reference.apply(now, packet);
+    return reference.rows();
+  });
+  const entities = sum(states.map((rows) => rows.length));
+  const theirs = colyseus(states);
+
+  const ours =
+    (draws: boolean): Run =>
+    () => {
+      const [receiver, view] = [new Receiver(), new View()];
+      return (step) => {
+        const { now, packet } = arrivals[step];
+        receiver.apply(now, packet);
+        if (draws) receiver.each(receiver.view(now, view), ignore);
+      };
+    };
+  // The schema and the model are read once a connection, and are no snapshots.
+  const [decode, both, colyseusDecode] = bestTimes([ours(false), ours(true), theirs.run], arrivals.length, PASSES).map(
+    (times) => sum(times.filter((_, step) => states[step].length > 0)) / entities,
+  );
+  const bytes = sum(arrivals.map(({ packet }, step) => (states[step].length > 0 ? packet.length : 0)));
+  return {
+    "µs to decode 128": rounded((128 * decode) / 1000),
+    "to draw them": rounded((128 * (both - decode)) / 1000),
+    "colyseus µs": rounded((128 * colyseusDecode) / 1000),
+    "times as fast": rounded(colyseusDecode / decode),
+    "bytes each": rounded(bytes / entities),
+    "colyseus bytes": rounded(theirs.bytes / entities),
+  };
+}
+
+function ignore(): void {
+  // The entity has been worked out by now.
+}

@@ -1,0 +1,62 @@
+import type { BitReader } from "../bits.js";
+import { malformed } from "../errors.js";
+import { type Program, TABLE_PARTS } from "./program.js";
+
+const TOTAL = 65536;
+
+/** The range decoder. Its range stays from 2^32 to 2^48, which doubles hold exactly. */
+export class RangeDecoder {
+  private at = 0;
+  private code = 0;
+  /** A 65536th of the range. */
+  private unit = 0;
+
+  constructor(private readonly source: BitReader) {}
+
+  /** Starts from the source's next byte. */
+  start(): void {
+    this.at = this.source.align();
+    this.unit = 2 ** 32;
+    this.code = (this.next() * TOTAL + this.next()) * TOTAL + this.next();
+  }
+
+  symbol({ starts, tables, nearest }: Program, table: number): number {
+    const point = this.point();
+    const first = tables[table];
+    let at = first + nearest[table * TABLE_PARTS + (point >> 10)];
+    while (starts[at + 1] <= point) at++;
+    this.take(starts[at], starts[at + 1] - starts[at]);
+    return at - first;
+  }
+
+  /** Reads from 1 to 32 raw bits. */
+  bits(n: number): number {
+    if (n > 16) return this.bits(16) | (this.bits(n - 16) << 16);
+    const value = this.point() >> (16 - n);
+    this.take(value << (16 - n), TOTAL >> n);
+    return value;
+  }
+
+  private point(): number {
+    const point = (this.code / this.unit) | 0;
+    if (point >= TOTAL) throw malformed();
+    return point;
+  }
+
+  private take(start: number, size: number): void {
+    const range = this.unit * size;
+    this.code -= this.unit * start;
+    if (range < 2 ** 32) {
+      this.unit = range;
+      this.code = this.code * TOTAL + this.next();
+    } else {
+      this.unit = Math.floor(range / TOTAL);
+    }
+  }
+
+  private next(): number {
+    const word = this.source.data.getUint16(Math.min(this.at, this.source.size));
+    this.at += 2;
+    return word;
+  }
+}
