@@ -43,3 +43,4 @@ bench: ## mlreckon beside its peers; see docs/performance.md
 	cd bench && go run . $(BENCHFLAGS)
 
 include dist.mk
+include clients/typescript/typescript.mk

@@ -6,19 +6,27 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mlreckon/mlreckon/internal/app"
+	"github.com/mlreckon/mlreckon/internal/live"
 	"github.com/mlreckon/mlreckon/report"
 )
 
 func newDemoCommand() *cobra.Command {
 	var folder string
+	var serve bool
+	var port uint16
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Train on a synthetic city, and show what the predictors save there",
 		Long: `Train on the busy hour 0 of a synthetic city, and test on its quiet hour 8.
 The demo writes nothing. Its figures show how mlreckon works, and say nothing of real players.`,
-		Example: "  mlreckon demo\n  mlreckon demo --write city/",
+		Example: "  mlreckon demo\n  mlreckon demo --serve\n  mlreckon demo --write city/",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if serve || cmd.Flags().Changed("port") {
+				return live.Serve(cmd.Context(), port, func(url string) {
+					fmt.Fprintf(cmd.OutOrStdout(), "The synthetic city is live at %s\nPress Ctrl-C to stop.\n", url)
+				})
+			}
 			if folder != "" {
 				city, npcs, err := app.WriteCity(folder)
 				if err == nil {
@@ -36,5 +44,9 @@ The demo writes nothing. Its figures show how mlreckon works, and say nothing of
 		},
 	}
 	cmd.Flags().StringVar(&folder, "write", "", "only write the city into this `folder`, as WoWPosition and NPC files")
+	cmd.Flags().BoolVar(&serve, "serve", false, "only show the city live in a local page, with delta and entropy side by side")
+	cmd.Flags().Uint16Var(&port, "port", 0, "serve that page on this `port` (default any free one)")
+	cmd.MarkFlagsMutuallyExclusive("write", "serve")
+	cmd.MarkFlagsMutuallyExclusive("write", "port")
 	return cmd
 }

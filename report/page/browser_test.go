@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
+	"github.com/mlreckon/mlreckon/internal/browser"
 	"github.com/mlreckon/mlreckon/report"
 )
 
@@ -166,7 +167,7 @@ func checkThemes(b *tab, _ *Page) {
 }
 
 func checkPrinting(b *tab, _ *Page) {
-	pdftotext := need(b.t, "pdftotext")
+	pdftotext := browser.Need(b.t, "pdftotext")
 	b.read(openAll)
 	rows := evaluate[[][]string](b, `all("tbody tr").map((row) => texts("th, td", row))`)
 	// A chart's last words are the name of its horizontal axis.

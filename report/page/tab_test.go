@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,34 +19,8 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/mlreckon/mlreckon/internal/browser"
 )
-
-// need returns the path of a program. Without it the test is skipped, unless CI is set.
-func need(t *testing.T, program string) string {
-	t.Helper()
-	path, err := exec.LookPath(program)
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip(program, "is not on PATH")
-	} else if err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
-// startChromium returns a headless browser that lasts as long as the test.
-func startChromium(t *testing.T) context.Context {
-	t.Helper()
-	ctx, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(need(t, "chromium")), chromedp.DisableGPU, chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))...)
-	t.Cleanup(stop)
-	ctx, quit := chromedp.NewContext(ctx)
-	t.Cleanup(quit)
-	if err := chromedp.Do(ctx); err != nil {
-		t.Fatal(err)
-	}
-	return ctx
-}
 
 // A tab is a page open in the browser.
 type tab struct {
@@ -64,7 +37,7 @@ type tab struct {
 func open(t *testing.T, html string) *tab {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.html")
-	b := &tab{ctx: startChromium(t), address: (&url.URL{Scheme: "file", Path: path}).String()}
+	b := &tab{ctx: browser.Start(t), address: (&url.URL{Scheme: "file", Path: path}).String()}
 	if err := errors.Join(os.WriteFile(path, []byte(html), 0o600), chromedp.Listen(b.ctx, b.hear)); err != nil {
 		t.Fatal(err)
 	}
