@@ -46,10 +46,10 @@ const (
 	leastScale  = 0.25 // the target is a whole number, so a finer scale would gain nothing
 	chanceGain  = 2    // what a useless term might gain by luck
 	scaleShare  = 0.5  // of a gain in the scale; tables would find the rest anyway
-	linearBins  = 16
+	linearBins  = 24
 	leastLinear = 100   // rows in a leaf
 	mostLinear  = 20000 // rows that one fit reads
-	shortlist   = 6     // splits that are fitted in full
+	shortlist   = 12    // splits that are fitted in full
 )
 
 type linearFit struct {

@@ -100,7 +100,10 @@ func (p *plan) describeMotion() {
 		s.ask(p.perTick(p.speed))
 	}
 	s.size(p.speed, x.roughness(), y.roughness())
-	s.ask(p.along, p.across, p.sub(x.step(0), x.step(3)))
+	// A change over several ticks shows less of the rounding than the last one does.
+	longAlong, longAcross := p.track(pair{p.sub(x.step(0), x.step(2)), p.sub(y.step(0), y.step(2))}, p.ahead)
+	s.ask(p.along, p.across, longAlong, longAcross)
+	s.size(p.size(longAlong), p.size(longAcross))
 	if p.rotation != nil {
 		p.describeBody()
 	}

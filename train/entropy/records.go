@@ -38,7 +38,7 @@ const restingTicks = 3
 
 // drawRecords goes through the rows at random, several times if they are few, and gives each a connection.
 func drawRecords(random *rand.Rand, l *field.Layout, runs [][]int32, tick time.Duration, most int) (drawn records) {
-	const mostRepeats = 4
+	const mostRepeats = 3
 	ends := make([]int, len(runs)) // of each run's rows after its first, counted across runs
 	rows := 0
 	for i, run := range runs {
@@ -81,14 +81,15 @@ func gcd(a, b int) int {
 func drawKnown(random *rand.Rand, tick time.Duration, ticks int) uint64 {
 	const (
 		medianRoundTrip = 100 * time.Millisecond
-		spread          = 0.55 // of its logarithm: 19 in 20 are from 35 to 300 ms
+		ackDelay        = 10 * time.Millisecond // a client acknowledges on its next frame
+		spread          = 0.55                  // of its logarithm: 19 in 20 are from 35 to 300 ms
 	)
 	lag, missing := 1, 0.02
 	switch kind := random.Float64(); {
-	case kind < 0.3: // a reliable transport, or a local network
+	case kind < 0.25: // a reliable transport, or a local network
 		missing = 0
 	case kind < 0.97:
-		lag += int(float64(medianRoundTrip) * math.Exp(spread*random.NormFloat64()) / float64(tick))
+		lag += int((float64(medianRoundTrip)*math.Exp(spread*random.NormFloat64()) + float64(ackDelay)) / float64(tick))
 	default: // a tight budget or a bad link
 		lag, missing = int(math.Pow(longestLag, random.Float64()*random.Float64()))+random.IntN(3), 0.8*random.Float64()
 	}

@@ -93,6 +93,7 @@ func (p *plan) codeRotation(span *field.Span) {
 	body := [3]quaternion{{w, z, p.negate(y), p.negate(x)}, {p.negate(z), w, x, p.negate(y)}, {y, p.negate(x), w, p.negate(z)}}
 	var common inputs
 	common.ask(over)
+	common.size(dot(last, last))
 	for _, axis := range body {
 		common.ask(dot(last, axis))
 		common.size(p.size(dot(last, axis)))
@@ -102,7 +103,7 @@ func (p *plan) codeRotation(span *field.Span) {
 		in := own(p.number(span.First + i))
 		in.ask(append(common.questions, q[i])...)
 		in.size(common.sizes...)
-		in.term(q[i], p.times(dot(last, last), q[i], shift))
+		in.term(q[i], p.times(dot(last, last), q[i], shift), p.times(dot(last, last), last[i], shift))
 		for _, axis := range body {
 			in.term(p.times(dot(last, axis), axis[i], shift), p.times(dot(before, axis), axis[i], shift))
 		}

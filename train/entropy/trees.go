@@ -41,7 +41,7 @@ func (f *fitter) share(limit float64) int { return int(math.Ceil(limit * f.effor
 func (f *fitter) growth(questions []int, leaves float64) codetree.Growth {
 	return codetree.Growth{
 		Questions: questions, Leaves: f.share(leaves), Depth: entropy.MaxTreeDepth,
-		SplitPenalty: 18 * math.Sqrt(f.repeats), RowPenalty: questionPenalty,
+		SplitPenalty: 18 * math.Pow(f.repeats, 0.75), RowPenalty: questionPenalty,
 	}
 }
 
