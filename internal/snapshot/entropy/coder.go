@@ -44,8 +44,8 @@ func (c *Coder) Symbols(dst []Symbol, m *Model, class int, l *field.Layout, h *f
 	c.cost = 0
 	base := c.past.base()
 	for i := c.run(p, 0); i < len(p.ops); i = c.run(p, i+1) {
-		op := &p.ops[i]
-		t := &p.tables[c.r.leaf(p.nodes, op.root)]
+		op := p.ops[i]
+		t := &p.tables[c.r.leaf(op.root).first]
 		switch {
 		case op.code == OpCode:
 			dst = c.appendChange(dst, t, op, c.change(op, values))
@@ -102,8 +102,8 @@ func (c *Coder) Read(d *Decoder, m *Model, class int, l *field.Layout, h *field.
 	c.start(p, l, h)
 	base := c.past.base()
 	for i := c.run(p, 0); i < len(p.ops); i = c.run(p, i+1) {
-		op := &p.ops[i]
-		symbol := p.tables[c.r.leaf(p.nodes, op.root)].read(d)
+		op := p.ops[i]
+		symbol := p.tables[c.r.leaf(op.root).first].read(d)
 		if op.code == OpStill {
 			if symbol == Still {
 				copy(dst, base)
@@ -141,7 +141,7 @@ func (c *Coder) start(p *machine, l *field.Layout, h *field.History) {
 func (c *Coder) run(p *machine, i int) int {
 	r, ops := &c.r, p.ops
 	for ; uint(i) < uint(len(ops)); i++ {
-		op := &ops[i]
+		op := ops[i]
 		a, out := r.get(op.a), op.out%MaxRegisters
 		switch op.code {
 		case OpSub:
@@ -169,8 +169,7 @@ func (c *Coder) run(p *machine, i int) int {
 			s := c.slots[op.k]
 			c.past.load((*[PastValues]int32)(r[out:]), op.j, int(s.number), int32(s.sign))
 		case OpGuess:
-			guess, rest := r.rule(p.terms[r.leaf(p.nodes, op.root):])
-			scale, _ := r.rule(rest)
+			guess, scale := r.rules(r.leaf(op.root), p.terms)
 			r[out] = guess
 			r.set(out+1, scale)
 			r.set(out+2, (guess+Fine/2)&(Fine-1))

@@ -7,12 +7,11 @@ import (
 	"slices"
 )
 
-// A machine is a program that has been checked and flattened.
+// A machine is a program that has been checked and made ready to run.
 type machine struct {
 	shapes    []Shape
 	constants []int32
-	ops       []instruction
-	nodes     []node
+	ops       []*instruction
 	terms     []term
 	tables    []codingTable
 	registers int
@@ -23,7 +22,7 @@ type instruction struct {
 	code            Opcode
 	k, j            uint8
 	a, b, c, d, out Register
-	root            int32 // a link
+	root            *node
 }
 
 // compile refuses any program that could make two ends disagree, except one that leaves slots uncoded.
@@ -59,7 +58,7 @@ func (m *machine) add(op *Op) error {
 	if !m.inRange(op) {
 		return errors.New("an operand is out of range")
 	}
-	var root int32
+	var root *node
 	if op.Tree != nil {
 		var err error
 		if root, err = m.addTree(op, op.Tree); err != nil {
@@ -69,7 +68,7 @@ func (m *machine) add(op *Op) error {
 	if op.Code == OpCode {
 		m.uncoded[op.K] = false
 	}
-	m.ops = append(m.ops, instruction{op.Code, op.K, op.J, op.A, op.B, op.C, op.D, Register(m.registers), root})
+	m.ops = append(m.ops, &instruction{op.Code, op.K, op.J, op.A, op.B, op.C, op.D, Register(m.registers), root})
 	m.registers += op.Results()
 	return nil
 }
@@ -94,14 +93,11 @@ func (m *machine) inRange(op *Op) bool {
 	}
 }
 
-// addTree returns the link to a tree.
-func (m *machine) addTree(op *Op, t *Tree) (link int32, err error) {
+func (m *machine) addTree(op *Op, t *Tree) (n *node, err error) {
 	if t.Over == nil {
-		index, err := m.addLeaf(op, t)
-		return ^int32(index), err
+		return m.addLeaf(op, t)
 	}
-	link, m.nodes = int32(len(m.nodes)), append(m.nodes, node{})
-	n := node{inputs: [3]Register{2: t.Input}, thresholds: [3]int32{math.MaxInt32, math.MaxInt32, t.Threshold}}
+	n = &node{inputs: [3]Register{2: t.Input}, thresholds: [3]int32{math.MaxInt32, math.MaxInt32, t.Threshold}}
 	for side, child := range []*Tree{t.AtMost, t.Over} {
 		answers := []*Tree{child}
 		if child.Over != nil {
@@ -109,37 +105,35 @@ func (m *machine) addTree(op *Op, t *Tree) (link int32, err error) {
 		}
 		for i, answer := range answers {
 			if n.links[2*side+i], err = m.addTree(op, answer); err != nil {
-				return 0, err
+				return nil, err
 			}
 		}
 	}
 	if int(slices.Max(n.inputs[:])) >= m.registers {
-		return 0, errUnset
+		return nil, errUnset
 	}
-	m.nodes[link] = n
-	return link, nil
+	return n, nil
 }
 
-// addLeaf returns the index of a leaf's table or first term.
-func (m *machine) addLeaf(op *Op, t *Tree) (int, error) {
+func (m *machine) addLeaf(op *Op, t *Tree) (*node, error) {
 	if op.Code != OpGuess {
 		if t.Table >= len(m.tables) {
-			return 0, errors.New("it names a table that is missing")
+			return nil, errors.New("it names a table that is missing")
 		}
-		return t.Table, nil
+		return &node{first: int32(t.Table)}, nil
 	}
-	first := len(m.terms)
-	for _, rule := range t.Rules {
-		m.terms = append(m.terms, term{rule.Bias, Register(len(rule.Terms))})
+	n := &node{first: int32(len(m.terms))}
+	for i, rule := range t.Rules {
+		n.biases[i], n.counts[i] = rule.Bias, uint8(len(rule.Terms))
 		for _, t := range rule.Terms {
 			if int(t.Input) >= m.registers {
-				return 0, errUnset
+				return nil, errUnset
 			}
 			if t.Weight < -MaxWeight || t.Weight > MaxWeight {
-				return 0, errors.New("a weight is too large")
+				return nil, errors.New("a weight is too large")
 			}
 			m.terms = append(m.terms, term{t.Weight, t.Input})
 		}
 	}
-	return first, nil
+	return n, nil
 }

@@ -14,8 +14,8 @@ func (c *Coder) AddCosts(costs []int, m *Model, class int, l *field.Layout, h *f
 	var symbols [3]Symbol // a miss, and its further bits
 	base := c.past.base()
 	for i := c.run(p, 0); i < len(p.ops); i = c.run(p, i+1) {
-		op := &p.ops[i]
-		t := &p.tables[c.r.leaf(p.nodes, op.root)]
+		op := p.ops[i]
+		t := &p.tables[c.r.leaf(op.root).first]
 		switch {
 		case op.code == OpCode:
 			c.cost = 0

@@ -17,7 +17,7 @@ func (c *Coder) Registers(d Draft, l *field.Layout, h *field.History, values []i
 	p := d.machine
 	c.start(p, l, h)
 	for i := c.run(p, 0); i < len(p.ops); i = c.run(p, i+1) {
-		if op := &p.ops[i]; op.code == OpCode {
+		if op := p.ops[i]; op.code == OpCode {
 			c.change(op, values)
 		}
 	}

@@ -24,6 +24,14 @@ type Shape struct {
 	Width int
 }
 
+// String names the shape for an error message.
+func (s Shape) String() string {
+	if s.Kind == field.Vector {
+		return fmt.Sprintf("%dD-vector", s.Width)
+	}
+	return s.Kind.String()
+}
+
 // Shapes returns the shapes of a layout's fields.
 func Shapes(l *field.Layout) []Shape {
 	shapes := make([]Shape, len(l.Spans))
@@ -147,11 +155,3 @@ const (
 	MaxTerms  = 16
 	MaxWeight = 1 << 17
 )
-
-// String names the shape for an error message.
-func (s Shape) String() string {
-	if s.Kind == field.Vector {
-		return fmt.Sprintf("%dD-vector", s.Width)
-	}
-	return s.Kind.String()
-}

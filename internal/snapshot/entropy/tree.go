@@ -1,41 +1,49 @@
 package entropy
 
 // A node is two levels of a tree, whose three questions are asked at once. That halves the
-// loads that wait on one another. The upper question comes last.
+// loads that wait on one another. A leaf has no links. It fills one cache line.
 type node struct {
-	thresholds [3]int32
+	thresholds [3]int32 // the upper question comes last
 	inputs     [3]Register
-	links      [4]int32 // the index of a node, or the complement of a leaf's
+	// A leaf has the index of its table or of its first term, and each rule's count of terms and bias.
+	counts [2]uint8
+	first  int32
+	biases [2]int32
+	links  [4]*node
 }
 
 // leaf walks a tree. Which way it goes is hard to foresee, so each step is arithmetic and not a branch.
-func (r *registers) leaf(nodes []node, link int32) int32 {
-	for link >= 0 {
-		n := &nodes[link]
+func (r *registers) leaf(n *node) *node {
+	for n.links[0] != nil {
 		left, right := r.over(n.inputs[0], n.thresholds[0]), r.over(n.inputs[1], n.thresholds[1])
 		upper := r.over(n.inputs[2], n.thresholds[2])
-		link = n.links[upper&2|(left&^upper|right&upper)&1]
+		n = n.links[(2*upper+(left^(left^right)&upper))&3]
 	}
-	return ^link
+	return n
 }
 
-// over returns all ones if a register is over a threshold, and otherwise 0.
-func (r *registers) over(input Register, threshold int32) int64 {
-	return (int64(threshold) - int64(r.get(input))) >> 63
+func (r *registers) over(input Register, threshold int32) uint {
+	if r.get(input) > threshold {
+		return 1
+	}
+	return 0
 }
 
-// A term is part of a rule. Each rule starts with one that holds its bias and how many follow.
 type term struct {
 	weight int32
 	input  Register
 }
 
-// rule returns the value of the first rule in terms, and the terms after it.
-func (r *registers) rule(terms []term) (value int32, rest []term) {
-	head, rest := terms[0], terms[1:]
+// rules returns the values of a leaf's two rules.
+func (r *registers) rules(leaf *node, terms []term) (guess, scale int32) {
+	terms = terms[leaf.first:]
+	return leaf.biases[0] + r.sum(terms[:leaf.counts[0]]), leaf.biases[1] + r.sum(terms[leaf.counts[0]:][:leaf.counts[1]])
+}
+
+func (r *registers) sum(terms []term) int32 {
 	var sum int64
-	for _, t := range rest[:head.input] {
+	for _, t := range terms {
 		sum += int64(t.weight) * int64(r.get(t.input))
 	}
-	return head.weight + int32(sum>>RuleShift), rest[head.input:]
+	return int32(sum >> RuleShift)
 }
