@@ -49,7 +49,7 @@ func Fit(ctx context.Context, layouts []*field.Layout, runs []Run, o Options) (*
 	programs := make([]entropy.Program, len(layouts))
 	for class, l := range layouts {
 		f := &fitter{builder: newBuilder(entropy.Shapes(l)), layout: l, effort: effort(l, lengths[class], length)}
-		f.records = drawRecords(rand.New(rand.NewPCG(o.Seed, uint64(class))), l, byClass[class], o.Tick, f.share(mostRecords))
+		f.records = drawRecords(ctx, rand.New(rand.NewPCG(o.Seed, uint64(class))), l, byClass[class], o.Tick, f.share(mostRecords))
 		f.fitted = func() {
 			if done++; o.Progress != nil {
 				o.Progress(done, total)

@@ -14,7 +14,7 @@ const (
 	toWrap = 1 << (32 - turnBits)
 	// An angle between directions has 1<<angleBits to a turn, so that a rule's weights are fine enough for it.
 	angleBits = 12
-	radian    = 652
+	radian    = 652 // in those units
 )
 
 // A pair is a vector in the ground plane.

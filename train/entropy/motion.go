@@ -22,7 +22,7 @@ type motion struct {
 	face            register // the direction faced in the base, or 0 if there is none
 	forward, up     [3]register
 
-	newHeading, gained register // once the mover is coded; gained is speed
+	newHeading, gained register // once the mover is coded; gained is in speed
 }
 
 // Shifts that bring a term to the size where a rule's weights are finest.
@@ -180,7 +180,7 @@ func (p *plan) groundTerms() []pair {
 func (p *plan) codeGround() {
 	terms := p.groundTerms()
 	var now pair
-	for i, axis := range []int{0, 1} {
+	for axis := range now {
 		slot := p.mover.First + axis
 		in := own(p.number(slot))
 		in.ask(p.heading)
@@ -191,8 +191,8 @@ func (p *plan) codeGround() {
 		if p.vel != nil && p.pos != nil {
 			in.term(p.number(p.pos.First+axis).step(0), p.number(p.pos.First+axis).step(1))
 		}
-		if i == 1 {
-			p.afterMajor(&in, now[1-axis], axis)
+		if axis == 1 {
+			p.afterMajor(&in, now[0])
 		}
 		if now[axis] = p.codeSlot(slot, in).change(); p.vel != nil {
 			now[axis] = p.blend(1, now[axis], 1, p.velocity[axis], 0)
@@ -203,19 +203,19 @@ func (p *plan) codeGround() {
 	p.shared.ask(p.gained)
 }
 
-// afterMajor adds what the new velocity along one axis says of the other.
-func (p *plan) afterMajor(in *inputs, major register, axis int) {
-	c := p.done[p.mover.First+1-axis]
+// afterMajor adds what the new velocity along the first axis says of the second.
+func (p *plan) afterMajor(in *inputs, major register) {
+	c := p.done[p.mover.First]
 	in.ask(c.change(), c.miss())
 	in.term(c.miss(), p.times(c.miss(), p.ahead[1], unitBits))
 	rest := p.leg(p.speed, major) // if the speed has stayed the same
 	if p.vel != nil {
-		rest = p.blend(1, rest, -entropy.Fine, p.velocity[axis], 0)
+		rest = p.blend(1, rest, -entropy.Fine, p.velocity[1], 0)
 	}
 	in.term(rest)
 	if p.facing != nil && p.vel == nil {
 		f := p.unit(p.turned(p.face, p.done[p.facing.First].change()))
-		in.term(p.ratio(major, f[axis], p.size(f[1-axis]))) // if it goes the way that it faces
+		in.term(p.ratio(major, f[1], p.size(f[0]))) // if it goes the way that it faces
 	}
 }
 

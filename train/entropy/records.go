@@ -1,6 +1,7 @@
 package entropy
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -37,7 +38,7 @@ type records struct {
 const restingTicks = 3
 
 // drawRecords goes through the rows at random, several times if they are few, and gives each a connection.
-func drawRecords(random *rand.Rand, l *field.Layout, runs [][]int32, tick time.Duration, most int) (drawn records) {
+func drawRecords(ctx context.Context, random *rand.Rand, l *field.Layout, runs [][]int32, tick time.Duration, most int) (drawn records) {
 	const mostRepeats = 3
 	ends := make([]int, len(runs)) // of each run's rows after its first, counted across runs
 	rows := 0
@@ -52,6 +53,9 @@ func drawRecords(random *rand.Rand, l *field.Layout, runs [][]int32, tick time.D
 	}
 	visits, at := 0, random.IntN(rows+1)
 	for ; visits < min(mostRepeats*rows, 16*most) && len(drawn.moving) < most; visits++ {
+		if visits%4096 == 0 && ctx.Err() != nil {
+			break // fitting reports it
+		}
 		at = (at + stride) % rows
 		run, _ := slices.BinarySearch(ends, at+1)
 		end := len(runs[run])/l.Width - (ends[run] - at - 1)

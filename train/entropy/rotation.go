@@ -101,7 +101,8 @@ func (p *plan) codeRotation(span *field.Span) {
 	order := []int{qz, qy, qx}
 	for n, i := range order {
 		in := own(p.number(span.First + i))
-		in.ask(append(common.questions, q[i])...)
+		in.ask(common.questions...)
+		in.ask(q[i])
 		in.size(common.sizes...)
 		in.term(q[i], p.times(dot(last, last), q[i], shift), p.times(dot(last, last), last[i], shift))
 		for _, axis := range body {

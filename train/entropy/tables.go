@@ -47,19 +47,21 @@ func missGroups(symbols []uint8) []uint8 {
 	return groups
 }
 
-// missTable smooths the counts of a number's symbols, and leaves room for misses larger than any seen.
+// A table goes an octave past the largest miss that it has seen.
+const spareSymbols = 8
+
+// missTable smooths the counts of a number's symbols.
 func missTable(counts []float64) entropy.Table {
 	const (
 		prior = 0.03
 		rare  = 2
-		spare = 8 // symbols past the last one seen: an octave
 		least = entropy.FirstMiss + 32
 	)
 	last := len(counts)
 	for last > 0 && counts[last-1] == 0 {
 		last--
 	}
-	counts = append(slices.Clip(counts[:last]), make([]float64, min(max(last+spare, least), entropy.MaxSymbols)-last)...)
+	counts = append(slices.Clip(counts[:last]), make([]float64, min(max(last+spareSymbols, least), entropy.MaxSymbols)-last)...)
 	weights := make([]float64, len(counts))
 	for s, count := range counts {
 		weights[s] = count + prior

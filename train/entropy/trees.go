@@ -18,6 +18,7 @@ const (
 	mostTableLeaves = 192
 	mostTables      = 128
 	mostTerms       = 8
+	mostBytes       = 23_000 // for the guess tree and the tables, both of which fine steps make larger
 )
 
 // What a question or a term must save, in nats for each record that reaches it, to be worth its time.
@@ -110,12 +111,14 @@ func (c coded) missSize() register { return register(c + 2) }
 // code fits the trees of a slot, and adds the ops that code it. With no terms, the guess is no change.
 func (f *fitter) code(ctx context.Context, slot int, in inputs) (coded, error) {
 	op := entropy.Op{Code: entropy.OpCode, K: uint8(slot), A: f.zero()}
+	room := f.share(mostBytes)
 	if len(in.terms) > 0 {
 		tree, err := f.fitGuess(ctx, op, in)
 		if err != nil {
 			return 0, err
 		}
 		op.A = f.emit(entropy.Op{Code: entropy.OpGuess, Tree: tree})
+		room -= tree.Size()
 		in.ask(op.A, op.A+1, op.A+2)
 	}
 	g := gathering{f.next, op.A}
@@ -129,7 +132,9 @@ func (f *fitter) code(ctx context.Context, slot int, in inputs) (coded, error) {
 		row := x.Values[i*x.Width:]
 		symbols[i] = likelySymbol(row[0], entropy.Whole(row[1]))
 	}
-	tree, counts, err := codetree.FitTables(ctx, x, symbols, f.tableOptions(questions, missGroups(symbols)))
+	o := f.tableOptions(questions, missGroups(symbols))
+	o.Tables = min(o.Tables, max(room/(len(o.Groups)+spareSymbols), o.Tables/8, 1))
+	tree, counts, err := codetree.FitTables(ctx, x, symbols, o)
 	if err != nil {
 		return 0, err
 	}

@@ -51,6 +51,13 @@ func (w *writer) op(op Op) {
 	}
 }
 
+// Size returns the bytes that a tree takes in a model.
+func (t *Tree) Size() int {
+	var w writer
+	w.tree(t)
+	return len(w)
+}
+
 // tree writes a question as an odd number and a leaf as an even one, so that most leaves take a byte.
 func (w *writer) tree(t *Tree) {
 	if t.Over != nil {
