@@ -11,7 +11,10 @@ import (
 	"github.com/mlreckon/mlreckon/train"
 )
 
-const notMeasured = "not measured"
+const (
+	notMeasured = "not measured"
+	withHeaders = "With packet, UDP and IP headers."
+)
 
 // A kind is one kind of replication: what engines send today, and what would replace it.
 type kind struct {
@@ -30,7 +33,7 @@ func (p *Page) snapshotKind() kind {
 	// Headers can undo the saving against dead reckoning, which sends fewer packets.
 	trained := slices.Index(multiples, 1)
 	from, to := resultOf(p.sweeps.updates[trained].Results, "dr").WireKbps, resultOf(p.sweeps.snapshots[trained].Results, k.Rival.Predictor).WireKbps
-	wire := card{Title: "On the wire at that step", Against: "dr", Unit: notMeasured, Note: "Snapshots take more packets, each with headers."}
+	wire := card{Title: "On the wire at that step", Against: "dr", Unit: notMeasured, Note: withHeaders}
 	if from > 0 {
 		wire.Ratio.Value, wire.From, wire.To, wire.Unit = to/from, rounded(from), rounded(to), "kbit/s"
 	}
@@ -55,7 +58,7 @@ func (p *Page) updateKind() kind {
 func (k *kind) byteCards(over sim.Ratios) []card {
 	return []card{
 		{"Payload", k.Today.Predictor, over.Payload, rounded(k.Today.PayloadKbps), rounded(k.Rival.PayloadKbps), "kbit/s", "Without any headers."},
-		{"On the wire", k.Today.Predictor, over.Wire, rounded(k.Today.WireKbps), rounded(k.Rival.WireKbps), "kbit/s", "With packet, UDP and IP headers."},
+		{"On the wire", k.Today.Predictor, over.Wire, rounded(k.Today.WireKbps), rounded(k.Rival.WireKbps), "kbit/s", withHeaders},
 	}
 }
 

@@ -201,17 +201,23 @@ func TestOtherOutcomes(t *testing.T) {
 	without := func(name string, models []*predictor.Model) []*predictor.Model {
 		return slices.DeleteFunc(slices.Clone(models), func(m *predictor.Model) bool { return m.Name == name })
 	}
+	withoutEntropy := func(o *train.Outcome) {
+		o.Models, o.Coarse, o.Recommended, o.BestSnapshots = without("entropy", o.Models), new(*o.Coarse), "delta", "delta"
+		o.Coarse.Models = without("entropy", o.Coarse.Models)
+	}
 	for _, tc := range []struct {
 		name, want string
 		change     func(*train.Outcome)
 	}{
-		{"no entropy", "did not train entropy", func(o *train.Outcome) {
-			o.Models, o.Coarse, o.Recommended, o.BestSnapshots = without("entropy", o.Models), new(*o.Coarse), "delta", "delta"
-			o.Coarse.Models = without("entropy", o.Coarse.Models)
-		}},
+		{"no entropy", "did not train entropy", withoutEntropy},
 		{"no two-phase model", "there is no two-phase model", func(o *train.Outcome) { o.Models, o.BestUpdates = without("reptree", o.Models), "hold" }},
 		{"nobody moves", "no avatar moves", func(o *train.Outcome) { o.HeldOut = still(50) }},
 		{"one sample", "no avatar moves", func(o *train.Outcome) { o.HeldOut = still(1) }},
+		{"no position", "View delay (ms)</th><td>–</td><td>0</td>", func(o *train.Outcome) {
+			o.Training = new(*o.Training)
+			o.Training.Classes = []predictor.Class{{Fields: o.Training.Classes[0].Fields[1:]}}
+			withoutEntropy(o)
+		}},
 		{"a timer", "rate 8 Hz", func(o *train.Outcome) {
 			o.Training = new(*o.Training)
 			o.Training.Rate = 2

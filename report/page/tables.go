@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/mlreckon/mlreckon/internal/snapshot/field"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/sim"
 )
@@ -11,15 +12,37 @@ import (
 // costTable sets side by side what a player sees with each featured predictor.
 func (p *Page) costTable(title string, results []sim.Result) report.Table {
 	t := report.Table{Title: p.caption(title), Header: append([]string{"Measure"}, p.featured()...)}
-	for _, m := range []measure{meanError, p99Error, viewDelay, pops, stalls, payloadRate} {
+	add := func(m measure, ofPosition bool) {
 		row := []string{m.String()}
 		for _, name := range p.featured() {
-			row = append(row, rounded(m.of(resultOf(results, name))))
+			if r := resultOf(results, name); ofPosition && r.Snapshots && !p.hasPosition() {
+				row = append(row, "–")
+			} else {
+				row = append(row, rounded(m.of(r)))
+			}
 		}
 		t.Add(row...)
 	}
+	for _, m := range []measure{meanError, p99Error, viewDelay, pops, stalls} {
+		add(m, true)
+	}
+	add(payloadRate, false)
 	return t
 }
+
+// fieldNames returns the fields of snapshots, over all classes.
+func (p *Page) fieldNames() (names []string) {
+	for _, class := range p.outcome.Training.Classes {
+		for _, f := range class.Fields {
+			if !slices.Contains(names, f.Name) {
+				names = append(names, f.Name)
+			}
+		}
+	}
+	return names
+}
+
+func (p *Page) hasPosition() bool { return slices.Contains(p.fieldNames(), field.PosName) }
 
 func (p *Page) costTables() []report.Table {
 	title := "On a perfect link"
@@ -81,20 +104,13 @@ type bitCell struct {
 
 // bitRows returns a row for each field and for each other use of the payload, and then the simulated total.
 func (p *Page) bitRows() (rows []bitRow) {
-	var names []string
-	for _, class := range p.outcome.Training.Classes {
-		for _, f := range class.Fields {
-			if !slices.Contains(names, f.Name) {
-				names = append(names, f.Name)
-			}
-		}
-	}
+	names := p.fieldNames()
 	var most float64
 	for _, b := range p.bits {
 		most = max(most, b.simulated.BitsPerAvatarSecond)
 	}
-	add := func(name string, field bool, bits func(*fieldBits) float64) {
-		row := bitRow{Name: name, Field: field}
+	add := func(name string, isField bool, bits func(*fieldBits) float64) {
+		row := bitRow{Name: name, Field: isField}
 		for _, b := range p.bits {
 			cell := bitCell{Predictor: b.simulated.Predictor}
 			if r := b.simulated; r.BitsPerAvatarSecond > 0 {
