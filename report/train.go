@@ -29,12 +29,12 @@ func Training(o *train.Outcome) []Table {
 // Choices returns the predictors' costs at equal mean error.
 func Choices(o *train.Outcome) Table {
 	t := Table{
-		Title:  "Position alone, at dr's mean error" + Caveat(o.Summary.Synthetic, o.Summary.InSample),
-		Header: []string{"predictor", "bit/avatar/s", "view delay", "pops/minute"},
+		Title:  "Position alone, at about dr's mean error" + Caveat(o.Summary.Synthetic, o.Summary.InSample),
+		Header: []string{"predictor", "bit/avatar/s", "mean error", "view delay", "pops/minute"},
 		Notes:  []string{"For this table snapshots carry " + sim.Describe(o.Coarse.Config.Classes) + ", and entropy is fitted to that."},
 	}
 	for _, c := range o.Choices {
-		t.Add(c.Predictor, fmt.Sprintf("%.1f", c.BitsPerAvatarSecond), fmt.Sprintf("%.0f ms", c.ViewDelayMS), fmt.Sprintf("%.1f", c.PopsPerMinute))
+		t.Add(c.Predictor, fmt.Sprintf("%.1f", c.BitsPerAvatarSecond), Number(c.MeanError), fmt.Sprintf("%.0f ms", c.ViewDelayMS), fmt.Sprintf("%.1f", c.PopsPerMinute))
 	}
 	return t
 }
@@ -90,6 +90,8 @@ func Recommendation(o *train.Outcome) Table {
 	kinds := []string{snapshotAdvice(o), updateAdvice(o)}
 	if o.Recommended != o.BestSnapshots {
 		slices.Reverse(kinds)
+	} else if wire := o.Choice(o.Recommended).WireOverDR; wire > 1 {
+		kinds = append(kinds, "Snapshots send a packet on every tick. Among as few avatars as these, in packets of their own, that is "+change(wire)+" wire bytes than dr.")
 	}
 	return Table{Title: fmt.Sprintf("Use %s: %s%s.", o.Recommended, why, Caveat(o.Summary.Synthetic, o.Summary.InSample)), Notes: kinds}
 }
@@ -105,7 +107,7 @@ func snapshotAdvice(o *train.Outcome) string {
 
 func updateAdvice(o *train.Outcome) string {
 	r := o.Result(o.BestUpdates)
-	saving := "nothing was shown to beat dr, which draws"
+	saving := "nothing was shown to save both messages and bytes over dr, which draws"
 	if r.Predictor != "dr" {
 		saving = fmt.Sprintf("%s sends %s messages and %s payload bytes than dr, at a mean error of %s against %s, and draws", r.Predictor,
 			change(r.OverDR.Messages.Value), change(r.OverDR.Payload.Value), Number(r.MeanError), Number(o.Result("dr").MeanError))

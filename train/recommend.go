@@ -1,7 +1,6 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -12,14 +11,27 @@ import (
 )
 
 // A Choice is what one predictor costs when it replicates the position alone, at
-// about the mean error that dead reckoning has at the threshold.
+// about the mean error that dead reckoning has at the threshold. Where no
+// replay came near that error, MeanError says what the bits are for.
 type Choice struct {
 	Predictor string `json:"predictor"`
 	// Fields is what snapshots carry at that error; empty for threshold updates.
 	Fields              string  `json:"fields,omitempty"`
 	BitsPerAvatarSecond float64 `json:"bits_per_avatar_second"`
+	MeanError           float64 `json:"mean_error"`
 	ViewDelayMS         float64 `json:"view_delay_ms"`
 	PopsPerMinute       float64 `json:"pops_per_minute"`
+	// WireOverDR is for snapshots, whose packet on every tick costs most among few avatars.
+	WireOverDR float64 `json:"wire_bytes_over_dr,omitempty"`
+}
+
+// cost ranks choices. Bytes are taken to fall as the error rises, but a smaller
+// error earns nothing unless training aims for that.
+func (c Choice) cost(t *predictor.Training, dr sim.Result) float64 {
+	if dr.MeanError == 0 || c.MeanError < dr.MeanError && t.Rate == 0 && t.Latency == 0 {
+		return c.BitsPerAvatarSecond
+	}
+	return c.BitsPerAvatarSecond * c.MeanError / dr.MeanError
 }
 
 // coarseSamples is how many samples the entropy model for that error is fitted on.
@@ -96,28 +108,24 @@ func (o *Outcome) choices(ctx context.Context, report *sim.Report, sources []tra
 	var choices []Choice
 	for _, r := range report.Results {
 		c := Choice{Predictor: r.Predictor}
-		if c.BitsPerAvatarSecond = atEqualError(r, dr) * dr.BitsPerAvatarSecond; r.Snapshots {
-			r, c.Fields = resultOf(coarse, r.Predictor), coarse.Fields
-			// A step cannot make up for the error of too low a rate.
-			c.BitsPerAvatarSecond = r.BitsPerAvatarSecond * max(errorRatio(r, dr), 1)
+		if r.Snapshots {
+			r = resultOf(coarse, r.Predictor)
+			c.Fields, c.WireOverDR = coarse.Fields, r.OverDR.Wire.Value
 		}
-		c.ViewDelayMS, c.PopsPerMinute = r.ViewDelayMS, r.PopsPerMinute
+		c.BitsPerAvatarSecond, c.MeanError, c.ViewDelayMS, c.PopsPerMinute = r.BitsPerAvatarSecond, r.MeanError, r.ViewDelayMS, r.PopsPerMinute
+		if r.PayloadAtEqualError > 0 {
+			c.BitsPerAvatarSecond, c.MeanError = r.PayloadAtEqualError*dr.BitsPerAvatarSecond, dr.MeanError
+		}
 		choices = append(choices, c)
 	}
 	return choices, nil
 }
 
-// atEqualError returns a predictor's payload over dead reckoning's at the same mean
-// error. Where no replay measured that, bytes are taken to fall as the error rises.
-func atEqualError(r, dr sim.Result) float64 {
-	return cmp.Or(r.PayloadAtEqualError, r.OverDR.Payload.Value*errorRatio(r, dr))
-}
+// Choice returns the choice of one of [Outcome.Predictors].
+func (o *Outcome) Choice(name string) Choice { return choiceOf(o.Choices, name) }
 
-func errorRatio(r, dr sim.Result) float64 {
-	if dr.MeanError == 0 {
-		return 1
-	}
-	return r.MeanError / dr.MeanError
+func choiceOf(choices []Choice, name string) Choice {
+	return choices[slices.IndexFunc(choices, func(c Choice) bool { return c.Predictor == name })]
 }
 
 // choose picks the best of each kind of replication, and then the kind. Nothing
@@ -125,6 +133,7 @@ func errorRatio(r, dr sim.Result) float64 {
 func (o *Outcome) choose(validation *sim.Report, choices []Choice) {
 	const clearly = 0.99 // of a baseline's bytes, for a model to be worth embedding
 	dr, best := resultOf(validation, "dr"), 1.0
+	cost := func(name string) float64 { return choiceOf(choices, name).cost(o.Training, dr) }
 	o.BestUpdates, o.BestSnapshots = "dr", "delta"
 	mostMessages := 1.0
 	if o.Training.Rate > 0 {
@@ -137,7 +146,7 @@ func (o *Outcome) choose(validation *sim.Report, choices []Choice) {
 			}
 			continue
 		}
-		ratio, payload := atEqualError(r, dr), r.OverDR.Payload
+		ratio, payload := cost(r.Predictor)/cost("dr"), r.OverDR.Payload
 		clears := payload.Interval.Known() && payload.Interval.High*ratio/payload.Value < 1
 		if slices.Contains(predictor.Trainable(), r.Predictor) {
 			ratio /= clearly
@@ -146,10 +155,7 @@ func (o *Outcome) choose(validation *sim.Report, choices []Choice) {
 			o.BestUpdates, best = r.Predictor, ratio
 		}
 	}
-	bits := func(name string) float64 {
-		return choices[slices.IndexFunc(choices, func(c Choice) bool { return c.Predictor == name })].BitsPerAvatarSecond
-	}
-	if o.Recommended = o.BestUpdates; o.NeedsSnapshots() || bits(o.BestSnapshots) < bits(o.BestUpdates) {
+	if o.Recommended = o.BestUpdates; o.NeedsSnapshots() || cost(o.BestSnapshots) < cost(o.BestUpdates) {
 		o.Recommended = o.BestSnapshots
 	}
 }

@@ -73,13 +73,13 @@ func (p *Page) equalErrorCard(r sim.Result, note string) card {
 // atEqualError returns a predictor's payload over dead reckoning's at the same mean
 // error, for the position alone. It is zero if no replay of dead reckoning had that error.
 func (p *Page) atEqualError(r sim.Result) sim.Ratio {
+	const nearly = 1.25 // the step was chosen on other play
 	o := p.outcome
 	switch dr := o.Result("dr").BitsPerAvatarSecond; {
 	case r.Predictor == "dr":
 		return sim.Ratio{Value: 1}
-	case r.Snapshots && dr > 0:
-		i := slices.IndexFunc(o.Choices, func(c train.Choice) bool { return c.Predictor == r.Predictor })
-		return sim.Ratio{Value: o.Choices[i].BitsPerAvatarSecond / dr}
+	case r.Snapshots && dr > 0 && o.Choice(r.Predictor).MeanError < nearly*o.Result("dr").MeanError:
+		return sim.Ratio{Value: o.Choice(r.Predictor).BitsPerAvatarSecond / dr}
 	}
 	return sim.Ratio{Value: r.PayloadAtEqualError}
 }
