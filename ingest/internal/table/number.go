@@ -25,54 +25,51 @@ var (
 	decimalPattern = regexp.MustCompile(`^[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$`)
 	groupedPattern = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.,' \x{a0}\x{202f}]\d{3})+([.,]\d+)?$`)
 
-	powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
+	powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 )
 
 // Parse returns the finite number in cell.
 //
-// It reads the digits on each side of the mark at once, in a word. Cells differ in
-// length at random, so a loop over their bytes would mostly wait on mispredicted
-// branches. Up to 15 digits and their power of ten are both exact, so one division
-// rounds as strconv does.
+// It reads eight bytes at once, in a word. Cells differ in length at random, so a loop
+// over their bytes would mostly wait on mispredicted branches. Up to 15 digits and their
+// power of ten are both exact, so one division rounds as strconv does.
 func (n *Numbers) Parse(cell []byte, line int) (float64, error) {
-	if len(cell) == 0 || cap(cell)-len(cell) < 8 {
+	const ones = 0x0101010101010101
+	if uint(len(cell)-1) >= 15 || cap(cell)-len(cell) < 8 {
 		return n.viaStrconv(cell, line)
 	}
 	minus := 0
 	if cell[0] == '-' {
 		minus = 1
 	}
-	digits := cell[minus:]
-	whole, mark := leadingDigits(digits)
-	decimals := 0
-	if mark < len(digits) {
-		var fraction uint64
-		fraction, decimals = leadingDigits(digits[mark+1:])
-		if digits[mark]|2 != '.' || mark+1+decimals != len(digits) || mark+decimals > 15 { // ',' differs from '.' in that bit
-			return n.viaStrconv(cell, line)
+	whole, mark := uint64(0), -1
+	for at := minus; at < len(cell); at += 8 {
+		// The last byte goes to the top, and the bytes under the first become zeros.
+		count := min(len(cell)-at, 8)
+		word := (binary.LittleEndian.Uint64(cell[at:at+8]) ^ '0'*ones) << ((64 - 8*count) & 63)
+		if others := (word | (word + 0x76*ones)) & (0x80 * ones); others != 0 {
+			shift := bits.TrailingZeros64(others) & 56
+			if others&(others-1) != 0 || mark >= 0 || byte(word>>shift)|2 != '.'^'0' { // ',' differs from '.' in that bit
+				return n.viaStrconv(cell, line)
+			}
+			before := uint64(1)<<shift - 1
+			word, mark = word&(^before<<8)|word&before<<8, at+count-8+shift/8
+			count--
 		}
-		whole = whole*powersOfTen[decimals] + fraction
-		if mark > 0 && (n.point == 0 || digits[mark] == ',') {
-			n.note(digits, mark, line)
-		}
+		word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
+		word = (word*100 + word>>16) & 0x0000ffff0000ffff
+		whole = whole*powersOfTen[count&15] + uint64(uint32(word*10000+word>>32))
 	}
-	if mark == 0 {
+	v := float64(int64(whole))
+	switch {
+	case mark == minus || len(cell) == minus:
 		return n.viaStrconv(cell, line)
+	case mark > 0:
+		if v /= float64(int64(powersOfTen[(len(cell)-1-mark)&15])); n.point == 0 || cell[mark] == ',' {
+			n.note(cell[minus:], mark-minus, line)
+		}
 	}
-	v := float64(int64(whole)) / float64(int64(powersOfTen[decimals]))
 	return math.Float64frombits(math.Float64bits(v) | uint64(minus)<<63), nil
-}
-
-// leadingDigits returns the value and count of up to eight digits at the start of
-// text, which must have that capacity.
-func leadingDigits(text []byte) (value uint64, count int) {
-	const ones = 0x0101010101010101
-	word := binary.LittleEndian.Uint64(text[:8]) ^ '0'*ones
-	count = min(bits.TrailingZeros64((word|(word+0x76*ones))&(0x80*ones))/8, len(text))
-	word <<= uint(64 - 8*count)
-	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
-	word = (word*100 + word>>16) & 0x0000ffff0000ffff
-	return uint64(uint32(word*10000 + word>>32)), count
 }
 
 func (n *Numbers) viaStrconv(cell []byte, line int) (float64, error) {
