@@ -14,25 +14,29 @@ func newTeleportRule(speed float64) teleportRule { return teleportRule{limit2: s
 // A pace is how one avatar has been moving.
 type pace struct {
 	newest   trace.Vec // the velocity of its last step, teleport or not
+	kept     int       // steps in a row that were past the limit and like the one before
 	fastest2 float64   // of the speeds past the limit that it has kept up
 }
 
 // isTeleport judges an avatar's next step, at velocity vel. A fast step much like
-// the one before it is travel. An avatar that has travelled so, as a ball does,
-// may then start at up to twice that speed.
+// the one before it is travel. An avatar that has kept that up, as a ball does,
+// may later start at up to twice the speed.
 func (r *teleportRule) isTeleport(vel trace.Vec, p *pace) bool {
-	speed2, limit2, before := vel.Norm2(), r.limit2, p.newest
-	if p.newest = vel; limit2 == 0 {
+	const sustained = 3
+	speed2, limit2, before, kept := vel.Norm2(), r.limit2, p.newest, p.kept
+	if p.newest, p.kept = vel, 0; limit2 == 0 {
 		limit2 = r.learn(speed2)
 	}
 	switch {
 	case limit2 == 0 || speed2 <= limit2:
 		return false
-	case trace.Continues(vel, before):
-		p.fastest2 = max(p.fastest2, speed2)
-		return false
+	case !trace.Continues(vel, before):
+		return speed2 > 4*p.fastest2
 	}
-	return speed2 > 4*p.fastest2
+	if p.kept = kept + 1; p.kept >= sustained {
+		p.fastest2 = max(p.fastest2, speed2)
+	}
+	return false
 }
 
 // learn nudges the median towards a step's speed, and returns the limit as it
