@@ -37,6 +37,9 @@ func (in Input) files(ctx context.Context, open Opener) []table.File {
 	for i, name := range in.Files {
 		files[i] = table.File{Name: name, Open: func() (io.ReadCloser, error) { return open(ctx, name) }}
 		_, files[i].Keys, files[i].Values = partition(name)
+		if info, err := os.Stat(name); err == nil {
+			files[i].Size = info.Size()
+		}
 	}
 	return files
 }

@@ -82,6 +82,7 @@ func findFirstRecord(text []byte, delimiters string, known func(string) bool) fi
 }
 
 func (f *firstRecord) split(text []byte, known func(string) bool) {
+	const maxNamed = 10_000 // looking names up is slow, and a wider table is refused
 	cells, size, err := splitRecord(nil, text[f.start:], f.delimiter)
 	if f.end = f.start + size; err != nil {
 		return
@@ -93,7 +94,7 @@ func (f *firstRecord) split(text []byte, known func(string) bool) {
 		f.cells = append(f.cells, string(cell))
 		if _, err := new(Numbers).Parse(cell, 1); err == nil {
 			f.numbers++
-		} else if known(string(cell)) {
+		} else if len(f.cells) <= maxNamed && known(string(cell)) {
 			f.names++
 		}
 	}

@@ -64,7 +64,7 @@ func (p *part) openJSON(text *pager, hints Hints) error {
 
 func (c *jsonColumns) split(p page, use RowFunc) error {
 	var number int
-	cells := make([][]byte, len(c.header))
+	cells := newCells(len(c.header))
 	ignored := map[string]bool{}
 	w := newJSONWalker(c.hints, func(o *jsonObject) error {
 		if !c.fill(cells, o) {

@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/bits"
 	"regexp"
+	"slices"
 	"strconv"
 )
 
@@ -130,4 +131,13 @@ func IsMissing(cell []byte) bool {
 		return true
 	}
 	return false
+}
+
+// newCells returns empty cells with the room that [Numbers.Parse] is fastest in.
+func newCells(n int) [][]byte {
+	cells := slices.Collect(slices.Chunk(make([]byte, 24*n), 24))
+	for i := range cells {
+		cells[i] = cells[i][:0]
+	}
+	return cells
 }

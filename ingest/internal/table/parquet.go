@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/parquet-go/parquet-go"
 )
 
 const blockRows = 8192
+
+var valueBuffers = sync.Pool{New: func() any { return new([]parquet.Value) }}
 
 // A leaf is a column of a Parquet file that has one value a row, or one list of numbers.
 type leaf struct {
@@ -94,24 +97,25 @@ func (p *part) readRowGroup(group parquet.RowGroup, leaves []leaf, used []bool, 
 		if p.lastLine, p.done = p.lastLine+rows, p.done+int64(rows); p.lastLine > maxLines {
 			return fmt.Errorf("more rows than the limit of %d: split the file", maxLines)
 		}
-		columns := make([][]parquet.Value, len(readers))
+		columns := make([]*[]parquet.Value, len(readers))
 		for c, r := range readers {
-			var err error
-			if columns[c], err = r.next(rows); err != nil {
+			columns[c] = valueBuffers.Get().(*[]parquet.Value)
+			*columns[c] = append((*columns[c])[:0], make([]parquet.Value, rows*r.width)...)
+			if err := r.fill(*columns[c]); err != nil {
 				return damaged(fmt.Errorf("column %q: %w", p.Header[r.first], err))
 			}
 		}
 		if err := emit(func(use RowFunc) (err error) {
 			defer catchDamage(&err)
-			cells := make([][]byte, len(used))
-			for _, r := range readers {
-				cells[r.first] = make([]byte, 0, 64) // with the room that parsing a number is fastest in
-			}
+			cells := newCells(len(used))
 			for i := 0; i < rows && err == nil; i++ {
 				for c, r := range readers {
-					r.write(cells, columns[c][i*r.width:])
+					r.write(cells, (*columns[c])[i*r.width:])
 				}
 				err = use(first+i, cells)
+			}
+			for _, column := range columns {
+				valueBuffers.Put(column)
 			}
 			return err
 		}); err != nil {
@@ -137,21 +141,21 @@ type leafReader struct {
 	unread []parquet.Value
 }
 
-// next returns width values for each of the next rows, with nulls after a short list.
-func (r *leafReader) next(rows int) ([]parquet.Value, error) {
-	out := make([]parquet.Value, rows*r.width)
+// fill puts width values in out for each of the next rows. After a short list it leaves nulls.
+func (r *leafReader) fill(out []parquet.Value) error {
+	rows := len(out) / r.width
 	for row, element := -1, 0; ; r.unread, element = r.unread[1:], element+1 {
 		if len(r.unread) == 0 {
 			n, err := r.values.ReadValues(r.buffer[:])
 			if r.unread = r.buffer[:n]; n == 0 && row == rows-1 && errors.Is(err, io.EOF) {
-				return out, nil
+				return nil
 			} else if n == 0 {
-				return nil, err
+				return err
 			}
 		}
 		if r.unread[0].RepetitionLevel() == 0 {
 			if row, element = row+1, 0; row == rows {
-				return out, nil
+				return nil
 			}
 		}
 		if element < r.width {

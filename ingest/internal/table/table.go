@@ -14,6 +14,7 @@ import (
 type File struct {
 	Name string
 	Open func() (io.ReadCloser, error)
+	Size int64 // of one part among several, in bytes; 0 if unknown
 	// Keys and Values are further columns, the same in every row, as a Hive folder's name gives them.
 	Keys, Values []string
 }
@@ -38,16 +39,20 @@ var ErrCutShort = errors.New("the last line is cut short")
 // file to the next, and [Table.Explain] turns them back.
 type Table struct {
 	Heading
-	files   []File
-	hints   Hints
-	starts  []int // the line before the first of each file that has been opened
-	current *part
-	names   []string // of numbered columns
+	files          []File
+	hints          Hints
+	starts         []int // the line before the first of each file that has been opened
+	current        *part
+	size, sizeRead int64    // of all files, and of those before the current one
+	names          []string // of numbered columns
 }
 
 // Open reads as far as the first header. Even if it fails, the table can explain that, and must be closed.
 func Open(files []File, hints Hints) (*Table, error) {
 	t := &Table{files: files, hints: hints, current: &part{lastLine: -1}}
+	for _, file := range files {
+		t.size += file.Size
+	}
 	err := t.openNext()
 	t.Heading = t.current.Heading
 	t.Header = slices.Clone(t.Header)
@@ -61,7 +66,9 @@ func Open(files []File, hints Hints) (*Table, error) {
 
 // openNext passes over empty files, but for the last.
 func (t *Table) openNext() error {
-	t.Close()
+	if t.Close(); t.starts != nil {
+		t.sizeRead += t.file().Size
+	}
 	start := t.current.lastLine + 1
 	t.starts, t.current = append(t.starts, start), &part{lastLine: start}
 	err := t.current.open(t.file(), t.hints)
@@ -91,8 +98,12 @@ func (t *Table) Close() {
 }
 
 // Share returns how much of the table has been read, or 0 if its size is unknown.
+// For parts it errs low, since large ones are compressed better than small ones.
 func (t *Table) Share() float64 {
-	return (float64(len(t.starts)-1) + t.current.share()) / float64(len(t.files))
+	if len(t.files) == 1 {
+		return t.current.share()
+	}
+	return (float64(t.sizeRead) + t.current.share()*float64(t.file().Size)) / float64(max(t.size, 1)) * 2 / 3
 }
 
 var errStopped = errors.New("no more blocks are wanted")
