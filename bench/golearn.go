@@ -63,7 +63,7 @@ func measureGolearn(ctx context.Context, newPeer func() eval.Classifier, fit, te
 	if err != nil {
 		return measurement{}, err
 	}
-	return measurement{peer.seconds, datasetOf(test).accuracy(func(row int) bool { return answers.Hit[row] })}, nil
+	return measurement{Seconds: peer.seconds, Accuracy: datasetOf(test).accuracy(func(row int) bool { return answers.Hit[row] })}, nil
 }
 
 // timedClassifier times Fit alone, without the conversion of the table.

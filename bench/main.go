@@ -5,7 +5,7 @@
 //	go run . [-traces PATH] [-step 1s] [COMPARISON...]
 //
 // A peer's time covers its own work, and not its start-up or its reading of the
-// data. The environment variables PYTHON and WEKA_JAR say where peers are.
+// data. The environment variables PYTHON, WEKA_JAR and COLYSEUS_DIR say where peers are.
 //
 // To add a comparison, call [register] from the init function of a new file.
 package main

@@ -51,7 +51,7 @@ func compareNetworks(ctx context.Context, s *setup) ([]result, error) {
 		out := net.Forward(test.Row(row, nil), scratch)
 		return out[1] > out[0]
 	})
-	return []result{{work: "Train 50-64-64-2, 1,000 batches", peer: "PyTorch", ours: measurement{seconds, accuracy}, theirs: theirs, target: 2}}, nil
+	return []result{{work: "Train 50-64-64-2, 1,000 batches", peer: "PyTorch", ours: measurement{Seconds: seconds, Accuracy: accuracy}, theirs: theirs, target: 2}}, nil
 }
 
 // trainNetwork does what peers/network.py does.

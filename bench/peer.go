@@ -14,7 +14,7 @@ import (
 	"strconv"
 )
 
-//go:embed peers/*.py peers/*.java
+//go:embed peers/*.py peers/*.java peers/*.mjs
 var peerPrograms embed.FS
 
 // missingPeerError makes a comparison count as skipped, not failed.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mlreckon/mlreckon/bench/tiled"
 	"github.com/mlreckon/mlreckon/report"
 )
 
@@ -14,6 +15,7 @@ import (
 type measurement struct {
 	Seconds  float64 `json:"seconds"`
 	Accuracy float64 `json:"accuracy"` // from 0 to 1; zero if the work has none
+	Bits     float64 `json:"bits"`     // in place of that, the size of what was encoded
 }
 
 // result is one row of the output.
@@ -27,13 +29,13 @@ type result struct {
 // accuracySlack is how far below a peer's accuracy still counts as level.
 const accuracySlack = 0.01
 
-var resultHeader = []string{"Work", "Peer", "Ours", "Theirs", "Speed-up", "Target", "Our accuracy", "Theirs", "Verdict"}
+var resultHeader = []string{"Work", "Peer", "Ours", "Theirs", "Speed-up", "Target", "Our accuracy or size", "Theirs", "Verdict"}
 
 func addResults(t *report.Table, results []result) {
 	for _, r := range results {
 		t.Rows = append(t.Rows, []string{
 			r.work, r.peer, duration(r.ours.Seconds), duration(r.theirs.Seconds),
-			times(r.speedUp()), times(r.target), percent(r.ours.Accuracy), percent(r.theirs.Accuracy), r.verdict(),
+			times(r.speedUp()), times(r.target), r.ours.quality(), r.theirs.quality(), r.verdict(),
 		})
 		if r.note != "" && !slices.Contains(t.Notes, r.note) {
 			t.Notes = append(t.Notes, r.note)
@@ -49,6 +51,8 @@ func (r result) verdict() string {
 		return "LESS ACCURATE"
 	case r.speedUp() < r.target:
 		return "TOO SLOW"
+	case r.target == 0:
+		return "-"
 	}
 	return "met"
 }
@@ -75,24 +79,37 @@ func times(ratio float64) string {
 	return threeDigits(ratio) + "x"
 }
 
-func percent(share float64) string {
-	if share == 0 {
-		return "-"
+func (m measurement) quality() string {
+	switch {
+	case m.Accuracy > 0:
+		return fmt.Sprintf("%.1f%%", 100*m.Accuracy)
+	case m.Bits > 0:
+		return threeDigits(m.Bits) + " bits"
 	}
-	return fmt.Sprintf("%.1f%%", 100*share)
+	return "-"
 }
+
+const maxRuns = 10
 
 // fastest returns the least seconds that work takes. Every peer is timed by the
 // same rule: up to ten runs, and no new one after three seconds.
 func fastest(work func() error) (float64, error) {
-	least, began := math.Inf(1), time.Now()
-	for run := 0; run < 10 && time.Since(began) < 3*time.Second; run++ {
+	epoch := time.Now()
+	return fastestBy(func() time.Duration { return time.Since(epoch) }, work)
+}
+
+// leastCPU is [fastest] in CPU time, which is steadier for work on one core.
+func leastCPU(work func() error) (float64, error) { return fastestBy(tiled.CPUTime, work) }
+
+func fastestBy(clock func() time.Duration, work func() error) (float64, error) {
+	least, began := math.Inf(1), clock()
+	for run := 0; run < maxRuns && clock()-began < 3*time.Second; run++ {
 		runtime.GC()
-		start := time.Now()
+		start := clock()
 		if err := work(); err != nil {
 			return 0, err
 		}
-		least = min(least, time.Since(start).Seconds())
+		least = min(least, (clock() - start).Seconds())
 	}
 	return least, nil
 }

@@ -12,15 +12,15 @@ func init() {
 }
 
 func compareSenders(ctx context.Context, s *setup) ([]result, error) {
-	stage, err := tiled.NewStage(ctx, s.sources, nil)
+	stage, err := tiled.NewStage(ctx, s.sources, nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	path, err := stage.Run(ctx, tiled.Case{Layout: tiled.One, Avatars: 10_000, Learned: true})
+	path, err := stage.Run(ctx, tiled.Case{Layout: tiled.One, Avatars: 10_000, Predictor: "path"})
 	if err != nil {
 		return nil, err
 	}
-	dr, err := stage.Run(ctx, tiled.Case{Layout: tiled.One, Avatars: 10_000})
+	dr, err := stage.Run(ctx, tiled.Case{Layout: tiled.One, Avatars: 10_000, Predictor: "dr"})
 	if err != nil {
 		return nil, err
 	}

@@ -168,5 +168,5 @@ func (d dataset) timeQueries(predict func(row int) bool) (m measurement) {
 		}
 		return nil
 	})
-	return measurement{m.Seconds / float64(d.Len()), d.accuracy(func(row int) bool { return answers[row] })}
+	return measurement{Seconds: m.Seconds / float64(d.Len()), Accuracy: d.accuracy(func(row int) bool { return answers[row] })}
 }

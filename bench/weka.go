@@ -100,7 +100,7 @@ func compareWeka(ctx context.Context, s *setup) ([]result, error) {
 		if err != nil {
 			return results, err
 		}
-		c.peer, c.theirs, c.ours = "Weka", measurement{theirs.SecondsPerQuery, theirs.Accuracy}, queries.query(model)
+		c.peer, c.theirs, c.ours = "Weka", measurement{Seconds: theirs.SecondsPerQuery, Accuracy: theirs.Accuracy}, queries.query(model)
 		if c.job.test < queries.Len() {
 			c.theirs.Accuracy = 0 // from a few queries it would mean nothing
 		}

@@ -1,7 +1,7 @@
-// Command sender times the sender with dr and with path, from Go and from C, on
+// Command sender times the sender with dr, path, delta and entropy, from Go and from C, on
 // traces tiled to as many as 100,000 avatars. Run it from the bench folder:
 //
-//	go run ./sender [-traces PATH] [-models DIR] [-run REGEXP]
+//	go run ./sender [-traces PATH] [-models DIR] [-run REGEXP] [-repeat N]
 //
 // To profile one case, and see only its timed work:
 //
@@ -30,8 +30,9 @@ import (
 
 var (
 	traces  = flag.String("traces", "", "a trace or a folder of traces (default: the synthetic demo city)")
-	models  = flag.String("models", "", "a `folder` with a path model for those traces (default: train one)")
+	models  = flag.String("models", "", "a `folder` with path and entropy models for those traces (default: train them)")
 	pattern = flag.String("run", "", "run only the cases that match this `regexp`, such as one/10000/path/go")
+	repeat  = flag.Int("repeat", 1, "run each case this many times, and keep each tick's best time")
 	profile = flag.String("cpuprofile", "", "write a CPU profile of the Go cases to this `file`")
 )
 
@@ -75,7 +76,7 @@ func run(ctx context.Context) (err error) {
 		}
 	}
 	done, err := measure(ctx, stage, dir, rows)
-	title := fmt.Sprintf("The sender on %s, at a tick of %v", label, stage.Model.Config().Tick)
+	title := fmt.Sprintf("The sender on %s, at a tick of %v", label, stage.Path.Config().Tick)
 	return errors.Join(err, report.Print(os.Stdout, table(title, rows[:done])))
 }
 
@@ -87,13 +88,15 @@ func newStage(ctx context.Context) (stage *tiled.Stage, label string, err error)
 			return nil, "", err
 		}
 	}
-	var model *predictor.Model
-	if *models == "" {
-		fmt.Fprintln(os.Stderr, "training path")
-	} else if model, err = predictor.Load(app.Folder(*models).Path("path")); err != nil {
+	var path, entropy *predictor.Model
+	if folder := app.Folder(*models); folder == "" {
+		fmt.Fprintln(os.Stderr, "training path and entropy")
+	} else if path, err = predictor.Load(folder.Path("path")); err != nil {
+		return nil, "", err
+	} else if entropy, err = predictor.Load(folder.Path("entropy")); err != nil {
 		return nil, "", err
 	}
-	stage, err = tiled.NewStage(ctx, sources, model)
+	stage, err = tiled.NewStage(ctx, sources, path, entropy)
 	return stage, label, err
 }
 
@@ -111,7 +114,14 @@ func measure(ctx context.Context, stage *tiled.Stage, dir string, rows []row) (d
 		if r.fromC {
 			timeCase = driver.Run
 		}
-		if r.Timing, err = timeCase(ctx, r.Case); err != nil {
+		r.Timing, err = timeCase(ctx, r.Case)
+		for run := 1; run < *repeat && err == nil; run++ {
+			var again tiled.Timing
+			if again, err = timeCase(ctx, r.Case); err == nil {
+				r.KeepBest(again)
+			}
+		}
+		if err != nil {
 			return i, fmt.Errorf("%s: %w", r.name(), err)
 		}
 	}

@@ -21,7 +21,7 @@ const (
 	// A run spawns its avatars over spawnTicks, so that their heartbeats are out
 	// of step. Then its peers join, and it settles before it is timed.
 	spawnTicks  = 100
-	settleTicks = 50
+	settleTicks = 80 // a snapshot's slots take 64 to be used again
 	timedTicks  = 100
 	clipTicks   = spawnTicks + settleTicks + timedTicks
 
@@ -29,9 +29,9 @@ const (
 	trainSamples = 60_000    // a model's cost does not depend on how much it saw
 )
 
-// A Stage holds what all cases share: the model, and the clips that avatars play.
+// A Stage holds what all cases share: the models, and the clips that avatars play.
 type Stage struct {
-	Model *predictor.Model
+	Path, Entropy *predictor.Model
 
 	radius float64 // of interest
 	poses  []pose  // by tick and then by clip; each clip starts above the origin
@@ -42,37 +42,41 @@ type pose struct {
 	Facing float64
 }
 
-// NewStage cuts clips at the model's tick. With a nil model, it trains path on
+// NewStage cuts clips at the models' tick. It trains each model that is nil on
 // the start of the traces.
-func NewStage(ctx context.Context, sources []trace.Source, model *predictor.Model) (*Stage, error) {
+func NewStage(ctx context.Context, sources []trace.Source, path, entropy *predictor.Model) (*Stage, error) {
 	game, err := features.Survey(ctx, sources)
 	if err != nil {
 		return nil, err
 	}
 	var tracks []trace.Track
-	var lessons []trace.Source
+	var sample []trace.Source
 	for read := 0; len(sources) > 0 && read < readSamples; sources = sources[1:] {
 		tr, err := sources[0].Load(ctx)
 		if err != nil {
 			return nil, err
 		}
 		if read < trainSamples {
-			lessons = append(lessons, trace.Loaded(tr.Clone(trainSamples-read)))
+			sample = append(sample, trace.Loaded(tr.Clone(trainSamples-read)))
 		}
 		tracks, read = append(tracks, tr.Tracks...), read+tr.Samples()
 	}
-	if model == nil {
-		trained, err := train.Run(ctx, lessons, train.Options{Models: []string{"path"}})
-		if err != nil {
-			return nil, err
+	s := &Stage{Path: path, Entropy: entropy, radius: game.ViewRadius}
+	for name, model := range map[string]**predictor.Model{"path": &s.Path, "entropy": &s.Entropy} {
+		if *model == nil {
+			trained, err := train.Run(ctx, sample, train.Options{Models: []string{name}})
+			if err != nil {
+				return nil, err
+			}
+			*model = trained.Models[slices.Index(train.Names(trained.Models), name)]
 		}
-		model = trained.Models[slices.Index(train.Names(trained.Models), "path")]
 	}
-	if model.Config().Tick == 0 {
-		return nil, errors.New("the model is untrained, so it has no tick to cut clips at")
+	tick := s.Path.Config().Tick
+	if tick == 0 || tick != s.Entropy.Config().Tick {
+		return nil, errors.New("the models were not trained at one tick")
 	}
-	poses, err := cutClips(tracks, model.Config().Tick.Seconds())
-	return &Stage{Model: model, radius: game.ViewRadius, poses: poses}, err
+	s.poses, err = cutClips(tracks, tick.Seconds())
+	return s, err
 }
 
 // cutClips chooses evenly among all the moments at which a clip can start.

@@ -22,17 +22,17 @@ var driverSource []byte
 
 // A Driver is a C program that times cases through libmlreckon.
 type Driver struct {
-	stage          *Stage
-	program, model string
+	stage   *Stage
+	program string
+	models  app.Folder
 }
 
 // BuildDriver builds the library and the driver in dir. It needs a C compiler,
 // and must be run inside the module.
 func (s *Stage) BuildDriver(ctx context.Context, dir string) (*Driver, error) {
 	const library = "github.com/mlreckon/mlreckon/cmd/libmlreckon"
-	folder := app.Folder(dir)
-	d := &Driver{stage: s, program: filepath.Join(dir, "driver"), model: folder.Path(s.Model.Name)}
-	if err := folder.Save([]*predictor.Model{s.Model}); err != nil {
+	d := &Driver{stage: s, program: filepath.Join(dir, "driver"), models: app.Folder(dir)}
+	if err := d.models.Save([]*predictor.Model{s.Path, s.Entropy}); err != nil {
 		return nil, err
 	}
 	headers, err := output(ctx, nil, "go", "list", "-f", "{{.Dir}}", library)
@@ -49,19 +49,22 @@ func (s *Stage) BuildDriver(ctx context.Context, dir string) (*Driver, error) {
 
 // Run times a case from C.
 func (d *Driver) Run(ctx context.Context, c Case) (t Timing, err error) {
-	sc := d.stage.scene(c)
+	sc, err := d.stage.scene(c)
+	if err != nil {
+		return t, err
+	}
 	var learned int64
-	if c.Learned {
+	if sc.config.Model != nil {
 		learned = 1
 	}
 	var input bytes.Buffer
-	counts := []int64{int64(c.Avatars), clipCount, clipTicks, spawnTicks, int64(sc.settle), int64(sc.timed), learned}
+	counts := []int64{int64(c.Avatars), clipCount, clipTicks, spawnTicks, int64(sc.settle), int64(sc.timed), learned, int64(sc.clientModel)}
 	for _, part := range []any{counts, sc.config.InterestRadius, sc.places, d.stage.poses} {
 		if err := binary.Write(&input, binary.NativeEndian, part); err != nil {
 			return t, err
 		}
 	}
-	printed, err := output(ctx, input.Bytes(), d.program, d.model)
+	printed, err := output(ctx, input.Bytes(), d.program, d.models.Path(sc.trained.Name))
 	if err == nil {
 		err = json.Unmarshal(printed, &t)
 	}

@@ -13,7 +13,7 @@ func TestGoAndCDoTheSameWork(t *testing.T) {
 	if _, err := exec.LookPath("cc"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("no C compiler:", err)
 	}
-	stage, err := NewStage(t.Context(), []trace.Source{trace.Loaded(play.Random(1, 4, 600))}, nil)
+	stage, err := NewStage(t.Context(), []trace.Source{trace.Loaded(play.Random(1, 4, 600))}, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -22,9 +22,11 @@ func TestGoAndCDoTheSameWork(t *testing.T) {
 		t.Fatal(err)
 	}
 	for c, seen := range map[Case][2]float64{
-		{One, 200, true}:   {199.9, 200.1},
-		{Near, 500, false}: {35, 60},
-		{Crowd, 100, true}: {98.9, 99.1},
+		{One, 200, "path"}:      {199.9, 200.1},
+		{Near, 500, "dr"}:       {35, 60},
+		{Crowd, 100, "path"}:    {98.9, 99.1},
+		{Crowd, 150, "delta"}:   {127.9, 128.1},
+		{Crowd, 150, "entropy"}: {127.9, 128.1},
 	} {
 		fromGo, err := stage.Run(t.Context(), c)
 		if err != nil {

@@ -10,7 +10,7 @@
 enum { BATCH = 256 }; /* packets in one call */
 
 static struct {
-    int64_t avatars, clips, clip_ticks, spawn_ticks, settle_ticks, timed_ticks, learned;
+    int64_t avatars, clips, clip_ticks, spawn_ticks, settle_ticks, timed_ticks, learned, client_model;
     double interest_radius;
 } scene;
 static struct place { double x, y; int64_t clip; } *places;
@@ -46,9 +46,9 @@ static void *take(void *items, size_t count, size_t size) {
     return items;
 }
 
-static int64_t nanoseconds(void) {
+static int64_t nanoseconds(clockid_t clock) {
     struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
+    clock_gettime(clock, &t);
     return t.tv_sec * INT64_C(1000000000) + t.tv_nsec;
 }
 
@@ -63,12 +63,19 @@ static int32_t observe(int64_t tick) {
     return alive;
 }
 
-/* Returns the nanoseconds of the sender's work on one tick. */
-static int64_t play(int64_t tick) {
+typedef struct { int64_t wall, cpu; } span; /* nanoseconds */
+
+static void print_span(const char *before, span s) {
+    printf("%s{\"wall\": %" PRId64 ", \"cpu\": %" PRId64 "}", before, s.wall, s.cpu);
+}
+
+/* Returns the time of the sender's work on one tick. */
+static span play(int64_t tick) {
     static uint8_t buffer[BATCH * MLR_DEFAULT_MTU];
     static mlr_packet packets[BATCH];
     int32_t alive = observe(tick);
-    int64_t now = tick * config.tick_us, start = nanoseconds();
+    int64_t now = tick * config.tick_us;
+    span start = {nanoseconds(CLOCK_MONOTONIC), nanoseconds(CLOCK_PROCESS_CPUTIME_ID)};
 
     check(mlr_sender_delivered(sender, sent, sent_count));
     sent_count = 0;
@@ -81,13 +88,14 @@ static int64_t play(int64_t tick) {
         for (int32_t i = 0; i < count; i++)
             sent[sent_count++] = (mlr_delivery){packets[i].peer, now + config.tick_us, packets[i].sequence, {0}};
     }
-    return nanoseconds() - start;
+    return (span){nanoseconds(CLOCK_MONOTONIC) - start.wall, nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - start.cpu};
 }
 
 static void join(void) {
     peer_count = scene.interest_radius > 0 ? scene.avatars : 1;
     for (int32_t id = 0; id < peer_count; id++) {
         check(mlr_sender_join(sender, &budgets[id].peer));
+        check(mlr_peer_set_client_model(budgets[id].peer, scene.client_model));
         if (scene.interest_radius > 0)
             check(mlr_peer_follow(budgets[id].peer, id));
     }
@@ -117,20 +125,22 @@ int main(int argc, char **argv) {
     mlr_model model;
     check(mlr_model_load(argv[1], &model));
     check(mlr_config_defaults(model, &config));
-    config.model = scene.learned ? model : 0;
     config.interest_radius = scene.interest_radius;
     check(mlr_sender_new(&config, &sender));
+    if (!scene.learned)
+        check(mlr_sender_set_model(sender, 0));
 
     int64_t tick = 0;
     while (tick < scene.spawn_ticks)
         play(tick++);
     join();
-    printf("{\"join\": %" PRId64 ", \"ticks\": [", play(tick++));
+    print_span("{\"join\": ", play(tick++));
+    printf(", \"ticks\": [");
     while (tick < scene.spawn_ticks + scene.settle_ticks)
         play(tick++);
     int64_t before = updates();
     for (int64_t i = 0; i < scene.timed_ticks; i++)
-        printf("%s%" PRId64, i ? ", " : "", play(tick++));
+        print_span(i ? ", " : "", play(tick++));
     printf("], \"updates\": %" PRId64 "}\n", updates() - before);
     return EXIT_SUCCESS;
 }

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// measureColyseus sends a film as a map of avatars whose numbers have one of that library's types.
+func measureColyseus(ctx context.Context, s *setup, f *film, kind string) (codec, error) {
+	folder, err := filepath.Abs(cmp.Or(os.Getenv("COLYSEUS_DIR"), "../clients/typescript"))
+	if err != nil {
+		return codec{}, err
+	}
+	find := exec.CommandContext(ctx, "node", "-p", `require.resolve("@colyseus/schema")`)
+	if find.Dir = folder; find.Run() != nil {
+		return codec{}, cmp.Or[error](ctx.Err(), missingPeerError{
+			"@colyseus/schema", `install Node, run "npm install @colyseus/schema@5" in a folder, and set COLYSEUS_DIR to it`,
+		})
+	}
+	ticks, err := json.Marshal(f.ticks)
+	if err != nil {
+		return codec{}, err
+	}
+	if err := os.WriteFile(filepath.Join(s.dir, "film.json"), ticks, 0o600); err != nil {
+		return codec{}, err
+	}
+	return runPeer[codec](ctx, s, "node", filepath.Join("peers", "colyseus.mjs"), folder, "film.json", kind)
+}
