@@ -8,6 +8,7 @@ export default defineConfig({
   languageOptions: { parserOptions: { projectService: true } },
   rules: {
     "no-eval": "error", // pages have content policies
+    "@typescript-eslint/prefer-for-of": "off", // an iterator is garbage until the engine has optimised it away
     "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     "@typescript-eslint/no-floating-promises": [
       "error",

@@ -5,9 +5,9 @@ import { type Peer, Sender } from "../src/sender/index.js";
 import { crowd, goRun, TICK, type Trained } from "../test/rig.js";
 import { bestTimes, rounded, type Run, sum } from "./timing.js";
 
-const PLAYERS = 400;
-const RADIUS = 22;
-const PASSES = 4;
+const PLAYERS = 100;
+const RADIUS = 50;
+const PASSES = 20;
 
 /** Times the sender in WebAssembly beside native Go. Every player is a reliable peer that sees those nearby. */
 export function benchSender(trained: Trained, delta: boolean): Record<string, number> {
@@ -32,12 +32,8 @@ export function benchSender(trained: Trained, delta: boolean): Record<string, nu
   const updates = sum(peers.map((peer) => peer.stats().updates));
 
   const model = join(trained.folder, "entropy.mlreckon");
-  const input = JSON.stringify({ model, delta, interestRadius: RADIUS, peers: PLAYERS, ticks });
-  const passes = Array.from(
-    { length: PASSES },
-    () => JSON.parse(goRun("./clients/internal/ticktime", [], input)) as number[],
-  );
-  const native = ticks.map((_, tick) => Math.min(...passes.map((times) => times[tick])));
+  const input = JSON.stringify({ model, delta, interestRadius: RADIUS, peers: PLAYERS, passes: PASSES, ticks });
+  const native = JSON.parse(goRun("./clients/internal/ticktime", [], input)) as number[];
   return {
     "avatars in view": Math.round(updates / PLAYERS / ticks.length),
     "ns for each avatar and peer": rounded(sum(wasm) / updates),

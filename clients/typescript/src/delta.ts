@@ -55,7 +55,8 @@ export function readDelta(r: BitReader, { spans }: Layout, history: History, row
   const lag = ages[0];
   const gap0 = ages[1] - lag;
   const gap1 = ages[2] - ages[1];
-  for (const { kind, first, end, turn } of spans) {
+  for (let field = 0; field < spans.length; field++) {
+    const { kind, first, end, turn } = spans[field];
     const missed = r.bool();
     for (let i = first; i < end; i++) {
       let change = missed ? readNumber(r) : 0;

@@ -37,7 +37,8 @@ export function readEntropy(
     signs[i] = 1;
   }
 
-  for (const op of ops) {
+  for (let index = 0; index < ops.length; index++) {
+    const op = ops[index];
     const { out, k } = op;
     const a = r[op.a];
     switch (op.code) {
@@ -48,7 +49,9 @@ export function readEntropy(
         r[out] = abs((a - r[op.b]) | 0) + r[op.c];
         break;
       case Opcode.Mix: {
-        const [b, c, d] = [r[op.b], r[op.c], r[op.d]];
+        const b = r[op.b];
+        const c = r[op.c];
+        const d = r[op.d];
         r[out] = (Math.imul(a, b) + Math.imul(c, d)) >> k;
         r[out + 1] = (Math.imul(c, b) - Math.imul(a, d)) >> k;
         break;
@@ -108,9 +111,8 @@ function swap(values: Int32Array, i: number, j: number): void {
   values[j] = kept;
 }
 
-/** Walks a tree. Which way it goes is hard to foresee, so each step is arithmetic and not a branch. */
 function leaf(r: Int32Array, questions: Int32Array, link: number): number {
-  while (link >= 0) link = questions[link + 2 + Number(r[questions[link]] > questions[link + 1])];
+  while (link >= 0) link = questions[link + (r[questions[link]] > questions[link + 1] ? 3 : 2)];
   return ~link;
 }
 

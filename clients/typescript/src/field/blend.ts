@@ -13,7 +13,8 @@ export class Blend {
   private readonly drawn = new Float64Array(4);
 
   draw(layout: Layout, ring: Int32Array, stride: number, entity: Entity): void {
-    for (const span of layout.spans) {
+    for (let i = 0; i < layout.spans.length; i++) {
+      const span = layout.spans[i];
       const from = this.from * stride + span.first;
       const to = this.to * stride + span.first;
       switch (span.kind) {
@@ -45,7 +46,8 @@ export class Blend {
   private drawAngle({ turn, unit }: Span, from: number, to: number): void {
     if (from === turn || to === turn) from = to = this.share < 1 ? from : to;
     const steps = from + difference(to, from, turn) * this.share;
-    this.drawn[0] = from === turn ? NaN : (steps - turn * Math.floor(steps / turn + 0.5)) * unit;
+    this.drawn[0] = (steps - turn * Math.floor(steps / turn + 0.5)) * unit;
+    if (from === turn) this.drawn[0] = NaN;
   }
 
   private store(span: Span, entity: Entity): void {
