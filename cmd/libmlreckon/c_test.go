@@ -91,9 +91,9 @@ func TestHeaderDeclaresExactlyTheExports(t *testing.T) {
 				found = append(found, string(match[1]))
 			}
 		}
-		return slices.Sorted(slices.Values(found))
+		return slices.Compact(slices.Sorted(slices.Values(found)))
 	}
-	declared, exported := names("mlreckon.h", `(?m)^\w.*\b(mlr_\w+)\(`), names("*.go", `(?m)^//export (\w+)`)
+	declared, exported := names("mlreckon.h", `(?m)^\w.*\b(mlr_\w+)\(`), names("*.[cg]*", `(?m)^(?://export|void) (mlr_\w+)`)
 	if len(declared) == 0 || !slices.Equal(declared, exported) {
 		t.Errorf("declared: %v\nexported: %v", declared, exported)
 	}

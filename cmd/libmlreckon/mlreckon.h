@@ -55,6 +55,13 @@ typedef mlr_handle mlr_model, mlr_sender, mlr_peer, mlr_receiver, mlr_advisor, m
 /* Returns the library's MLR_ABI_VERSION. Compare it with the header's first. */
 uint32_t mlr_abi_version(void);
 
+/* A host that runs .NET or Mono must call this first. On Linux it puts back the
+ * handlers that the host had for faults and real-time signals before the library
+ * loaded, and from then on holds the real-time ones back during each call.
+ * A bad address inside the library is then the host's crash, and no longer
+ * MLR_ERR_INTERNAL. Elsewhere it does nothing. */
+void mlr_restore_signals(void);
+
 /* Returns the cause of this thread's latest error, in UTF-8, or "". The text is
  * valid until the thread's next error. Do not free it. */
 const char *mlr_last_error(void);
