@@ -1,0 +1,79 @@
+#nullable enable
+using System;
+using System.Runtime.InteropServices;
+using System.Text;
+using static Mlreckon.Server.Native;
+
+namespace Mlreckon.Server
+{
+    /// <summary>
+    /// Takes in a game's entities on every tick, and its peers write the snapshots. Any thread may make any call, and
+    /// those on different peers run in parallel. An error throws a <see cref="SenderException"/>.
+    /// </summary>
+    public sealed class Sender : IDisposable
+    {
+        private readonly ulong handle;
+
+        /// <summary>
+        /// Makes a sender. Each class has a name and a list of fields, such as "pos=0.01,facing=1,health=1,weapon=discrete".
+        /// With no classes, they are those that the model was trained for.
+        /// </summary>
+        public Sender(SenderOptions options, params (string Name, string Fields)[] classes)
+        {
+            Check(mlr_config_defaults(options.Model?.Handle ?? 0, out Config defaults));
+            Config config = options.Over(defaults);
+            if (classes.Length == 0)
+            {
+                // A sender of threshold updates could be made, and no receiver here would read it.
+                Check(options.Model?.ClientFile().Length > 0
+                    ? mlr_sender_new(config, out handle)
+                    : throw new ArgumentException("a sender needs classes or an entropy model", nameof(classes)));
+                return;
+            }
+            IntPtr[] names = Array.ConvertAll(classes, c => Marshal.StringToCoTaskMemUTF8(c.Name));
+            IntPtr[] fields = Array.ConvertAll(classes, c => Marshal.StringToCoTaskMemUTF8(c.Fields));
+            int status = mlr_sender_new_snapshots(config, names, fields, classes.Length, out handle);
+            Array.ForEach(names, Marshal.FreeCoTaskMem);
+            Array.ForEach(fields, Marshal.FreeCoTaskMem);
+            Check(status);
+        }
+
+        /// <summary>
+        /// Takes in every entity, moving or not, as it is at now on the game's steady clock. A new id spawns one. Each has
+        /// an equal share of the values, with room for any class's. A bad entity is reported after the rest have gone ahead.
+        /// </summary>
+        public void Tick(TimeSpan now, ReadOnlySpan<Entity> entities, ReadOnlySpan<double> values = default)
+        {
+            int stride = entities.IsEmpty ? 0 : values.Length / entities.Length;
+            if (stride * entities.Length != values.Length)
+            {
+                throw new ArgumentException($"{entities.Length} entities cannot share {values.Length} values equally", nameof(values));
+            }
+            Check(mlr_sender_tick_entities(handle, Micros(now), Start(entities), entities.Length, Start(values), stride));
+        }
+
+        /// <summary>Ends an entity's life, from the next tick on.</summary>
+        public void Remove(ulong id) => Check(mlr_sender_remove(handle, id, 1));
+
+        /// <summary>Adds a peer that sees every entity, from the next tick on. Pair it with a new <see cref="Receiver"/>.</summary>
+        /// <param name="reliable">The transport delivers every packet in order, so the peer needs no acks.</param>
+        public Peer Join(bool reliable = false)
+        {
+            Check(reliable ? mlr_sender_join_reliable(handle, out ulong peer) : mlr_sender_join(handle, out peer));
+            return new Peer(handle, peer);
+        }
+
+        /// <summary>Replaces the model, and drops no client. Null stands for delta. After an error nothing has changed.</summary>
+        public void SetModel(Model? model) => Check(mlr_sender_set_model(handle, model?.Handle ?? 0));
+
+        /// <summary>Writes every observation from the next tick on to a new file, as a trace for "mlreckon train". It refuses a path that exists.</summary>
+        public Recorder Record(string path)
+        {
+            Check(mlr_sender_record(handle, Encoding.UTF8.GetBytes(path + '\0'), out ulong recorder));
+            return new Recorder(recorder);
+        }
+
+        /// <summary>Ends the sender and its peers.</summary>
+        public void Dispose() => Free(handle);
+    }
+}
