@@ -141,11 +141,19 @@ func (w *Writer) Finish() []byte {
 type Reader struct {
 	buf []byte
 	at  uint // in bits
-	bad bool
+	// tail is the last eight bytes, or all if there are fewer, so that the end needs no loop.
+	tail   uint64
+	tailAt uint // in bytes
+	bad    bool
 }
 
 // NewReader returns a reader at the start of buf.
-func NewReader(buf []byte) Reader { return Reader{buf: buf} }
+func NewReader(buf []byte) Reader {
+	var tail [8]byte
+	tailAt := max(len(buf)-len(tail), 0)
+	copy(tail[:], buf[tailAt:])
+	return Reader{buf: buf, tail: binary.LittleEndian.Uint64(tail[:]), tailAt: uint(tailAt)}
+}
 
 // Break marks what was read as malformed.
 func (r *Reader) Break() { r.bad = true }
@@ -158,15 +166,10 @@ func (r *Reader) Left() int { return 8*len(r.buf) - int(r.at) }
 
 // Peek returns the next 57 bits or more.
 func (r *Reader) Peek() uint64 {
-	rest := r.buf[min(int(r.at/8), len(r.buf)):]
-	if len(rest) >= 8 {
-		return binary.LittleEndian.Uint64(rest) >> (r.at % 8)
+	if at := r.at / 8; at < r.tailAt {
+		return binary.LittleEndian.Uint64(r.buf[at:]) >> (r.at % 8)
 	}
-	var v uint64
-	for i, b := range rest {
-		v |= uint64(b) << (8 * i)
-	}
-	return v >> (r.at % 8)
+	return r.tail >> (r.at - 8*r.tailAt)
 }
 
 // Skip passes over n bits.
@@ -208,6 +211,11 @@ func (r *Reader) Unary(limit uint) uint {
 
 // Number reads what [Writer.Number] wrote.
 func (r *Reader) Number(order uint) uint64 {
+	next := r.Peek()
+	if zeros := uint(bits.TrailingZeros64(next)); zeros < riceLimit {
+		r.at += zeros + 1 + order
+		return uint64(zeros)<<order | next>>(zeros+1)&(1<<order-1)
+	}
 	quotient := uint64(r.Unary(riceLimit + 63 - order))
 	if quotient >= riceLimit {
 		width := uint(quotient - riceLimit)
