@@ -54,6 +54,10 @@ type mirror struct {
 	still  bool          // likewise: the avatar was at rest at its last update
 	shadow uint8         // one more than the place of the avatar's shadow; 0 if it has none
 	format uint32        // of the sender's, that of the last update
+
+	// The last update is here too, as reading it from the log would wait for memory.
+	version uint32
+	sent    update.Update
 }
 
 // news packs the low bits of the tick of an avatar's newest update, and its urgency.
@@ -146,28 +150,26 @@ func (s *Sender) spawn(a *features.Avatar) {
 		s.mirrors, s.news = append(s.mirrors, mirror{}), append(s.news, 0)
 		s.latest, s.logs = append(s.latest, latest{}), append(s.logs, &log{})
 	}
-	s.latest[a.Index] = latest{}
 }
 
 func (s *Sender) update(a *features.Avatar, t time.Duration, level interest.Urgency) {
-	now, m, newest, log := a.Now(), &s.mirrors[a.Index], &s.latest[a.Index], s.logs[a.Index]
-	last := *log.update(newest.version) // read early, so that the wait for memory overlaps the prediction
+	m, newest, log := &s.mirrors[a.Index], &s.latest[a.Index], s.logs[a.Index]
 	fallsBack := s.fallback != nil && s.fallback.active
 	u := s.predict(a, m, t, fallsBack)
 	if s.updates++; fallsBack {
 		s.fallbacks++
 	}
-	if newest.version > 0 {
-		s.steady(&u, &last, now.Pos)
-		if u.Teleports = last.Teleports; a.Teleported() {
+	if m.version > 0 {
+		s.steady(&u, &m.sent, a.Now().Pos)
+		if u.Teleports = m.sent.Teleports; a.Teleported() {
 			u.Teleports = (u.Teleports + 1) & 3
 		}
-		newest.delta = s.format.Delta(&last, &u)
+		newest.delta = s.format.Delta(&m.sent, &u)
 	}
-	newest.version++
-	*log.update(newest.version) = u
+	m.version++
+	m.sent, newest.version, *log.update(m.version) = u, m.version, u
 	if newest.shared = s.joined >= sharedFrom; newest.shared {
-		s.share(a, log, newest.version)
+		s.share(a, log, m.version)
 	}
 	m.path, m.format = s.format.Trajectory(&u), s.formats
 	s.news[a.Index], s.noFacing = newsOf(s.world.Tick(), level), s.noFacing || u.NoFacing
