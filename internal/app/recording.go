@@ -46,11 +46,11 @@ func (in Input) declare(cfg *predictor.Config, fields []predictor.Field, given f
 
 func declaredIn(path string) (record.Declaration, bool, error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // a pipe can be read only once
-		return record.Declaration{}, false, nil //nolint:nilerr // the reading reports it
+		return record.Declaration{}, false, nil
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return record.Declaration{}, false, nil //nolint:nilerr // likewise
+		return record.Declaration{}, false, nil
 	}
 	defer f.Close() //nolint:errcheck // only read
 	if unzipped, err := gzip.NewReader(f); err == nil {
