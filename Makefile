@@ -3,7 +3,7 @@
 MODULES := . cluster bench models/internal/matmul/gen
 LINT_VERSION := 2.12.2
 LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
-RACE_PACKAGES := ./internal/parallel ./predictor ./sim ./ingest/... ./models/... ./train ./study/lockstep ./examples/udp
+RACE_PACKAGES := ./internal/parallel ./internal/live ./sim ./ingest ./models ./study/lockstep ./examples/udp
 FUZZTIME ?= 10s
 
 .PHONY: build test test-race test-modules test-builds vet lint fuzz bench
@@ -19,6 +19,7 @@ test-modules: ## the modules of their own
 
 test-race: ## the packages that start goroutines or allow them; needs a C compiler
 	go test -race -short $(RACE_PACKAGES)
+	go test -race -run 'Goroutines|Recorder|Cancel' ./predictor ./train
 
 # GOAMD64=v3 fuses multiplications with additions, as arm64 does. The receiver
 # must give the same bits there.

@@ -103,6 +103,9 @@ func TestTheServerPauses(t *testing.T) {
 				s.skew += fastTick
 				s.again(s.truth)
 			}
+			if pause > fastTick {
+				s.wantNear(s.truth, threshold) // and so is still there
+			}
 			s.wantRecovery(500*time.Millisecond, fmt.Sprint("a pause of ", pause))
 		}
 	})

@@ -245,9 +245,19 @@ func TestSnapshotsRecover(t *testing.T) {
 func TestAPausedServerKeepsItsViewInOrder(t *testing.T) {
 	m := newMatch(t, arena(t), link.Config{}, 0)
 	m.play(40, 3)
-	const pause = 7 * time.Second
-	last := m.receiver.View(m.now() + pause).Time
-	m.check(m.sender.Tick(m.now(), nil))
+	const pause = time.Minute
+	for paused := fastTick; paused <= pause; paused += fastTick {
+		m.check(m.sender.Tick(m.now(), nil))
+		if packet := m.peer.AppendPacket(nil, math.MaxInt); len(packet) > 0 {
+			m.check(m.receiver.Apply(m.now()+paused, packet))
+			m.check(m.peer.Ack(m.now(), m.receiver.AppendAck(nil, m.now()+paused)))
+		}
+	}
+	view := m.receiver.View(m.now() + pause)
+	if len(m.drawn(view)) != 3 {
+		t.Errorf("after the pause the receiver draws %v", m.drawn(view))
+	}
+	last := view.Time
 	for range 30 {
 		m.tick++
 		m.check(m.sender.Tick(m.now(), []predictor.Observation{actor(0, m.tick)}))

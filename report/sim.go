@@ -97,13 +97,24 @@ func (v simView) overDelta() Table {
 	t := v.table("Bytes over delta's, and what a player sees",
 		[]string{"bit/avatar/s", "payload bytes", "wire bytes", "mean error", "view delay", "pops/minute", "stalled"},
 		func(r sim.Result) []string {
-			return slices.Concat([]string{fmt.Sprintf("%.1f", r.BitsPerAvatarSecond)}, ratioCells(r.OverDelta)[1:], []string{
-				Number(r.MeanError), fmt.Sprintf("%.0f ms", r.ViewDelayMS), fmt.Sprintf("%.1f", r.PopsPerMinute), fmt.Sprintf("%.2f%%", 100*r.Stalled),
-			})
+			seen := []string{Number(r.MeanError), fmt.Sprintf("%.0f ms", r.ViewDelayMS), fmt.Sprintf("%.1f", r.PopsPerMinute), fmt.Sprintf("%.2f%%", 100*r.Stalled)}
+			if r.Snapshots && v.NoPosition {
+				seen = slices.Repeat([]string{"-"}, len(seen))
+			}
+			return slices.Concat([]string{fmt.Sprintf("%.1f", r.BitsPerAvatarSecond)}, ratioCells(r.OverDelta)[1:], seen)
 		})
 	t.Notes = []string{"Snapshots carry " + v.Fields + "."}
 	if slices.ContainsFunc(v.Results, func(r sim.Result) bool { return !r.Snapshots }) {
 		t.Notes[0] += " Threshold updates carry less, and less exactly, so compare their error too."
+	}
+	if v.NoPosition {
+		t.Notes = append(t.Notes, "Without the field pos, the error and pops of snapshots are not measured.")
+	}
+	if v.OffTick > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("In %d of %d traces the avatars are sampled at different times. A snapshot holds each one's last sample, so its error is higher than in your game.", v.OffTick, v.Files))
+	}
+	if slices.ContainsFunc(v.Results, func(r sim.Result) bool { return r.OtherSettings }) {
+		t.Notes = append(t.Notes, "The entropy model was trained at another rate or other steps. It would save more if trained for these.")
 	}
 	return t
 }
@@ -129,12 +140,12 @@ func (v simView) settings() []string {
 	}
 	words = append(words, dimensions(v.Planar))
 	if v.Rate > 0 {
-		words = append(words, "a timer of "+Number(v.Rate)+" Hz, which some threshold predictors send ahead of")
+		words = append(words, "a timer of "+Number(v.Rate)+" Hz (snapshots round it to whole ticks, and some threshold predictors send early)")
 	} else {
 		words = append(words, "heartbeat "+Number(v.HeartbeatMS/1000)+" s")
 	}
 	if v.Overlay > 0 {
-		words = append(words, "overlaid in "+Count(v.Overlay)+" places")
+		words = append(words, "overlaid with up to "+Count(v.Overlay)+" avatars at a time")
 	}
 	if v.Reliable {
 		words = append(words, "a reliable transport")

@@ -31,7 +31,10 @@ func Choices(o *train.Outcome) Table {
 	t := Table{
 		Title:  "Position alone, at about dr's mean error" + Caveat(o.Summary.Synthetic, o.Summary.InSample),
 		Header: []string{"predictor", "bit/avatar/s", "mean error", "view delay", "pops/minute"},
-		Notes:  []string{"For this table snapshots carry " + sim.Describe(o.Coarse.Config.Classes) + ", and entropy is fitted to that."},
+		Notes:  []string{"For this table snapshots carry " + sim.Describe(o.Coarse.Config.Classes) + "."},
+	}
+	if len(o.Coarse.Models) > 1 {
+		t.Notes[0] += " A second entropy model is fitted to that."
 	}
 	for _, c := range o.Choices {
 		t.Add(c.Predictor, fmt.Sprintf("%.1f", c.BitsPerAvatarSecond), Number(c.MeanError), fmt.Sprintf("%.0f ms", c.ViewDelayMS), fmt.Sprintf("%.1f", c.PopsPerMinute))
@@ -84,14 +87,16 @@ func settingRows(t *predictor.Training) [][]string {
 // Recommendation says which predictor to use and why, and then what the best of each kind saves and costs.
 func Recommendation(o *train.Outcome) Table {
 	why := "it needs the fewest payload bytes at equal mean error"
-	if o.NeedsSnapshots() {
+	if o.Undecided {
+		why = "there is too little play to show that anything does better; train on ten minutes or more"
+	} else if o.NeedsSnapshots() {
 		why = "only snapshots carry your fields"
 	}
 	kinds := []string{snapshotAdvice(o), updateAdvice(o)}
 	if o.Recommended != o.BestSnapshots {
 		slices.Reverse(kinds)
 	} else if wire := o.Choice(o.Recommended).WireOverDR; wire > 1 {
-		kinds = append(kinds, "Snapshots send a packet on every tick. Among as few avatars as these, in packets of their own, that is "+change(wire)+" wire bytes than dr.")
+		kinds = append(kinds, "Snapshots send a packet on every tick. With as few avatars as these, its headers make "+change(wire)+" wire bytes than dr at equal error.")
 	}
 	return Table{Title: fmt.Sprintf("Use %s: %s%s.", o.Recommended, why, Caveat(o.Summary.Synthetic, o.Summary.InSample)), Notes: kinds}
 }
@@ -130,6 +135,7 @@ func change(ratio float64) string {
 func Demo(o *train.Outcome, hits eval.Result) []Table {
 	v, twoPhase := newSimView(o.Summary), TwoPhase(hits)
 	advice := Recommendation(o)
-	advice.Notes = append(advice.Notes, "For your own game: mlreckon report YOUR-LOGS")
-	return []Table{TrainingData(o), v.overDelta(), v.overDR(), twoPhase[len(twoPhase)-1], Choices(o), advice}
+	advice.Notes = append(advice.Notes, "delta is how engines send snapshots today, and dr is dead reckoning. docs/predictors.md explains the other names.")
+	next := Table{Title: "For your own game: mlreckon report YOUR-LOGS"}
+	return []Table{advice, v.overDelta(), v.overDR(), Choices(o), twoPhase[len(twoPhase)-1], TrainingData(o), next}
 }

@@ -47,6 +47,10 @@ func Describe(classes []predictor.Class) string {
 	return strings.Join(parts, "; ")
 }
 
+func hasPos(c predictor.Class) bool {
+	return slices.ContainsFunc(c.Fields, func(f predictor.Field) bool { return f.Name == field.PosName })
+}
+
 func alike(classes []predictor.Class) bool {
 	return !slices.ContainsFunc(classes, func(c predictor.Class) bool { return !slices.Equal(c.Fields, classes[0].Fields) })
 }
@@ -78,8 +82,8 @@ func newObserver(tr *trace.Trace, classes []predictor.Class) (*observer, error) 
 		}
 	}
 	for class, c := range classes {
+		o.columns[class].hasPos = hasPos(c)
 		for _, f := range c.Fields {
-			o.columns[class].hasPos = o.columns[class].hasPos || f.Name == field.PosName
 			places := &o.columns[class].values
 			if f.HasMember() {
 				places = &o.columns[class].rotation

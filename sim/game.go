@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -24,17 +25,24 @@ const absence = 5 * time.Second
 
 func (r *Replay) longestGap() float64 { return max(absence.Seconds(), 4*r.cadence.Tick) }
 
+// SharesTicks reports whether the avatars are sampled together, as a server's ticks would do, evenly or not.
+func (r *Replay) SharesTicks() bool {
+	const spare = 1.5 // an uneven tick's mean may be under its median
+	return float64(r.line.Len()) <= 2+spare*r.played/cmp.Or(r.cadence.Tick, 1)
+}
+
 // A feed turns a trace's frames into a game's ticks. An avatar's id is its track's index.
 //
-// Threshold updates get a tick for each frame. Snapshots need steady ticks, so
-// those go on through gaps, and samples that fall between them wait for the next.
+// Threshold updates get a tick for each frame. With snapshots the ticks also go on
+// through gaps. If avatars are sampled at different times, the ticks are steady, and each
+// sample waits for the next.
 type feed struct {
 	*Replay
 	game      Game
 	observer  *observer     // nil for threshold updates
 	tick      time.Duration // likewise 0
 	linger    time.Duration // how long the steady ticks go on after a sample
-	aligned   bool          // the frames fall on the ticks
+	aligned   bool          // each frame is a tick
 	next      time.Duration // the next steady tick
 	observed  time.Duration // the time of the last frame
 	batch     []predictor.Observation
@@ -48,7 +56,7 @@ func (r *Replay) newFeed(game Game, cfg predictor.Config, delay time.Duration) (
 		return f, nil
 	}
 	f.tick, f.linger = cfg.Tick, f.linger+4*snapshot.NewSchedule(cfg.Tick, cfg.Rate).Period
-	f.aligned = r.cadence.Regular && float64(r.line.Len()) <= 2+1.1*(r.end-r.start)/cfg.Tick.Seconds()
+	f.aligned = r.SharesTicks()
 	var err error
 	f.observer, err = newObserver(r.tr, cfg.Classes)
 	return f, err
@@ -79,7 +87,9 @@ func (f *feed) Observe(frame replay.Frame) error {
 
 // tickUntil runs the steady ticks that come before a frame.
 func (f *feed) tickUntil(now time.Duration) error {
-	if f.aligned {
+	if f.aligned && (now-f.observed).Seconds() <= f.cadence.Gap {
+		return nil
+	} else if f.aligned {
 		now -= f.tick / 2
 	}
 	for f.tick > 0 && f.next < now {

@@ -151,11 +151,13 @@ func (p *Plan) Validate() error {
 type Tally struct {
 	Summaries []*Summary
 	Synthetic bool
+	OffTick   int // traces whose avatars are sampled at different times
 	StaleVel  int // traces whose velocities were left out
 }
 
 // Merge adds the tally of later traces under the same plan.
 func (t *Tally) Merge(u Tally) {
+	t.OffTick += u.OffTick
 	t.Synthetic, t.StaleVel = t.Synthetic || u.Synthetic, t.StaleVel+u.StaleVel
 	for i, s := range u.Summaries {
 		if i == len(t.Summaries) {
@@ -168,6 +170,9 @@ func (t *Tally) Merge(u Tally) {
 // Trace runs every replay of the plan on one trace, on all cores.
 func (p *Plan) Trace(ctx context.Context, tr *trace.Trace) (Tally, error) {
 	replay, tally := NewReplay(tr), Tally{Synthetic: tr.Synthetic}
+	if !replay.SharesTicks() {
+		tally.OffTick = 1
+	}
 	if tr.StaleVel {
 		tally.StaleVel = 1
 	}

@@ -17,6 +17,7 @@ type Replay struct {
 	tr          *trace.Trace
 	line        trace.Timeline
 	start, end  float64
+	played      float64 // seconds between frames, gaps aside
 	cadence     trace.Cadence
 	fingerprint uint64
 }
@@ -24,7 +25,12 @@ type Replay struct {
 // NewReplay prepares a trace.
 func NewReplay(tr *trace.Trace) *Replay {
 	start, end := tr.Span()
-	return &Replay{tr, tr.Timeline(), start, end, tr.Cadence(), tr.Fingerprint()}
+	r := &Replay{tr: tr, line: tr.Timeline(), start: start, end: end, cadence: tr.Cadence(), fingerprint: tr.Fingerprint()}
+	last := start
+	for t := range r.line.All() {
+		r.played, last = r.played+min(t-last, r.cadence.Gap), t
+	}
+	return r
 }
 
 // Trace returns the trace that is replayed.
@@ -86,7 +92,7 @@ func (r *Replay) run(ctx context.Context, opts Options) (*Summary, error) {
 // which is no reason to refuse a model.
 func (r *Replay) Tick(cfg predictor.Config) time.Duration {
 	cfg.Tick = cmp.Or(trace.Duration(r.cadence.Tick), time.Millisecond)
-	if len(cfg.Classes) > 0 && !r.cadence.Regular {
+	if len(cfg.Classes) > 0 && !r.SharesTicks() {
 		return max(cfg.Tick, time.Second/frameRate)
 	}
 	if m := cfg.Model; m != nil && m.Training != nil && !r.cadence.Regular && m.Check(cfg) != nil {

@@ -5,12 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/mlreckon/mlreckon/eval/stats"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 )
+
+// ErrNothingShown is the error of a simulation with nothing to score.
+var ErrNothingShown = errors.New("no receiver had a sample to show")
 
 // A Report is the outcome of a [Plan].
 type Report struct {
@@ -33,6 +37,10 @@ type Report struct {
 	Overlay        int     `json:"overlay,omitempty"`
 	// Fields is what snapshots carry, and what the results are over delta's with.
 	Fields string `json:"fields"`
+	// OffTick counts the traces whose avatars are sampled at different times. A snapshot then holds each one's last sample, which adds error.
+	OffTick int `json:"off_tick_files,omitempty"`
+	// NoPosition is set if snapshots carry no position, so that their error and pops are not measured.
+	NoPosition bool `json:"no_position,omitempty"`
 	// StaleVel counts the traces whose own velocities were left out, since dr sends less without them.
 	StaleVel int `json:"stale_velocity_files,omitempty"`
 	// InSample names the models that were fitted or chosen on some of these
@@ -51,6 +59,8 @@ type Result struct {
 	Snapshots bool    `json:"snapshots,omitempty"`
 	// Unfit is set for an entropy model of other kinds of field, which delta stood in for.
 	Unfit bool `json:"unfit,omitempty"`
+	// OtherSettings is set for one that was trained at another rate, or other steps.
+	OtherSettings bool `json:"trained_for_other_settings,omitempty"`
 	// Fallback is set if dead reckoning stood in for the model at times.
 	Fallback Fallback `json:"fallback,omitzero"`
 
@@ -114,7 +124,7 @@ type Ratio struct {
 func (p *Plan) Report(t Tally) (*Report, error) {
 	settings := p.settings()
 	if len(t.Summaries) != len(settings) || t.Summaries[0].Samples == 0 {
-		return nil, errors.New("no receiver had a sample to show")
+		return nil, ErrNothingShown
 	}
 	summaries := make(map[setting]*Summary, len(settings))
 	for i, s := range settings {
@@ -123,12 +133,12 @@ func (p *Plan) Report(t Tally) (*Report, error) {
 		}
 	}
 	report := &Report{
-		Files: len(t.Summaries[0].Files), Synthetic: t.Synthetic, StaleVel: t.StaleVel, Planar: p.Config.Planar, Rate: p.Config.Rate,
+		Files: len(t.Summaries[0].Files), Synthetic: t.Synthetic, StaleVel: t.StaleVel, OffTick: t.OffTick, Planar: p.Config.Planar, Rate: p.Config.Rate,
 		HeartbeatMS: milliseconds(cmp.Or(p.Config.Heartbeat, predictor.DefaultHeartbeat)),
 		LookaheadMS: milliseconds(p.Config.Lookahead), TeleportSpeed: p.Config.TeleportSpeed, InterestRadius: p.Config.InterestRadius,
 		JitterMS: milliseconds(p.Network.Link.Jitter), Loss: p.Network.Link.Loss, Burst: p.Network.Link.Burst,
 		SmoothingMS: milliseconds(p.Network.Smoothing), Budget: p.Network.Budget,
-		Reliable: p.Network.Reliable, Fields: Describe(p.classes()),
+		Reliable: p.Network.Reliable, Fields: Describe(p.classes()), NoPosition: !slices.ContainsFunc(p.classes(), hasPos),
 	}
 	for _, threshold := range p.Thresholds {
 		for _, latency := range p.latencies() {
@@ -142,6 +152,9 @@ func (p *Plan) Report(t Tally) (*Report, error) {
 				r.OverDR = ratios(s, summaries[setting{deadReckoning, threshold, latency}], p.Network.Seed)
 				r.OverDelta = ratios(s, summaries[setting{delta, p.Thresholds[0], latency}], p.Network.Seed)
 				r.Snapshots, r.Unfit = m.Snapshots(), p.unfit(m)
+				if t := m.Training; t != nil && r.Snapshots && !r.Unfit {
+					r.OtherSettings = t.Rate != p.Config.Rate || Describe(t.Classes) != report.Fields
+				}
 				r.AtEqualError = atEqualError(s, ladder, messages)
 				r.PayloadAtEqualError = atEqualError(s, ladder, payload)
 				report.Results = append(report.Results, r)

@@ -69,6 +69,18 @@ func TestSnapshotsTickSteadilyOnAnyTrace(t *testing.T) {
 	}
 }
 
+func TestUnevenTicksThatAllAvatarsShareAreKept(t *testing.T) {
+	rng, tr := rand.New(rand.NewPCG(1, 1)), play.Path(500, func(float64) (trace.Vec, float64) { return trace.Vec{}, 0 })
+	now := 0.0
+	for i := range tr.Tracks[0].Samples {
+		now += float64(20+rng.IntN(60)) / 1000
+		tr.Tracks[0].Samples[i] = trace.Sample{T: now, Pos: trace.Vec{X: 5 * now}}
+	}
+	if s := replay(t, tr, sim.Options{Config: snapshots(t, "pos=0.001")}); s.MaxError > 0.001 || s.Messages != s.Samples {
+		t.Errorf("the worst error is %g, with %+v", s.MaxError, s.Counts)
+	}
+}
+
 func TestWhatAPlayerSees(t *testing.T) {
 	plan := sim.Plan{
 		Models: baselines(t, "delta", "dr"), Config: snapshots(t, "pos=0.05"), Latencies: []time.Duration{0, 50 * ms},

@@ -135,6 +135,7 @@ func (o *Outcome) choose(validation *sim.Report, choices []Choice) {
 	dr, best := resultOf(validation, "dr"), 1.0
 	cost := func(name string) float64 { return choiceOf(choices, name).cost(o.Training, dr) }
 	o.BestUpdates, o.BestSnapshots = "dr", "delta"
+	o.Undecided = !dr.OverDelta.Payload.Interval.Known()
 	mostMessages := 1.0
 	if o.Training.Rate > 0 {
 		mostMessages = 1.1 // some send ahead of the timer

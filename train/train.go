@@ -24,6 +24,8 @@ type Outcome struct {
 	Recommended   string `json:"recommended"`
 	BestSnapshots string `json:"best_for_snapshots"`
 	BestUpdates   string `json:"best_for_threshold_updates"`
+	// Undecided is set if there was too little play to show that anything beats dr or delta.
+	Undecided bool `json:"undecided,omitempty"`
 	// Choices compares the predictors at equal mean error, on the same play as the summary.
 	Choices []Choice `json:"at_equal_error"`
 	// Coarse simulates the snapshots of those choices.

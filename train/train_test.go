@@ -150,13 +150,13 @@ func TestWhatIsRecommended(t *testing.T) {
 	}
 	// Half a minute of play gives no interval, so nothing can be shown to be better.
 	short := run(t, withHealth, train.Options{Models: []string{"reptree"}, Fields: fields})
-	if short.Recommended != "delta" || short.BestUpdates != "dr" || short.Result("kinematic").OverDR.Messages.Value >= 1 {
+	if !short.Undecided || short.Recommended != "delta" || short.BestUpdates != "dr" || short.Result("kinematic").OverDR.Messages.Value >= 1 {
 		t.Errorf("on little play, with a field that only snapshots carry: got %s and %s", short.Recommended, short.BestUpdates)
 	}
 
 	long := run(t, play.Random(1, 6, 6000), train.Options{Models: []string{"entropy"}})
 	entropy, dr := long.Choice("entropy"), long.Choice("dr")
-	if long.Recommended != "entropy" || entropy.BitsPerAvatarSecond > dr.BitsPerAvatarSecond || math.Abs(entropy.MeanError/dr.MeanError-1) > 0.2 ||
+	if long.Undecided || long.Recommended != "entropy" || entropy.BitsPerAvatarSecond > dr.BitsPerAvatarSecond || math.Abs(entropy.MeanError/dr.MeanError-1) > 0.2 ||
 		entropy.ViewDelayMS < 100 || dr.PopsPerMinute <= entropy.PopsPerMinute {
 		t.Errorf("got %s, with %+v and %+v", long.Recommended, entropy, dr)
 	}

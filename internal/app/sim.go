@@ -47,7 +47,7 @@ func (s *Simulation) Run(ctx context.Context, progress Progress) (*sim.Report, e
 	if err != nil {
 		return nil, selection.Explain(err)
 	}
-	files := len(sources)
+	files, places := len(sources), 0
 	outputs := s.outputs(plan)
 	for _, out := range outputs {
 		if err := s.canWrite(out, plan, sources); err != nil {
@@ -59,13 +59,16 @@ func (s *Simulation) Run(ctx context.Context, progress Progress) (*sim.Report, e
 		if err != nil {
 			return nil, err
 		}
-		sources = []trace.Source{trace.Loaded(world)}
+		sources, places = []trace.Source{trace.Loaded(world)}, min(s.Overlay, len(world.Tracks))
 	}
 	result, err := plan.Run(ctx, sources)
+	if errors.Is(err, sim.ErrNothingShown) && plan.Config.InterestRadius > 0 {
+		err = fmt.Errorf("%w: no avatar is within --interest-radius of another in its world; if a column such as level is no world, give --columns world=-", err)
+	}
 	if err != nil {
 		return nil, selection.Explain(err)
 	}
-	if result.InSample, result.Overlay = selection.InSample(), s.Overlay; s.Overlay > 0 {
+	if result.InSample, result.Overlay = selection.InSample(), places; s.Overlay > 0 {
 		result.Files = files
 	}
 	for _, out := range outputs {

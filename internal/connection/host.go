@@ -12,9 +12,10 @@ type Host struct {
 
 	Epoch, Now time.Duration // the times of the first tick and the last
 
-	started, paused bool
-	pauses          int // that have ended
-	opened          int
+	started bool
+	repeats int // ticks at the same time as the last, in a row
+	pauses  int // that have ended
+	opened  int
 }
 
 // Advance starts a tick. A tick at the same time as the last is a pause.
@@ -25,9 +26,9 @@ func (h *Host) Advance(now time.Duration) error {
 	case now < h.Now:
 		return fmt.Errorf("time went back from %v to %v", h.Now, now)
 	case now == h.Now:
-		h.paused = true
-	case h.paused:
-		h.paused, h.pauses = false, h.pauses+1
+		h.repeats++
+	case h.repeats > 0:
+		h.repeats, h.pauses = 0, h.pauses+1
 	}
 	h.Now = now
 	return nil

@@ -8,6 +8,7 @@ type Inbound struct {
 	id       uint16
 	newest   time.Duration // the newest packet's time
 	clock    clock
+	paused   bool // the sender's clock stands at that time
 	arrivals arrivals
 	loss     lossRate
 
@@ -83,6 +84,9 @@ func (c *Inbound) Accept(now time.Duration, h *Header, seq Seq, standing Standin
 	}
 	if c.refusing = false; seq > c.arrivals.newest {
 		c.loss.expect(int(seq - c.arrivals.newest))
+		if h.Time != c.newest && c.paused {
+			c.paused, c.clock.lag = false, delayFilter{}
+		}
 		c.newest = h.Time
 		c.clock.observe(h.Time, now)
 		if h.Delay >= 0 {
@@ -94,6 +98,10 @@ func (c *Inbound) Accept(now time.Duration, h *Header, seq Seq, standing Standin
 	}
 	c.arrivals.add(seq, now)
 }
+
+// Pause takes a newest packet with no records. If its time is that of the one before, the
+// sender has paused, and its clock stands still until a later one. Call it before [Inbound.Accept].
+func (c *Inbound) Pause(h *Header) { c.paused = c.paused || h.Time == c.newest }
 
 // Started reports whether a hello has been accepted.
 func (c *Inbound) Started() bool { return c.started }
@@ -121,6 +129,10 @@ func (c *Inbound) AppendAck(buf []byte, now time.Duration) []byte {
 
 // SenderTime returns the estimate of the sender's clock at now.
 func (c *Inbound) SenderTime(now time.Duration) time.Duration {
+	const patience = 15 * time.Second // after which a paused sender may be gone
+	if c.paused && now-c.clock.updated < patience {
+		return c.newest
+	}
 	return c.ArrivingTime(now) + c.clock.delay
 }
 

@@ -25,7 +25,7 @@ func (c *Outbound[Record]) Ack(now time.Duration, bytes []byte) error {
 	}
 	if p := c.acknowledge(now, newest); p != nil {
 		c.trust(p)
-		c.timed(now-a.held-p.sent, 0)
+		c.timed(p, now-a.held, 0)
 	}
 	return nil
 }
@@ -34,7 +34,7 @@ func (c *Outbound[Record]) Ack(now time.Duration, bytes []byte) error {
 // waited, and games read theirs once a tick, so a tick is not taken for delay.
 func (c *Outbound[Record]) Delivered(now time.Duration, number uint16) {
 	if p := c.acknowledge(now, c.Unwrap(number)); p != nil {
-		c.timed(now-p.sent, c.host.Tick)
+		c.timed(p, now, c.host.Tick)
 	}
 }
 
@@ -50,10 +50,13 @@ func (c *Outbound[Record]) Silent() bool {
 	return c.waiting > 0 && c.host.Now-c.waitsFrom > longestBackoff+c.rtt.value
 }
 
-// timed takes in a round trip. One that starts the estimate afresh is passed on
+// timed takes in a packet's round trip. One that starts the estimate afresh is passed on
 // and checked at once, as it may be the length of a freeze.
-func (c *Outbound[Record]) timed(rtt, wait time.Duration) {
-	if c.measure(rtt, wait); c.rtt.samples == 1 && c.delayToReport(false) >= 0 {
+func (c *Outbound[Record]) timed(p *packet, acked, wait time.Duration) {
+	if p.paused {
+		return
+	}
+	if c.measure(acked-p.sent, wait); c.rtt.samples == 1 && c.delayToReport(false) >= 0 {
 		c.clockPackets = max(c.clockPackets, clockPacketsAfterFreeze)
 	}
 }

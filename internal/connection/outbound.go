@@ -58,6 +58,7 @@ type Outbound[Record any] struct {
 	loss         lossRate
 	pauses       int // of the host's, those that this connection has made up for
 	clockPackets int
+	pause        pause
 }
 
 type packet struct {
@@ -65,6 +66,7 @@ type packet struct {
 	firstRecord int64
 	records     int32
 	acked       bool
+	paused      bool // it was sent in a pause, so its round trip is unknown
 }
 
 // Open returns a new connection of a host.
@@ -101,8 +103,13 @@ func (c *Outbound[Record]) Poll() (due bool) {
 	if c.pauses != c.host.pauses {
 		c.pauses, c.clockPackets = c.host.pauses, clockPacketsAfterPause
 	}
-	return c.clockPackets > 0 && c.sentAt != now
+	c.pause.observe(c.host)
+	return c.clockPackets > 0 && c.sentAt != now || c.Paused()
 }
+
+// Paused reports whether a packet is due to say that the sender's clock stands still.
+// No packet is overdue during a pause, so their number is bounded here.
+func (c *Outbound[Record]) Paused() bool { return c.pause.due && c.packets.Len() < Window }
 
 // Refresh starts again from a hello, and builds on nothing sent so far.
 func (c *Outbound[Record]) Refresh() { c.floor, c.refreshed = c.last+1, c.host.Now }
@@ -126,8 +133,8 @@ func (c *Outbound[Record]) Sent(h *Header, updates, payload, size int) {
 		earlier = c.written - packets[0].firstRecord
 	}
 	records := int64(c.records.Len()) - earlier
-	c.packets.Push(packet{sent: now, firstRecord: c.written, records: int32(records)})
-	c.written += records
+	c.packets.Push(packet{sent: now, paused: c.host.repeats > 0, firstRecord: c.written, records: int32(records)})
+	c.written, c.pause.due = c.written+records, false
 	if c.last++; c.waiting == 0 {
 		c.waiting, c.waitsFrom = c.last, now
 	}

@@ -114,7 +114,7 @@ func (p *Peer) AppendPacket(buf []byte, budget int) []byte {
 			return packet
 		}
 	}
-	if !p.due {
+	if !p.due && !p.Paused() {
 		return buf
 	}
 	return p.appendSnapshot(buf, budget)

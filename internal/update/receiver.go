@@ -63,6 +63,9 @@ func (r *Receiver) Apply(now time.Duration, packet []byte) error {
 	if !r.hasBases(seq) {
 		return nil
 	}
+	if standing == connection.Newest && len(r.records) == 0 {
+		r.conn.Pause(&h.Header)
+	}
 	if r.conn.Accept(now, &h.Header, seq, standing); standing != connection.Repeated {
 		for i := range r.records {
 			r.apply(&r.records[i], seq, h.Time, r.conn.SenderTime(now))
