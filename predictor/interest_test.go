@@ -1,11 +1,14 @@
 package predictor_test
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
@@ -88,40 +91,85 @@ func TestAPeerThatSkipsTicksCatchesUp(t *testing.T) {
 	}
 }
 
-func TestPeersWriteTheSamePacketsFromManyGoroutines(t *testing.T) {
-	play := func(run func(func())) [8][]byte {
-		cfg := plain()
-		cfg.InterestRadius = 5
-		sender, avatars := newRig(t, cfg).sender, row(40, 0)
-		var peers [8]*predictor.Peer
-		var sent [8][]byte
-		for i := range peers {
-			if peers[i] = sender.Join(); peers[i].Follow(uint64(5*i)) != nil {
-				t.Fatal("cannot follow")
-			}
-		}
-		for now := tick; now < 50*tick; now += tick {
-			for i := range avatars {
-				avatars[i].Pos.Y = 4 * math.Sin(now.Seconds()*float64(i%5))
-			}
-			if err := sender.Tick(now, avatars); err != nil {
-				t.Fatal(err)
-			}
-			var writing sync.WaitGroup
-			for i, peer := range peers {
-				writing.Add(1)
-				run(func() {
-					defer writing.Done()
-					from := len(sent[i])
-					sent[i] = peer.AppendPacket(sent[i], predictor.DefaultMTU)
-					peer.Delivered(now, wire.Sequence(sent[i][from:]))
-				})
-			}
-			writing.Wait()
-		}
-		return sent
+// A spectator is one client of a crowd. Its acks take some ticks, and some are lost.
+type spectator struct {
+	peer     *predictor.Peer
+	receiver *wire.Receiver
+	lag      int
+	acks     [][]byte // by tick
+	sent     []byte
+}
+
+// watch replicates a tick, and checks the avatars in view against the truth.
+func (s *spectator) watch(now time.Duration, avatars []predictor.Observation, snapshots bool) (err error) {
+	if n := len(s.acks) - 1 - s.lag; n >= 0 && len(s.acks[n]) > 0 && (s.lag == 0 || n%11 != s.lag) {
+		err = s.peer.Ack(now, s.acks[n])
 	}
-	if !reflect.DeepEqual(play(func(f func()) { f() }), play(func(f func()) { go f() })) {
-		t.Error("the packets differ")
+	for packet := s.peer.AppendPacket(nil, math.MaxInt); len(packet) > 0; packet = s.peer.AppendPacket(nil, math.MaxInt) {
+		s.sent, err = append(s.sent, packet...), errors.Join(err, s.receiver.Apply(now, packet))
+	}
+	s.acks = append(s.acks, s.receiver.AppendAck(nil, now))
+	for id := range s.peer.Relevant() {
+		pose, ok := s.receiver.At(id, now+(now-s.receiver.SenderTime(now)))
+		if snapshots {
+			var e wire.Entity
+			ok = s.receiver.Draw(wire.View{Time: now}, id, &e)
+			pose.Pos = e.Pos
+		}
+		if miss := avatars[id].Pos.Sub(pose.Pos).Norm(); !ok || miss > threshold {
+			err = errors.Join(err, fmt.Errorf("at %v avatar %d is %g off; shown: %v", now, id, miss, ok))
+		}
+	}
+	return err
+}
+
+// watchCrowd returns what each spectator of a moving crowd is sent.
+func watchCrowd(t *testing.T, cfg predictor.Config, run func(func())) (sent [][]byte) {
+	t.Helper()
+	cfg.InterestRadius, cfg.MaxNear = 100, 12
+	sender, avatars := newRig(t, cfg).sender, make([]predictor.Observation, 60)
+	spectators := make([]*spectator, 30)
+	for i := range spectators {
+		spectators[i] = &spectator{peer: sender.Join(), receiver: wire.NewReceiver(wire.ReceiverOptions{}), lag: i % 5}
+		if err := spectators[i].peer.Follow(uint64(i)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for n := range 150 {
+		for id := range avatars {
+			avatars[id] = actor(uint64(id), n*(1+id%3))
+		}
+		now := time.Duration(n) * cfg.Tick
+		if err := sender.Tick(now, avatars); err != nil {
+			t.Fatal(err)
+		}
+		var writing sync.WaitGroup
+		errs := make([]error, len(spectators))
+		for i, s := range spectators {
+			writing.Add(1)
+			run(func() {
+				defer writing.Done()
+				errs[i] = s.watch(now, avatars, len(cfg.Classes) > 0)
+			})
+		}
+		if writing.Wait(); errors.Join(errs...) != nil {
+			t.Fatal(errors.Join(errs...))
+		}
+	}
+	for _, s := range spectators {
+		sent = append(sent, s.sent)
+	}
+	return sent
+}
+
+func TestACrowdIsSentTheSameRightPacketsFromManyGoroutines(t *testing.T) {
+	updates, entropy := plain(), arena(t)
+	updates.TeleportSpeed, entropy.Model = 1e6, fitted(t, 0)
+	for name, cfg := range map[string]predictor.Config{"dr": updates, "delta": arena(t), "entropy": entropy} {
+		t.Run(name, func(t *testing.T) {
+			if !reflect.DeepEqual(watchCrowd(t, cfg, func(f func()) { f() }), watchCrowd(t, cfg, func(f func()) { go f() })) {
+				t.Error("the packets differ")
+			}
+		})
 	}
 }

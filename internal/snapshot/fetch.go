@@ -12,7 +12,9 @@ func (w *writer) fetchLinks(links []link) {
 	}
 	for _, slot := range w.slots {
 		if e := links[slot].entity; e != nil {
-			w.fetched += e.starts + e.records.entries[3].known
+			if filled := e.records.filled.Load(); filled > 0 { // another peer may be writing the rest
+				w.fetched += e.records.entries[filled-1].known
+			}
 		}
 	}
 }
