@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 
 namespace Mlreckon
 {
@@ -18,10 +19,11 @@ namespace Mlreckon
         public void Read(ref RangeDecoder d, EntropyProgram p, Turn[] turns, in History h, Span<int> row)
         {
             int[] r = p.Registers, trees = p.Trees;
+            Op[] ops = p.Ops;
             Start(r, h, turns.Length);
-            for (int i = 0; i < p.Ops.Length; i++)
+            for (int i = 0; i < ops.Length; i++)
             {
-                ref Op op = ref p.Ops[i];
+                ref Op op = ref ops[i];
                 int a = r[op.A], o = op.Out;
                 switch (op.Code)
                 {
@@ -77,14 +79,14 @@ namespace Mlreckon
         }
 
         // Math.Abs throws on the lowest value.
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         private static int Abs(int v) => (v ^ (v >> 31)) - (v >> 31);
 
         private static int Leaf(int[] trees, int link, int[] r)
         {
             while (link >= 0)
             {
-                long over = ((long)trees[link + 1] - r[trees[link]]) >> 63; // not a branch, which would be hard to foresee
-                link = trees[link + 2 - (int)over];
+                link = r[trees[link]] > trees[link + 1] ? trees[link + 3] : trees[link + 2];
             }
             return ~link;
         }
@@ -150,16 +152,21 @@ namespace Mlreckon
         private void LoadPast(int[] r, in Op op, int[] rows, Turn[] turns)
         {
             (int number, int sign) = slots[op.K];
-            int s = op.Out + 1, steps = Math.Min(op.J - 1, Depth), scale = sign * r[Lag];
+            int s = op.Out + 1, steps = Math.Min(op.J - 1, Depth), scale = sign * r[Lag], last = r[Rows] - 1;
+            Turn turn = turns[number];
             r[op.Out] = sign * rows[at[0] + number];
             for (int i = 0, row = 0, step = 0; i < steps; i++)
             {
-                if (row + 1 < r[Rows] && ages[row] == i)
+                if (row < last && ages[row] == i)
                 {
-                    int change = turns[number].Wrap(rows[at[row] + number] - rows[at[row + 1] + number]) * scale, gap = ages[++row] - i;
+                    int change = turn.Wrap(rows[at[row] + number] - rows[at[row + 1] + number]) * scale, gap = ages[++row] - i;
                     step = gap == 1 ? change : change / gap;
                 }
                 r[s + i] = step;
+            }
+            if (op.J <= 1 + Depth)
+            {
+                return;
             }
             r[s + 6] = r[s] - r[s + 1];
             r[s + 7] = Abs(r[s]);

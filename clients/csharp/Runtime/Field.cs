@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 
 namespace Mlreckon
 {
@@ -121,6 +122,7 @@ namespace Mlreckon
         public Turn(int steps) => Steps = steps;
 
         /// <summary>Returns a difference the short way round.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public int Wrap(int d) => Steps == 0 ? d : Reduce(d + Steps / 2) - Steps / 2;
 
         public int Add(int from, int change) => Steps == 0 || change == 0 ? from + change : Reduce(from + change);
