@@ -59,7 +59,7 @@ uint32_t mlr_abi_version(void);
  * handlers that the host had for faults and real-time signals before the library
  * loaded, and from then on holds the real-time ones back during each call.
  * A bad address inside the library is then the host's crash, and no longer
- * MLR_ERR_INTERNAL. Elsewhere it does nothing. */
+ * MLR_ERR_INTERNAL. Elsewhere, and a second time, it does nothing. */
 void mlr_restore_signals(void);
 
 /* Returns the cause of this thread's latest error, in UTF-8, or "". The text is

@@ -46,7 +46,7 @@ void mlreckon_hold_signals(uintptr_t *context) {
     }
 }
 
-void mlr_restore_signals(void) {
+static void restore(void) {
     sigset_t before;
     pthread_sigmask(SIG_BLOCK, &stopping, &before);
     mlr_abi_version(); /* it returns once Go has started, and so knows of the function above */
@@ -57,6 +57,12 @@ void mlr_restore_signals(void) {
             sigaction(s, &host_actions[s], NULL);
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+/* Only once: an editor calls it on each reload, and may have set other handlers since. */
+void mlr_restore_signals(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, restore);
 }
 
 #else
