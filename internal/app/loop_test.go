@@ -64,7 +64,7 @@ func TestTheWholeLoop(t *testing.T) {
 			withDelta = clients[0].peer.Stats().Payload
 		}
 		now := time.Duration(i) * tick
-		crate := predictor.Observation{ID: 100, Class: 1, Pos: predictor.Vec{Z: now.Seconds()}, Vel: predictor.Vec{Z: 1}}
+		crate := predictor.Observation{ID: 100, Class: 1, Pos: predictor.Vec{Z: now.Seconds()}, Vel: predictor.Vec{X: -7}} // a field need not follow the movement
 		crate.Rotation.X, crate.Rotation.W = math.Sincos(now.Seconds())
 		all := []predictor.Observation{crate}
 		for id, track := range players {

@@ -2,6 +2,7 @@ package update
 
 import (
 	"math"
+	"slices"
 	"testing"
 )
 
@@ -46,6 +47,22 @@ func TestOffsetFollowsAShape(t *testing.T) {
 	for after, want := range map[float64]Vec{0.25: {0, 1, 0.5}, 0.75: {-0.5, 2, 1.25}, 1: {-1, 2, 1.5}, 60: {-1, 2, 1.5}} {
 		if got := m.Offset(after); got != want {
 			t.Errorf("after %g s: got %v, want %v", after, got, want)
+		}
+	}
+}
+
+func TestStraighteningKeepsEveryShapeInItsPlaceIfItCan(t *testing.T) {
+	nearly, stop := Straight, Paces{}
+	nearly[0][0]++
+	for _, tt := range []struct{ shapes, want []Paces }{
+		{[]Paces{nearly, stop, nearly, nearly}, []Paces{nearly, stop, Straight, nearly}},
+		{[]Paces{stop, nearly}, []Paces{stop, Straight}},
+		{[]Paces{stop, stop, Straight}, []Paces{stop, stop, Straight}},
+	} {
+		var table ShapeTable
+		table.Count = uint8(copy(table.Paces[:], tt.shapes))
+		if table.Straighten(); !slices.Equal(table.Paces[:table.Count], tt.want) {
+			t.Errorf("%v became %v", tt.shapes, table.Paces[:table.Count])
 		}
 	}
 }

@@ -67,11 +67,20 @@ type ShapeTable struct {
 // Straight is the paces of a shape that goes on as it set off.
 var Straight = Paces(slices.Repeat([][2]int8{{FullPace, 0}}, len(Paces{})))
 
-// Straighten makes the straightest shape exactly so, and the table can then carry dead reckoning.
+// Straighten puts a straight shape in the table, which can then carry dead reckoning.
+// It takes the place of a repeated shape if there is one, and else of the straightest.
 func (t *ShapeTable) Straighten() {
-	if t.Count > 0 {
-		t.Paces[t.nearest(&Straight)] = Straight
+	shapes := t.Paces[:t.Count]
+	if len(shapes) == 0 || slices.Contains(shapes, Straight) {
+		return
 	}
+	for i, paces := range shapes {
+		if slices.Index(shapes, paces) < i {
+			shapes[i] = Straight
+			return
+		}
+	}
+	shapes[t.nearest(&Straight)] = Straight
 }
 
 // nearest returns the place of the shape that is most like the given one, or 0 if there is none.

@@ -29,7 +29,7 @@ func (c *converter) setVelocities() error {
 		return nil
 	}
 	c.found.Velocity = "units a second"
-	if len(some) < 8 {
+	if len(some) < 8 || c.Vouched && c.KeepVel { // a game's declared field may be any vector
 		return nil
 	}
 	tick := c.tr.Cadence().Tick
