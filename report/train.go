@@ -49,6 +49,9 @@ func TrainingData(o *train.Outcome) Table {
 		how = "file"
 	}
 	t := Table{Title: "Training data" + Caveat(o.Training.Synthetic, nil)}
+	for _, why := range o.Skipped {
+		t.Notes = append(t.Notes, "Some models were left out: "+why+".")
+	}
 	t.Add("samples read", Count(s.Read))
 	t.Add("split by "+how, fmt.Sprintf("%s to fit, %s to choose on, %s held out", Count(s.Fit), Count(s.Choose), Count(s.HeldOut)))
 	t.Rows = append(t.Rows, settingRows(o.Training)...)
@@ -90,7 +93,7 @@ func Recommendation(o *train.Outcome) Table {
 	if o.Undecided {
 		why = "there is too little play to show that anything does better; train on ten minutes or more"
 	} else if o.NeedsSnapshots() {
-		why = "only snapshots carry your fields"
+		why = "your fields are for snapshots"
 	}
 	kinds := []string{snapshotAdvice(o), updateAdvice(o)}
 	if o.Recommended != o.BestSnapshots {
@@ -104,7 +107,9 @@ func Recommendation(o *train.Outcome) Table {
 func snapshotAdvice(o *train.Outcome) string {
 	r := o.Result(o.BestSnapshots)
 	saving := "no model was shown to beat delta, which draws"
-	if r.Predictor != "delta" {
+	if o.Undecided && slices.Contains(train.Names(o.Models), "entropy") {
+		saving = "entropy sent " + change(o.Result("entropy").OverDelta.Payload.Value) + " payload bytes than delta in this little play, and never sends more. Both draw"
+	} else if r.Predictor != "delta" {
 		saving = fmt.Sprintf("%s sends %s payload bytes than delta, with nothing lost, and draws", r.Predictor, change(r.OverDelta.Payload.Value))
 	}
 	return fmt.Sprintf("With snapshots, %s %s.", saving, cost(r))

@@ -161,9 +161,9 @@ func (o *Outcome) choose(validation *sim.Report, choices []Choice) {
 	}
 }
 
-// NeedsSnapshots reports whether some field is one that threshold updates cannot carry.
+// NeedsSnapshots reports whether the game already sends snapshots, or has a field that threshold updates cannot carry.
 func (o *Outcome) NeedsSnapshots() bool {
-	return slices.ContainsFunc(o.Training.Classes, func(c predictor.Class) bool {
+	return o.declared || slices.ContainsFunc(o.Training.Classes, func(c predictor.Class) bool {
 		return slices.ContainsFunc(c.Fields, func(f predictor.Field) bool { return f.Name != field.PosName && f.Name != field.FacingName })
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
+	"github.com/mlreckon/mlreckon/train/traffic"
 )
 
 // An Outcome is what training made, and how good it is.
@@ -18,6 +19,9 @@ type Outcome struct {
 	Split    Split               `json:"split"`
 	// Models holds the trained models, and then the tuned baselines.
 	Models []*predictor.Model `json:"-"`
+
+	// Skipped says why some models were left out, if none was named.
+	Skipped []string `json:"skipped,omitempty"`
 
 	// Recommended names the predictor that needed the fewest payload bytes at equal
 	// mean error, on the part for choices. It is the best of one kind of replication.
@@ -35,6 +39,8 @@ type Outcome struct {
 	Summary *sim.Report `json:"summary"`
 	// HeldOut is the held-out part, as far as it was sampled.
 	HeldOut []*trace.Trace `json:"-"`
+
+	declared bool // the classes are a running game's
 }
 
 // A Split counts the samples that went to each use.
@@ -66,6 +72,9 @@ func Run(ctx context.Context, sources []trace.Source, opts Options) (*Outcome, e
 	return out, err
 }
 
+// fewestSamples is from how many samples on, if no model is named, those that need more are left out.
+const fewestSamples = 500
+
 func run(ctx context.Context, p *parts, opts *Options) (*Outcome, error) {
 	game, err := features.Survey(ctx, sourcesOf(p.fit))
 	switch {
@@ -77,7 +86,7 @@ func run(ctx context.Context, p *parts, opts *Options) (*Outcome, error) {
 	game.Tick = max(game.Tick, slowestTick(slices.Concat(p.fit, p.choose, p.held)))
 	t := opts.Training(game)
 	t.Files = p.files
-	out := &Outcome{Training: t, HeldOut: p.held, Split: Split{
+	out := &Outcome{declared: len(opts.Config.Classes) > 0, Training: t, HeldOut: p.held, Split: Split{
 		ByFile: p.byFile, Files: len(p.files), Read: p.read,
 		Fit: samplesIn(p.fit), Choose: samplesIn(p.choose), HeldOut: samplesIn(p.held),
 	}}
@@ -85,11 +94,16 @@ func run(ctx context.Context, p *parts, opts *Options) (*Outcome, error) {
 	for _, fit := range []func(context.Context, *predictor.Training, *parts, *Options) ([]*predictor.Model, error){
 		fitSnapshots, fitTwoPhase, fitLearned, tuneBaselines,
 	} {
-		models, err := fit(ctx, t, p, opts)
-		if err != nil {
+		switch models, err := fit(ctx, t, p, opts); {
+		case err == nil:
+			out.Models = append(out.Models, models...)
+		case len(opts.Models) > 0 || !errors.Is(err, errFewRows) && !errors.Is(err, traffic.ErrTooLittle):
 			return nil, err
+		case p.read < fewestSamples:
+			return nil, fmt.Errorf("%w; --model entropy needs less", err)
+		default:
+			out.Skipped = append(out.Skipped, err.Error())
 		}
-		out.Models = append(out.Models, models...)
 	}
 	return out, out.recommend(ctx, p, opts)
 }

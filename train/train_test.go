@@ -161,3 +161,14 @@ func TestWhatIsRecommended(t *testing.T) {
 		t.Errorf("got %s, with %+v and %+v", long.Recommended, entropy, dr)
 	}
 }
+
+func TestModelsThatNeedMorePlayAreLeftOutUnlessNamed(t *testing.T) {
+	t.Parallel()
+	tr := play.Path(600, func(t float64) (trace.Vec, float64) { return trace.Vec{X: 5 * min(t, 2)}, 0 })
+	if got := run(t, tr, train.Options{}); len(got.Skipped) != 2 || !slices.Contains(train.Names(got.Models), "entropy") {
+		t.Errorf("got the models %v, and skipped %q", train.Names(got.Models), got.Skipped)
+	}
+	if _, err := train.Run(t.Context(), []trace.Source{trace.Loaded(tr)}, train.Options{Models: []string{"entropy", "lead"}}); err == nil {
+		t.Error("lead was named, and left out")
+	}
+}

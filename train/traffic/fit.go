@@ -17,7 +17,8 @@ import (
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-var errTooLittle = errors.New("too little data to train: dead reckoning sends under 20 updates of moving avatars in the part to fit")
+// ErrTooLittle is the error of traces with too few updates to learn from.
+var ErrTooLittle = errors.New("too little data to train: dead reckoning sends under 20 updates of moving avatars in the part to fit")
 
 const fewestUpdates = 20
 

@@ -50,7 +50,7 @@ func newTask(ctx context.Context, traces []*trace.Trace, layout *features.Motion
 		return nil, nil, err
 	}
 	if t.updates, t.readout.Time = plan.meanLife(); t.updates < fewestUpdates {
-		return nil, nil, errTooLittle
+		return nil, nil, ErrTooLittle
 	}
 	if game.Rate > 0 {
 		shown := game.Latency + 1/game.Rate

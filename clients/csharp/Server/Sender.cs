@@ -39,8 +39,8 @@ namespace Mlreckon.Server
         }
 
         /// <summary>
-        /// Takes in every entity, moving or not, as it is at now on the game's steady clock. A new id spawns one. Each has
-        /// an equal share of the values, with room for any class's. A bad entity is reported after the rest have gone ahead.
+        /// Takes in every entity, moving or not, as it is at now on the game's steady clock. A new id spawns one. Values holds
+        /// a row for each entity, all as long as the longest class's. A bad entity is reported after the rest have gone ahead.
         /// </summary>
         public void Tick(TimeSpan now, ReadOnlySpan<Entity> entities, ReadOnlySpan<double> values = default)
         {

@@ -50,6 +50,9 @@ func parseField(item string) (Field, error) {
 		}
 		step = strings.TrimSpace(rest)
 	}
+	if f.Kind == 0 {
+		return Field{}, fmt.Errorf("field %q: write %.3s=%s for the entity's own, or %s=scalar:%s for a column of that name", name, strings.ToLower(name), step, name, step)
+	}
 	var err error
 	if f.Step, err = strconv.ParseFloat(step, 64); err != nil {
 		return Field{}, fmt.Errorf("field %q: %q is not a step: write a number, KIND:NUMBER or discrete", name, step)
@@ -57,7 +60,13 @@ func parseField(item string) (Field, error) {
 	return f, nil
 }
 
-func impliedKind(name string) Kind { return cmp.Or(roleKinds[name], Scalar) }
+// impliedKind returns 0 for a name that is probably meant as pos or vel.
+func impliedKind(name string) Kind {
+	if strings.EqualFold(name, "position") || strings.EqualFold(name, "velocity") {
+		return 0
+	}
+	return cmp.Or(roleKinds[name], Scalar)
+}
 
 // Format returns the list that [Parse] reads as these fields.
 func Format(fields []Field) string {
