@@ -5,7 +5,6 @@ package field
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -160,10 +159,3 @@ type Class struct {
 	// Fields holds from 1 to 64 fields.
 	Fields []Field `json:"fields"`
 }
-
-// mul rounds the product, which stops the compiler from fusing it with an
-// addition on the platforms that can.
-func mul(a, b float64) float64 { return float64(a * b) }
-
-// nearest rounds to a whole number, halves upwards.
-func nearest(v float64) float64 { return math.Floor(v + 0.5) }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/mlreckon/mlreckon/internal/exact"
 )
 
 // A Layout places a class's fields in a row of whole numbers. It is read-only.
@@ -61,14 +63,14 @@ func NewLayout(c Class, planar bool) (*Layout, error) {
 				s.End--
 			}
 		case Angle:
-			s.Turn = Turn(nearest(360 / f.Step))
+			s.Turn = Turn(exact.Nearest(360 / f.Step))
 			s.unit = 360 / float64(s.Turn)
 			if s.member == inFacing {
 				s.unit = 2 * math.Pi / float64(s.Turn)
 			}
 		case Rotation:
 			// Four components, each off by at most half of this, turn by at most twice this.
-			s.unit = mul(f.Step, math.Pi/360)
+			s.unit = exact.Mul(f.Step, math.Pi/360)
 		case Discrete:
 			s.unit = 1
 		case Scalar:

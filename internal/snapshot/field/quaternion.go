@@ -1,6 +1,10 @@
 package field
 
-import "math"
+import (
+	"math"
+
+	"github.com/mlreckon/mlreckon/internal/exact"
+)
 
 // A quaternion is x, y, z and w.
 type quaternion [4]float64
@@ -12,13 +16,13 @@ func quaternionOf(n []int32) quaternion {
 }
 
 func (q quaternion) dot(p quaternion) float64 {
-	return mul(q[0], p[0]) + mul(q[1], p[1]) + mul(q[2], p[2]) + mul(q[3], p[3])
+	return exact.Mul(q[0], p[0]) + exact.Mul(q[1], p[1]) + exact.Mul(q[2], p[2]) + exact.Mul(q[3], p[3])
 }
 
 // mix returns a*q + b*p.
 func mix(a float64, q quaternion, b float64, p quaternion) quaternion {
 	for i := range q {
-		q[i] = mul(a, q[i]) + mul(b, p[i])
+		q[i] = exact.Mul(a, q[i]) + exact.Mul(b, p[i])
 	}
 	return q
 }

@@ -3,6 +3,8 @@ package field
 import (
 	"fmt"
 	"math"
+
+	"github.com/mlreckon/mlreckon/internal/exact"
 )
 
 // A State is an entity's fields as a game gives and draws them.
@@ -76,7 +78,7 @@ func (l *Layout) Quantise(dst, previous []int32, s *State) error {
 func (span *Span) quantiseAxes(dst, last []int32, values [4]float64) error {
 	for i := range dst {
 		v := values[i]
-		n := nearest(v / span.unit)
+		n := exact.Nearest(v / span.unit)
 		switch {
 		case span.Kind == Discrete && math.Abs(n-v) > 0:
 			return fmt.Errorf("%v is not a whole number", v)
@@ -86,7 +88,7 @@ func (span *Span) quantiseAxes(dst, last []int32, values [4]float64) error {
 				dst[i] = span.Turn.reduce(dst[i])
 			}
 		case !math.IsNaN(v):
-			return fmt.Errorf("%v is out of range: the limit is ±%.10g", v, mul(math.MaxInt32, span.unit))
+			return fmt.Errorf("%v is out of range: the limit is ±%.10g", v, exact.Mul(math.MaxInt32, span.unit))
 		case last != nil:
 			dst[i] = last[i]
 		default:
@@ -116,7 +118,7 @@ func (span *Span) quantiseRotation(dst, last []int32, values [4]float64) error {
 	}
 	q = q.facing(near)
 	for i := range dst {
-		dst[i] = int32(nearest(q[i] / span.unit))
+		dst[i] = int32(exact.Nearest(q[i] / span.unit))
 	}
 	return nil
 }
@@ -138,7 +140,7 @@ func (l *Layout) Draw(s *State, a, b []int32, u float64) {
 		switch span.Kind {
 		case Vector, Scalar:
 			for j, n := range from {
-				v[j] = mul(float64(n)+mul(float64(to[j])-float64(n), u), span.unit)
+				v[j] = exact.Mul(float64(n)+exact.Mul(float64(to[j])-float64(n), u), span.unit)
 			}
 		case Angle:
 			v[0] = span.drawAngle(from[0], to[0], u)
@@ -166,6 +168,6 @@ func (span *Span) drawAngle(from, to int32, u float64) float64 {
 		to = from
 	}
 	turn := float64(span.Turn)
-	steps := float64(from) + mul(float64(span.Turn.Wrap(to-from)), u)
-	return mul(steps-mul(turn, nearest(steps/turn)), span.unit)
+	steps := float64(from) + exact.Mul(float64(span.Turn.Wrap(to-from)), u)
+	return exact.Mul(steps-exact.Mul(turn, exact.Nearest(steps/turn)), span.unit)
 }
