@@ -47,9 +47,7 @@ func Describe(classes []predictor.Class) string {
 	return strings.Join(parts, "; ")
 }
 
-func hasPos(c predictor.Class) bool {
-	return slices.ContainsFunc(c.Fields, func(f predictor.Field) bool { return f.Name == field.PosName })
-}
+func hasPos(c predictor.Class) bool { return field.Has(c.Fields, field.PosName) }
 
 func alike(classes []predictor.Class) bool {
 	return !slices.ContainsFunc(classes, func(c predictor.Class) bool { return !slices.Equal(c.Fields, classes[0].Fields) })
@@ -63,10 +61,9 @@ type observer struct {
 	values  []float64 // of one tick's observations
 }
 
-// classColumns holds places among a trace's columns.
 type classColumns struct {
-	rotation, values []int
-	hasPos           bool
+	field.Places
+	hasPos bool
 }
 
 func newObserver(tr *trace.Trace, classes []predictor.Class) (*observer, error) {
@@ -77,40 +74,35 @@ func newObserver(tr *trace.Trace, classes []predictor.Class) (*observer, error) 
 			return nil, fmt.Errorf("no fields are declared for its class %q", track.Class)
 		}
 		o.classOf[k] = max(class, 0)
-		if track.Vel == nil && slices.ContainsFunc(classes[o.classOf[k]].Fields, func(f predictor.Field) bool { return f.Name == field.VelName }) {
+		if track.Vel == nil && field.Has(classes[o.classOf[k]].Fields, field.VelName) {
 			return nil, errors.New("it has no velocities for the field vel")
 		}
 	}
-	for class, c := range classes {
-		o.columns[class].hasPos = hasPos(c)
-		for _, f := range c.Fields {
-			places := &o.columns[class].values
-			if f.HasMember() {
-				places = &o.columns[class].rotation
-			}
-			for _, name := range f.Columns() {
-				place := slices.Index(tr.Columns, name)
-				if place < 0 && len(tr.Tracks) > 0 {
-					return nil, fmt.Errorf("it has no column %s for the field %s", name, f.Name)
-				}
-				*places = append(*places, place)
-			}
+	var missing error
+	find := func(f predictor.Field, column string) int {
+		place := slices.Index(tr.Columns, column)
+		if place < 0 && len(tr.Tracks) > 0 && missing == nil {
+			missing = fmt.Errorf("it has no column %s for the field %s", column, f.Name)
 		}
+		return place
 	}
-	return o, nil
+	for class, c := range classes {
+		o.columns[class] = classColumns{field.Locate(c.Fields, find), hasPos(c)}
+	}
+	return o, missing
 }
 
 func (o *observer) complete(obs *predictor.Observation, ref trace.Ref) {
 	obs.Class = o.classOf[ref.Track]
 	columns, row := &o.columns[obs.Class], o.tr.Tracks[ref.Track].Values[int(ref.Index)*len(o.tr.Columns):]
-	if q := columns.rotation; q != nil {
+	if q := columns.Rotation; q != nil {
 		r := &obs.Rotation
 		if r.X, r.Y, r.Z, r.W = row[q[0]], row[q[1]], row[q[2]], row[q[3]]; r.X == 0 && r.Y == 0 && r.Z == 0 && r.W == 0 {
 			r.W = 1 // its cells have been empty so far
 		}
 	}
 	first := len(o.values)
-	for _, place := range columns.values {
+	for _, place := range columns.Values {
 		o.values = append(o.values, row[place])
 	}
 	obs.Values = o.values[first:]

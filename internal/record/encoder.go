@@ -22,33 +22,30 @@ type Encoder struct {
 }
 
 type class struct {
-	name             string // as a cell
-	facing, vel      bool
-	rotation, values []int // places among the columns
+	name        string // as a cell
+	facing, vel bool
+	field.Places
 }
 
 // NewEncoder returns an encoder of a sender's observations.
 func NewEncoder(d Declaration) *Encoder {
 	e := &Encoder{declared: d}
-	for _, declared := range d.Classes {
-		c := class{name: csvcell.Quoted(declared.Name)}
-		for _, f := range declared.Fields {
-			c.facing, c.vel = c.facing || f.Name == field.FacingName, c.vel || f.Name == field.VelName
-			places := &c.values
-			if f.HasMember() {
-				places = &c.rotation
-			}
-			for _, name := range f.Columns() {
-				if !slices.Contains(e.columns, name) {
-					e.columns = append(e.columns, name)
-				}
-				*places = append(*places, slices.Index(e.columns, name))
-			}
-		}
-		e.classes = append(e.classes, c)
+	for _, c := range d.Classes {
+		e.classes = append(e.classes, class{
+			name: csvcell.Quoted(c.Name), facing: field.Has(c.Fields, field.FacingName), vel: field.Has(c.Fields, field.VelName),
+			Places: field.Locate(c.Fields, e.place),
+		})
 	}
 	e.cells = make([]float64, len(e.columns))
 	return e
+}
+
+// place returns a column's place, and adds the column if it is new.
+func (e *Encoder) place(_ field.Field, column string) int {
+	if !slices.Contains(e.columns, column) {
+		e.columns = append(e.columns, column)
+	}
+	return slices.Index(e.columns, column)
 }
 
 // AppendHeader appends the lines that start a recording.
@@ -86,10 +83,10 @@ func (e *Encoder) appendLine(buf []byte, s *sample, values []float64) []byte {
 	for i := range e.cells {
 		e.cells[i] = unknown
 	}
-	for i, place := range c.rotation {
+	for i, place := range c.Rotation {
 		e.cells[place] = [...]float64{s.Rotation.X, s.Rotation.Y, s.Rotation.Z, s.Rotation.W}[i]
 	}
-	for i, place := range c.values {
+	for i, place := range c.Values {
 		e.cells[place] = values[i]
 	}
 

@@ -3,6 +3,7 @@ package field
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -88,4 +89,9 @@ func (f Field) String() string {
 	default:
 		return f.Name + "=" + f.Kind.String() + ":" + step
 	}
+}
+
+// Has reports whether one of the fields has this name.
+func Has(fields []Field, name string) bool {
+	return slices.ContainsFunc(fields, func(f Field) bool { return f.Name == name })
 }
