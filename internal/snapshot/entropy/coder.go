@@ -20,6 +20,7 @@ type Coder struct {
 	loaded *machine // whose constants the registers hold
 	past   past
 	cost   int
+	costs  [field.MaxWidth]int32 // the part of cost for each number that has been coded
 	slots  [field.MaxWidth]slot
 	r      registers
 }
@@ -48,7 +49,9 @@ func (c *Coder) Symbols(dst []Symbol, m *Model, class int, l *field.Layout, h *f
 		t := &p.tables[c.r.leaf(op.root).first]
 		switch {
 		case op.code == OpCode:
+			before := c.cost
 			dst = c.appendChange(dst, t, op, c.change(op, values))
+			c.costs[c.slots[op.k].number] = int32(c.cost - before)
 		case slices.Equal(base, values[:len(base)]):
 			dst = c.appendSymbol(dst, t, Still)
 			return dst, c.cost
