@@ -55,7 +55,7 @@ export function encodeObservations(observations: Iterable<Observation>): Uint8Ar
     words[at + Word.Class] = classOf(o);
     words[at + Word.Teleported] = o.teleported ? 1 : 0;
     words[at + Word.Values] = count;
-    writePoint(at + Word.Pos, o.pos);
+    writePoint(at + Word.Pos, posOf(o));
     writePoint(at + Word.Vel, o.vel ?? STILL);
     words[at + Word.Facing] = o.facing ?? NaN;
     writePoint(at + Word.Rotation, rotation);
@@ -80,6 +80,11 @@ export function decodeEntity(record: ArrayBuffer): Entity {
 function classOf({ id, class: index = 0 }: Observation): number {
   if (!Number.isInteger(index)) throw new TypeError(`entity ${id}: a class is given by its place, not as ${index}`);
   return index;
+}
+
+function posOf({ id, pos }: Pick<Observation, "id"> & Partial<Observation>): Point {
+  if (!pos) throw new TypeError(`entity ${id}: it needs a pos, such as { x: 0, y: 0 }`);
+  return pos;
 }
 
 function writePoint(at: number, { x, y, z = 0 }: Point): void {

@@ -53,7 +53,7 @@ export class Sender {
   /**
    * Takes in every entity as it is now, moving or not. A new id spawns one.
    *
-   * @throws If time went back, or an id or a class is of the wrong type; the tick is then not taken. Also if a value
+   * @throws If time went back, or an id, class or pos is of the wrong type; the tick is then not taken. Also if a value
    * is out of range; that observation is left out, and the rest of the tick goes ahead.
    */
   tick(now: number, observations: Iterable<Observation>): void {
