@@ -74,6 +74,7 @@ export function drawRates(canvas, lanes, points) {
     }
     pen.stroke();
     // One name sits above its line's end and the other below, so that they never overlap.
-    pen.fillText(name, width - RIGHT + 6, Math.max(top(rates.at(-1)), 14) + (lane === highest ? -6 : 6));
+    const end = Math.min(Math.max(top(rates.at(-1)), 14), height - 14);
+    pen.fillText(name, width - RIGHT + 6, end + (lane === highest ? -6 : 6));
   }
 }
