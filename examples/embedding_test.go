@@ -44,7 +44,7 @@ func TestEmbeddingPageWorksInAnotherModule(t *testing.T) {
 		}
 		cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
 		cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &got, &stderr
-		cmd.Env = append(cmd.Environ(), "GOPROXY=off", "GOSUMDB=off", "GOWORK=off", "GOFLAGS=")
+		cmd.Env = append(cmd.Environ(), "GOPROXY=off", "GOSUMDB=off", "GOWORK=off", "GOFLAGS="+os.Getenv("GOFLAGS")+" -mod=readonly")
 		if err := cmd.Run(); err != nil {
 			t.Fatalf("%s: %v\n%s", cmd, err, &stderr)
 		}

@@ -166,7 +166,7 @@ test("bad input is refused with the cause", async () => {
   assert.throws(tick(100, { id: -1 }), /not an id/);
   assert.throws(tick(100, { id: 2 ** 53 }), /not an id/);
   assert.throws(tick(100, { class: 0.5 }), /its place/);
-  assert.throws(tick(100, { pos: undefined as never }), /entity 2: it needs a pos/);
+  assert.throws(tick(100, { pos: undefined }), /entity 2: it needs a pos/);
   assert.throws(tick(100, { class: 1 }), /class 1 is not among/);
   assert.throws(tick(150, { values: [1] }), /take 0 values, not 1/);
   assert.throws(tick(0, {}), /time went back/);
