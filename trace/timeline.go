@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 )
@@ -17,21 +18,13 @@ type Timeline struct {
 
 // Timeline groups the samples of tr into frames, one for each distinct time.
 func (tr *Trace) Timeline() Timeline {
-	counts := make(map[float64]int)
-	for _, track := range tr.Tracks {
-		for _, s := range track.Samples {
-			counts[s.T]++
-		}
-	}
-	line := Timeline{times: make([]float64, 0, len(counts)), ends: make([]int, len(counts))}
-	for t := range counts {
-		line.times = append(line.times, t)
-	}
-	slices.Sort(line.times)
+	frames := tr.frameSizes()
+	slices.SortFunc(frames, func(a, b frameSize) int { return cmp.Compare(a.time, b.time) })
+	line := Timeline{times: make([]float64, len(frames)), ends: make([]int, len(frames))}
 	total := 0
-	for f, t := range line.times {
-		line.ends[f] = total // advanced to the frame's end as it is filled
-		total += counts[t]
+	for f, frame := range frames {
+		line.times[f], line.ends[f] = frame.time, total // advanced to the frame's end as it is filled
+		total += frame.samples
 	}
 
 	line.refs = make([]Ref, total)
@@ -47,6 +40,31 @@ func (tr *Trace) Timeline() Timeline {
 		}
 	}
 	return line
+}
+
+type frameSize struct {
+	time    float64
+	samples int
+}
+
+// frameSizes counts the samples at each distinct time, in order of appearance.
+func (tr *Trace) frameSizes() (frames []frameSize) {
+	places := make(map[float64]int)
+	for _, track := range tr.Tracks {
+		f := 0 // tracks mostly share their times, so the next frame is tried before the map
+		for _, s := range track.Samples {
+			if f == len(frames) || frames[f].time != s.T {
+				var known bool
+				if f, known = places[s.T]; !known {
+					f, places[s.T] = len(frames), len(frames)
+					frames = append(frames, frameSize{time: s.T})
+				}
+			}
+			frames[f].samples++
+			f++
+		}
+	}
+	return frames
 }
 
 // Len returns the number of frames.
