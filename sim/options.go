@@ -56,6 +56,8 @@ type Options struct {
 	Packet func(now time.Duration, packet []byte)
 	// Visit, if set, is called for each sample and receiver, in order of time.
 	Visit func(Shown)
+
+	trafficOnly bool // samples are counted, and not compared with what is shown
 }
 
 // Shown is one sample as one receiver shows it.

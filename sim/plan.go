@@ -105,11 +105,15 @@ func (p *Plan) Options(m *predictor.Model, threshold float64, latency time.Durat
 	if p.unfit(m) {
 		cfg.Model = delta
 	}
-	asked := func(other *predictor.Model) bool { return canonical(other) == canonical(m) }
-	if slices.ContainsFunc(p.Models, asked) && slices.Contains(p.Thresholds, threshold) {
+	if p.asks(m) && slices.Contains(p.Thresholds, threshold) {
 		opts.Speed = p.Speed
 	}
 	return opts
+}
+
+// asks reports whether a model has results of its own, and is more than a reference.
+func (p *Plan) asks(m *predictor.Model) bool {
+	return slices.ContainsFunc(p.Models, func(other *predictor.Model) bool { return canonical(other) == canonical(m) })
 }
 
 func (p *Plan) classes() []predictor.Class {
@@ -178,7 +182,9 @@ func (p *Plan) Trace(ctx context.Context, tr *trace.Trace) (Tally, error) {
 	}
 	err := parallel.Map(ctx, p.settings(),
 		func(ctx context.Context, s setting) (*Summary, error) {
-			return replay.Run(ctx, p.Options(s.model, s.threshold, s.latency))
+			opts := p.Options(s.model, s.threshold, s.latency)
+			opts.trafficOnly = s.model == delta && !p.asks(delta)
+			return replay.Run(ctx, opts)
 		},
 		func(s *Summary) error {
 			tally.Summaries = append(tally.Summaries, s)

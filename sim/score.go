@@ -49,6 +49,10 @@ func (n *run) scoreNearby(frame int, refs []trace.Ref, at time.Duration) {
 // expect scores a sample that a client should show: at once with threshold
 // updates, and with snapshots when the view time gets there.
 func (c *client) expect(ref trace.Ref, at time.Duration) {
+	if c.opts.trafficOnly {
+		c.block.Samples++
+		return
+	}
 	shown := Shown{Ref: ref, Sent: c.tracks[ref.Track].sent, at: at}
 	if c.snapshots {
 		c.awaited.Push(shown)

@@ -206,6 +206,24 @@ func TestPlanReport(t *testing.T) {
 	}
 }
 
+func TestAResultIsTheSameWhetherOrNotDeltaIsAskedFor(t *testing.T) {
+	var results []sim.Result
+	for _, models := range [][]*predictor.Model{baselines(t, "dr"), baselines(t, "dr", "delta")} {
+		plan := &sim.Plan{
+			Models: models, Thresholds: []float64{threshold}, Latencies: []time.Duration{60 * ms}, Speed: 5,
+			Network: sim.Network{Link: link.Config{Jitter: 20 * ms, Loss: 0.05}},
+		}
+		report, err := plan.Run(t.Context(), []trace.Source{trace.Loaded(play.Random(1, 5, 1500))})
+		if err != nil {
+			t.Fatal(err)
+		}
+		results = append(results, report.Results[0])
+	}
+	if diff := cmp.Diff(results[0], results[1]); diff != "" {
+		t.Errorf("asking for delta changed dr's result:\n%s", diff)
+	}
+}
+
 func TestDumpKeepsTheFilesTimesAndIDs(t *testing.T) {
 	tr := play.Path(3, func(t float64) (trace.Vec, float64) { return trace.Vec{X: 10 * t}, 0 })
 	tr.PerSecond, tr.Tracks[0].ID = 1000, "=1+1"
