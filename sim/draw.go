@@ -12,10 +12,13 @@ const popTime = 0.05
 
 // A pen follows what one client draws of one avatar, from frame to frame.
 type pen struct {
-	frame  time.Duration // the last that drew it
-	sample int           // the last at or before the time shown
-	miss   trace.Vec     // from the truth to what was drawn
-	known  bool
+	sample   int       // the last at or before the time shown
+	straight bool      // the truth goes straight from there to the next
+	vel      trace.Vec // at this velocity
+
+	frame time.Duration // the last that drew it
+	miss  trace.Vec     // from the truth to what was drawn then
+	known bool
 }
 
 // draw plays one frame: it scores the samples that the view time has reached, and counts pops.
@@ -55,34 +58,46 @@ func (c *client) draw(frame time.Duration) {
 // follow compares the step that was drawn with the true one. It returns 1 if the
 // avatar is in the game at the time shown, and 0 if not.
 func (c *client) follow(id uint64, pos trace.Vec, frame, shown time.Duration) int {
-	track, t := &c.tr.Tracks[id], c.start+shown.Seconds()
+	samples, t := c.tr.Tracks[id].Samples, c.start+shown.Seconds()
 	p := c.pens[id]
 	if p == nil {
 		if c.pens == nil {
 			c.pens = make(map[uint64]*pen)
 		}
-		p = &pen{sample: max(trace.Search(track.Samples, t)-1, 0)}
+		p = &pen{}
+		c.moveTo(p, samples, max(trace.Search(samples, t)-1, 0))
 		c.pens[id] = p
 	}
 	known := p.known && frame-p.frame < 3*time.Second/2/frameRate
-	for p.sample+1 < len(track.Samples) && track.Samples[p.sample+1].T <= t {
-		p.sample++
+	for p.sample+1 < len(samples) && samples[p.sample+1].T <= t {
+		c.moveTo(p, samples, p.sample+1)
 	}
-	if p.frame, p.known = frame, false; p.sample+1 == len(track.Samples) {
+	if p.frame, p.known = frame, p.straight; p.sample+1 == len(samples) {
 		return 0
+	} else if !p.straight {
+		return 1
 	}
-	// Between two samples the truth is a straight line, unless a teleport or a gap is near.
-	for i := max(p.sample-1, 0); i <= p.sample; i++ {
-		from, to := &track.Samples[i], &track.Samples[i+1]
-		if dt := to.T - from.T; dt > c.cadence.Gap || c.teleport > 0 && c.distance(from.Pos, to.Pos) > c.teleport*max(dt, c.cadence.Tick) {
-			return 1
-		}
-	}
-	from, to := &track.Samples[p.sample], &track.Samples[p.sample+1]
-	miss := pos.Sub(from.Pos.Add(to.Pos.Sub(from.Pos).Scale((t - from.T) / (to.T - from.T))))
+	from := &samples[p.sample]
+	miss := pos.Sub(from.Pos.Add(p.vel.Scale(t - from.T)))
 	if known && c.distance(miss, p.miss) > popTime*c.opts.Speed {
 		c.block.Pops++
 	}
-	p.miss, p.known = miss, true
+	p.miss = miss
 	return 1
+}
+
+// moveTo puts a pen on the step that starts at a sample. The truth along it is
+// a straight line, unless it or the step before is a teleport or a gap.
+func (n *run) moveTo(p *pen, samples []trace.Sample, sample int) {
+	if p.sample, p.straight = sample, false; sample+1 == len(samples) {
+		return
+	}
+	for i := max(sample-1, 0); i <= sample; i++ {
+		from, to := &samples[i], &samples[i+1]
+		if dt := to.T - from.T; dt > n.cadence.Gap || n.teleport > 0 && n.distance(from.Pos, to.Pos) > n.teleport*max(dt, n.cadence.Tick) {
+			return
+		}
+	}
+	from, to := &samples[sample], &samples[sample+1]
+	p.vel, p.straight = to.Pos.Sub(from.Pos).Scale(1/(to.T-from.T)), true
 }

@@ -16,8 +16,9 @@ type Cadence struct {
 
 // Cadence measures the steps between the samples of tr.
 func (tr *Trace) Cadence() Cadence {
-	var steps []float64
-	for ahead := range tr.SomeSteps(4096) {
+	const enough = 4096
+	steps := make([]float64, 0, min(tr.Samples(), 6*enough))
+	for ahead := range tr.SomeSteps(enough) {
 		steps = append(steps, ahead[1].T-ahead[0].T)
 	}
 	if len(steps) == 0 {
