@@ -31,8 +31,8 @@ type job[Task any] struct {
 	Layout  ingest.Options
 	SkipBad bool
 	// These are no part of Layout's JSON.
-	Extra   []ingest.Extra
-	KeepVel bool
+	Extra               []ingest.Extra
+	KeepVel, NeedFacing bool
 }
 
 // A receipt is what a worker leaves in the staging folder for each file.
@@ -66,7 +66,7 @@ type Outcome struct {
 func run[Task task[Result], Result any](
 	ctx context.Context, opts Options, stage folder, files []file, t Task, merge func(Result),
 ) (Outcome, error) {
-	if err := save(ctx, stage, jobName, job[Task]{t, files, opts.Layout, opts.SkipBad, opts.Layout.Extra, opts.Layout.KeepVel}); err != nil {
+	if err := save(ctx, stage, jobName, job[Task]{t, files, opts.Layout, opts.SkipBad, opts.Layout.Extra, opts.Layout.KeepVel, opts.Layout.NeedFacing}); err != nil {
 		return Outcome{}, err
 	}
 	p, s := beam.NewPipelineWithRoot()
@@ -160,7 +160,7 @@ func (fn *workFn[Task, Result]) Setup(ctx context.Context) (err error) {
 	if fn.job, err = load[job[Task]](ctx, fn.stage, jobName); err != nil {
 		return fmt.Errorf("a worker cannot read its job, so give an --out or --scratch that workers share: %w", err)
 	}
-	fn.job.Layout.Extra, fn.job.Layout.KeepVel = fn.job.Extra, fn.job.KeepVel
+	fn.job.Layout.Extra, fn.job.Layout.KeepVel, fn.job.Layout.NeedFacing = fn.job.Extra, fn.job.KeepVel, fn.job.NeedFacing
 	return nil
 }
 

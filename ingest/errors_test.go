@@ -81,6 +81,8 @@ func refusals() map[string]string {
 		`{"time":0,"id":1,"x":0,"y":0}` + "\n" + `{"time":1` + "\n":                                                "f:2: not one whole JSON object",
 		strings.Repeat(`{"time":0,"id":1,"x":0,"y":0}`+"\n", 1000) + `{"time":1,"id":1,"x":0,"y":0,"alive":false}`: `f:1001: the key "alive"`,
 
+		fileOf(plainHeader, rows, func(r row) string { r.id += fmt.Sprint(r.tick); return r.plain() }): `f:3: every row has an id of its own in column "id"`,
+
 		fileOf(plainHeader, rows, func(r row) string { r.t *= 1000; return r.plain() }):           "f: …--time-unit or --tick-rate",
 		fileOf(plainHeader+",vx,vy,vz", rows, func(r row) string { return r.plain() + ",1,0,0" }): "f: the velocities are…--columns vx=-",
 	}

@@ -40,6 +40,20 @@ func TestExtraColumns(t *testing.T) {
 	}
 }
 
+func TestVectorsAndRotationsAreTurnedWithThePosition(t *testing.T) {
+	t.Parallel()
+	extra := append([]ingest.Extra{{Name: "aim_x"}, {Name: "aim_y"}, {Name: "aim_z"}, {Name: "energy"}}, rotation...)
+	const text = "time,id,x,y,z,aim_x,aim_y,aim_z,energy,qx,qy,qz,qw\n0,a,1,2,3,4,5,6,7,0,0.6,0,0.8"
+	for up, want := range map[string]string{
+		"z": "[4 5 6 7 0 0.6 0 0.8]",
+		"y": "[4 6 5 7 0 0 -0.6 0.8]", // a turn from the file's z towards x is one from y towards x
+	} {
+		if tr, _ := read(t, text, ingest.Options{Extra: extra, Up: up}); fmt.Sprint(tr.Tracks[0].Values) != want {
+			t.Errorf("with %s up, got %v, want %s", up, tr.Tracks[0].Values, want)
+		}
+	}
+}
+
 func TestBadExtraColumns(t *testing.T) {
 	t.Parallel()
 	for extra, want := range map[ingest.Extra]string{

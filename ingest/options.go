@@ -32,6 +32,8 @@ type Options struct {
 	// KeepVel keeps the file's velocities even if dead reckoning does better without
 	// them, for a caller that replicates them as a field. No flag sets it.
 	KeepVel bool `json:"-"`
+	// NeedFacing refuses a file with no column for the facing. No flag sets it.
+	NeedFacing bool `json:"-"`
 	// Remembered holds the options that a model was trained with. They settle what
 	// these and a file's own evidence leave open, and overrule neither.
 	Remembered *Options `json:"remembered,omitempty"`
@@ -43,6 +45,7 @@ type Options struct {
 // false are 1 and 0. In a discrete column, text and whole numbers outside int32
 // become small positive codes, in order of first appearance. A rotation is the
 // four columns qx, qy, qz and qw, which are also found as rotation_x and the like.
+// It is turned to have z up, as the position is, and so is a vector such as spin_x, spin_y and spin_z.
 type Extra = schema.Extra
 
 // Flags defines the command-line flags that set o.
@@ -108,16 +111,20 @@ func (o Options) Validate() error {
 }
 
 func (o Options) choices() (schema.Choices, error) {
-	c := schema.Choices{Where: o.Where, Ticks: o.TickRate != 0, Extra: o.Extra}
+	c := schema.Choices{Where: o.Where, Ticks: o.TickRate != 0, Extra: o.Extra, NeedFacing: o.NeedFacing}
 	for pair := range strings.FieldsFuncSeq(o.Columns, func(r rune) bool { return r == ',' }) {
 		key, name, _ := strings.Cut(pair, "=")
 		r := slices.Index(schema.RoleNames[:], strings.ToLower(strings.TrimSpace(key)))
 		if name = strings.TrimSpace(name); r < 0 || name == "" {
 			return c, fmt.Errorf("--columns has %q: want ROLE=NAME, where the roles are %s", pair, strings.Join(schema.RoleNames[:], ", "))
 		}
-		if c.Columns[r] = name; schema.Role(r) == schema.World {
+		switch earlier := c.Columns[r]; {
+		case schema.Role(r) == schema.World:
 			c.Worlds = append(c.Worlds, name)
+		case schema.Role(r) == schema.ID && earlier != "":
+			c.IDPrefix = append(c.IDPrefix, earlier)
 		}
+		c.Columns[r] = name
 	}
 	if o.Remembered != nil {
 		remembered, err := o.Remembered.choices()

@@ -52,6 +52,7 @@ func TestShapesGiveTheirCleanTwin(t *testing.T) {
 		"line breaks in chat": {long("time,id,said,x,y", "%g,%s,\"5\"\" gun,\n0,9,,0,0\r\n\",%g,%g"), "1 2"},
 		"bare quotes in chat": {long("time,id,gun,x,y,said", "%g,%s,5\" gun,%g,%g,\"a\nb\""), "1 2"},
 		"a prefix on x and y": {long("time,id,player_x,player_y", "%g,%s,%g,%g"), "1 2"},
+		"joined end to end":   {strings.Replace(long("time,id,x,y", "%g,%s,%g,%g"), "\n1,", "\ntime,id,x,y\n1,", 1), "1 2"},
 		"a ball with no id":   {strings.ReplaceAll(long("time,id,x,y", "%g,%s,%g,%g"), ",1,", ",,"), "(no id) 2"},
 
 		"wide":             {wide("time,away_1_x,away_1_y,away_10_x,away_10_y,away_1_aim_x,away_1_aim_y", "%g,%g,%g,%g,%g,7,7"), "away_1 away_10"},
@@ -171,5 +172,21 @@ func TestLinesAreCountedThroughLineBreaksInCells(t *testing.T) {
 	} {
 		_, _, err := ingest.Read(t.Context(), strings.NewReader(text), "f", ingest.Options{})
 		checkError(t, err, want)
+	}
+}
+
+func TestSeveralColumnsMayMakeAnID(t *testing.T) {
+	t.Parallel()
+	const text = "time,team,shirt,x,y\n0,home,7,0,0\n0,away,7,9,9\n0,,ball,5,5\n1,away,7,9,8\n1,home,7,0,1"
+	given := ingest.Options{Columns: "id=team,id=shirt"}
+	for _, opts := range []ingest.Options{given, {Remembered: &given}} {
+		tr, summary := read(t, text, opts)
+		var got []string
+		for _, track := range tr.Tracks {
+			got = append(got, fmt.Sprint(track.ID, ": ", len(track.Samples)))
+		}
+		if !slices.Equal(got, []string{"away 7: 2", "ball: 1", "home 7: 2"}) || !strings.Contains(summary.Columns, "id=team, id=shirt") {
+			t.Errorf("got %q from %s", got, summary.Columns)
+		}
 	}
 }

@@ -48,7 +48,9 @@ func (t *Training) open(ctx context.Context, o *train.Options) ([]trace.Source, 
 	if err := t.declare(&o.Config, o.Fields, nil); err != nil {
 		return nil, err
 	}
-	sources, err := ingest.Sources(ctx, t.Paths, withColumns(t.Layout, append([]predictor.Class{{Fields: o.Fields}}, o.Config.Classes...)))
+	layout := withColumns(t.Layout, append([]predictor.Class{{Fields: o.Fields}}, o.Config.Classes...))
+	layout.NeedFacing = field.Has(o.Fields, field.FacingName)
+	sources, err := ingest.Sources(ctx, t.Paths, layout)
 	// The models name their traces in full, so that they are found from any folder.
 	for i := 0; i < len(sources) && err == nil; i++ {
 		sources[i].Name, err = filepath.Abs(sources[i].Name)

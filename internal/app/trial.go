@@ -11,6 +11,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/ingest"
+	"github.com/mlreckon/mlreckon/internal/snapshot/field"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
@@ -106,6 +107,7 @@ func (t *Trial) classes(models []*predictor.Model, training *predictor.Training)
 // Reading returns how to read the traces of the trial: as in training, and with the columns of its fields.
 func (t *Trial) Reading(layout ingest.Options, models []*predictor.Model, training *predictor.Training) (ingest.Options, error) {
 	layout, err := Layout(training, layout)
+	layout.NeedFacing = field.Has(t.Fields, field.FacingName)
 	return withColumns(layout, t.classes(models, training)), err
 }
 

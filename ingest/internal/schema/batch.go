@@ -48,11 +48,19 @@ func (b *Batch) AddRow(line int, cells [][]byte) error {
 		return nil
 	}
 	for i := range b.subjects {
-		if err := b.add(&row{&b.subjects[i], line, cells}); err != nil {
+		if r := (row{&b.subjects[i], line, cells}); i == 0 && b.repeatsHeader(&r) {
+			break
+		} else if err := b.add(&r); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// repeatsHeader reports whether a row is the header again, as where files were joined end to end.
+func (l *Layout) repeatsHeader(r *row) bool {
+	named := func(role Role) bool { return r.at[role] == NoColumn || string(r.cell(role)) == l.names[r.at[role]] }
+	return !startsLikeANumber(r.cell(X)) && named(X) && named(Y) && named(Z)
 }
 
 func (b *Batch) add(r *row) (err error) {
@@ -75,6 +83,9 @@ func (b *Batch) add(r *row) (err error) {
 	}
 	if s.T, err = b.time(r.cell(Time), r.line); err != nil {
 		return b.badCell(r, b.at[Time], err)
+	}
+	for _, column := range b.idPrefix {
+		b.IDs.extend(r.cells[column])
 	}
 	switch id := r.cell(ID); {
 	case r.at[ID] == NoColumn:

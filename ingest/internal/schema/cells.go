@@ -61,7 +61,8 @@ func (f *Facts) time(cell []byte, line int) (float64, error) {
 	return 0, errors.New("is neither a number nor a date such as 2024-12-31 23:59:59.5")
 }
 
+func startsLikeANumber(cell []byte) bool { return len(cell) > 0 && cell[0]-'-' <= '9'-'-' }
+
 func isBlank(cell []byte) bool {
-	startsLikeANumber := len(cell) > 0 && cell[0]-'-' <= '9'-'-'
-	return !startsLikeANumber && (table.IsMissing(cell) || isNaN(cell))
+	return !startsLikeANumber(cell) && (table.IsMissing(cell) || isNaN(cell))
 }

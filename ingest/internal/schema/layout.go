@@ -19,6 +19,9 @@ type Choices struct {
 	Ticks   bool          // prefer a column of ticks to one of times
 	Extra   []Extra
 
+	IDPrefix   []string // columns that make up the id together with Columns[ID], as a team does with a shirt number
+	NeedFacing bool
+
 	// Remembered fills in what these choices leave open, as far as the file has its columns.
 	Remembered *Choices
 }
@@ -36,7 +39,9 @@ func (c Choices) Hints() table.Hints {
 
 // chose reports whether a name was chosen for one of the roles [from, to).
 func (c Choices) chose(name string, from, to Role) bool {
-	return slices.ContainsFunc(c.Columns[from:to], sameName(name)) || c.Remembered != nil && c.Remembered.chose(name, from, to)
+	return slices.ContainsFunc(c.Columns[from:to], sameName(name)) ||
+		from <= ID && ID < to && slices.ContainsFunc(c.IDPrefix, sameName(name)) ||
+		c.Remembered != nil && c.Remembered.chose(name, from, to)
 }
 
 func sameName(a string) func(b string) bool {
@@ -59,7 +64,9 @@ func (c Choices) For(h Header) Choices {
 	absent := func(name string) bool { i, _ := h.named(name, ""); return i == NoColumn && name != "-" }
 	for r, name := range c.Remembered.Columns {
 		if c.Columns[r] == "" && name != "" && !absent(name) {
-			c.Columns[r] = name
+			if c.Columns[r] = name; Role(r) == ID && !slices.ContainsFunc(c.Remembered.IDPrefix, absent) {
+				c.IDPrefix = c.Remembered.IDPrefix
+			}
 		}
 	}
 	if c.Worlds == nil && !slices.ContainsFunc(c.Remembered.Worlds, absent) {
@@ -88,6 +95,7 @@ type Layout struct {
 	at       [roles]int // of the first subject that has the role
 	stored   []Role     // those that a row's Values start with; the extras follow
 	steamIDs bool       // bots all have id 0
+	idPrefix []int
 	worlds   []int
 	where    int
 	wanted   string // the value that where's cell must have
@@ -109,6 +117,13 @@ func NewLayout(names []string, c Choices) (_ *Layout, err error) {
 	if err := l.findWorlds(c); err != nil {
 		return nil, err
 	}
+	for _, name := range c.IDPrefix {
+		column, err := l.named(name, "--columns")
+		if err != nil {
+			return nil, err
+		}
+		l.idPrefix = append(l.idPrefix, column)
+	}
 	l.stored = slices.DeleteFunc([]Role{Round, Class, ForwardX, ForwardY, ForwardZ, VX, VY, VZ}, func(r Role) bool { return !l.Uses(r) })
 	l.steamIDs = strings.HasPrefix(Fold(l.Name(ID)), "steamid")
 	if name, value, ok := strings.Cut(c.Where, "="); ok {
@@ -117,7 +132,7 @@ func NewLayout(names []string, c Choices) (_ *Layout, err error) {
 			return nil, err
 		}
 	}
-	return l, l.checkComplete()
+	return l, l.checkComplete(c.NeedFacing)
 }
 
 func (l *Layout) findSubjects(c Choices) error {
@@ -195,12 +210,15 @@ func (h Header) assign(c Choices) (s subject, err error) {
 	return s, err
 }
 
-func (l *Layout) checkComplete() error {
+func (l *Layout) checkComplete(needFacing bool) error {
 	var missing []string
 	for _, r := range []Role{Time, X, Y} {
 		if !l.Uses(r) && (r != Y || !l.Uses(Z)) {
 			missing = append(missing, RoleNames[r])
 		}
+	}
+	if needFacing && !l.Uses(Facing) && !l.Uses(ForwardX) {
+		missing = append(missing, RoleNames[Facing])
 	}
 	if missing != nil {
 		return fmt.Errorf("no column for %s among %s: give --columns %s=NAME", strings.Join(missing, ", "), l.Header, strings.Join(missing, "=NAME,"))
@@ -229,7 +247,7 @@ func (l *Layout) Worlds() (names []string) {
 
 // Used marks the columns that are read.
 func (l *Layout) Used() []bool {
-	used, columns := make([]bool, len(l.names)), append([]int{l.where}, l.worlds...)
+	used, columns := make([]bool, len(l.names)), slices.Concat([]int{l.where}, l.worlds, l.idPrefix)
 	for _, s := range l.subjects {
 		columns = append(append(append(columns, s.at[:]...), s.extraAt...), s.name)
 	}
@@ -263,6 +281,9 @@ func (l *Layout) CountsTicks() bool {
 func (l *Layout) String() string {
 	var pairs []string
 	for r := range roles {
+		for i := 0; r == ID && i < len(l.idPrefix); i++ {
+			pairs = append(pairs, "id="+l.names[l.idPrefix[i]])
+		}
 		if l.Uses(r) {
 			pairs = append(pairs, RoleNames[r]+"="+l.Name(r))
 		}

@@ -70,6 +70,13 @@ func (t *Texts) add(text []byte) {
 	t.ends = append(t.ends, int32(len(t.bytes)))
 }
 
+// extend starts the next text with a word, unless that is empty.
+func (t *Texts) extend(word []byte) {
+	if len(word) > 0 {
+		t.bytes = append(append(t.bytes, word...), ' ')
+	}
+}
+
 func (t *Texts) emptied() Texts { return Texts{t.bytes[:0], t.ends[:0]} }
 
 // At returns text i.

@@ -1,8 +1,11 @@
 package tracks
 
 import (
+	"slices"
+
 	"github.com/mlreckon/mlreckon/ingest/internal/schema"
 	"github.com/mlreckon/mlreckon/ingest/internal/table"
+	"github.com/mlreckon/mlreckon/trace"
 )
 
 // findRestart returns the line on which an avatar's clock starts again, or 0. The
@@ -86,6 +89,19 @@ func (s *Store) checkIsOne(a avatar, end int) error {
 		return s.errNoID(s.Lines[a.from+1])
 	}
 	return nil
+}
+
+// checkIDsRecur refuses an id that numbers the rows, as a database's does. A single frame is no sign of that.
+func (s *Store) checkIDsRecur() error {
+	const fewest = 20
+	all := s.avatars.all
+	later := func(sample trace.Sample) bool { return sample.T != s.Samples[0].T }
+	inAnotherWorld := func(a avatar) bool { return a.id == all[0].id }
+	if len(all) < fewest || len(s.Samples) > len(all) || !s.Uses(schema.ID) ||
+		!slices.ContainsFunc(s.Samples, later) || slices.ContainsFunc(all[1:], inAnotherWorld) {
+		return nil
+	}
+	return table.Errorf(s.Lines[1], "every row has an id of its own in column %q, so no avatar has a track: give --columns id=NAME", s.Name(schema.ID))
 }
 
 func (s *Store) errNoID(line int32) error {

@@ -39,6 +39,9 @@ func (s *Store) Tracks(ctx context.Context, repeats string) (tracks []Track, lef
 	if err := s.sort(ctx, repeats != ""); err != nil {
 		return nil, left, err
 	}
+	if err := s.checkIDsRecur(); err != nil {
+		return nil, left, err
+	}
 	s.labels.ToCodes(s.Rows)
 	left = s.left
 	left.Unplaced, left.Filtered = s.Unplaced, s.Filtered
@@ -97,7 +100,8 @@ func (s *Store) dropRepeats(who avatar, repeats string, left *LeftOut) (int, err
 			return 0, s.errNoID(s.Lines[i])
 		case repeats == "":
 			return 0, table.Errorf(s.Lines[i], "avatar %q is elsewhere at the same time, %s, on %v: "+
-				"if avatars share that id, give --columns id=NAME; otherwise --repeats first or --repeats last",
+				"if avatars share that id, give --columns id=NAME or id=TEAM,id=NUMBER; if the clock is too coarse, "+
+				"--columns time=NAME; otherwise --repeats first or --repeats last",
 				who.id, strconv.FormatFloat(b.T, 'f', -1, 64), table.Line(s.Lines[kept]))
 		default:
 			left.Conflicting++

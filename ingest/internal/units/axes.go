@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/mlreckon/mlreckon/ingest/internal/schema"
 	"github.com/mlreckon/mlreckon/ingest/internal/table"
@@ -19,8 +21,29 @@ func (c *converter) setUp() (err error) {
 		for s := range c.samples() {
 			s.Pos.Y, s.Pos.Z = s.Pos.Z, s.Pos.Y
 		}
+		c.swapExtras()
 	}
 	return err
+}
+
+// swapExtras swaps y and z in each further column that is part of a vector or a
+// rotation. The swap is a reflection, so it also reverses a rotation.
+func (c *converter) swapExtras() {
+	columns := c.tr.Columns
+	for y, name := range columns {
+		stem, isY := strings.CutSuffix(name, "y")
+		x, z, w := slices.Index(columns, stem+"x"), slices.Index(columns, stem+"z"), slices.Index(columns, stem+"w")
+		if !isY || x < 0 || z < 0 {
+			continue
+		}
+		for _, track := range c.tr.Tracks {
+			for row := range slices.Chunk(track.Values, len(columns)) {
+				if row[y], row[z] = row[z], row[y]; w >= 0 {
+					row[x], row[y], row[z] = 0-row[x], 0-row[y], 0-row[z] // which, unlike a minus sign, leaves 0 as it is
+				}
+			}
+		}
+	}
 }
 
 // findUp weighs the user's flag, the empty cells, the header and the movement, in that order.
