@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -91,7 +92,7 @@ func settingRows(t *predictor.Training) [][]string {
 func Recommendation(o *train.Outcome) Table {
 	why := "it needs the fewest payload bytes at equal mean error"
 	if o.Undecided {
-		why = "there is too little play to show that anything does better; train on ten minutes or more"
+		why = "there is too little play to be sure that a model does better; train on ten minutes or more"
 	} else if o.NeedsSnapshots() {
 		why = "your fields are for snapshots"
 	}
@@ -99,17 +100,42 @@ func Recommendation(o *train.Outcome) Table {
 	if o.Recommended != o.BestSnapshots {
 		slices.Reverse(kinds)
 	} else if wire := o.Choice(o.Recommended).WireOverDR; wire > 1 {
-		kinds = append(kinds, "Snapshots send a packet on every tick. With as few avatars as these, its headers make "+change(wire)+" wire bytes than dr at equal error.")
+		kinds = append(kinds, "Snapshots send a packet on every tick. With headers, that is "+change(wire)+
+			" wire bytes than dr at equal error. The more avatars a client sees, the less headers count.")
+	}
+	if payback := Payback(o); payback != "" && o.Recommended == "entropy" {
+		kinds = append(kinds, "Ship entropy.client with the game. Sending it to a client instead takes "+payback+" to pay back, on each connection.")
 	}
 	return Table{Title: fmt.Sprintf("Use %s: %s%s.", o.Recommended, why, Caveat(o.Summary.Synthetic, o.Summary.InSample)), Notes: kinds}
+}
+
+// Payback says how long a client of these traces takes to save as many bytes as entropy's model has.
+// It returns "" if there is no such model, or no saving.
+func Payback(o *train.Outcome) string {
+	at := slices.Index(train.Names(o.Models), "entropy")
+	if at < 0 {
+		return ""
+	}
+	savedKbps := o.Result("delta").PayloadKbps - o.Result("entropy").PayloadKbps
+	switch seconds := float64(len(o.Models[at].ClientFile())) * 8 / 1000 / savedKbps; {
+	case savedKbps <= 0:
+		return ""
+	case seconds < 120:
+		return fmt.Sprintf("%.0f s of play", math.Ceil(seconds))
+	default:
+		return fmt.Sprintf("%.0f minutes of play", seconds/60)
+	}
 }
 
 func snapshotAdvice(o *train.Outcome) string {
 	r := o.Result(o.BestSnapshots)
 	saving := "no model was shown to beat delta, which draws"
-	if o.Undecided && slices.Contains(train.Names(o.Models), "entropy") {
-		saving = "entropy sent " + change(o.Result("entropy").OverDelta.Payload.Value) + " payload bytes than delta in this little play, and never sends more. Both draw"
-	} else if r.Predictor != "delta" {
+	switch {
+	case !slices.Contains(train.Names(o.Models), "entropy"):
+		saving = "entropy was not trained, and delta draws"
+	case o.Undecided:
+		saving = "entropy sent " + change(o.Result("entropy").OverDelta.Payload.Value) + " payload bytes than delta, but more play is needed to confirm that. Both draw"
+	case r.Predictor != "delta":
 		saving = fmt.Sprintf("%s sends %s payload bytes than delta, with nothing lost, and draws", r.Predictor, change(r.OverDelta.Payload.Value))
 	}
 	return fmt.Sprintf("With snapshots, %s %s.", saving, cost(r))

@@ -93,9 +93,9 @@ func newTables(ctx context.Context, fit, choose []*trace.Trace, view features.Ta
 		return t, err
 	}
 	if t.fit.Len() < minRows || t.choose.Len() == 0 {
-		return t, fmt.Errorf("%w: avatars move in %d steps of %g s, and in %d more that are kept for validation, "+
-			"but the two-phase models need %d and 1: give longer traces or a shorter --step",
-			errFewRows, t.fit.Len(), view.Step, t.choose.Len(), minRows)
+		return t, fmt.Errorf("%w: the two-phase models need avatars to move in %d steps to fit on and 1 to validate on, "+
+			"but with steps of %g s there are %d and %d: give longer traces or a shorter --step",
+			errFewRows, minRows, view.Step, t.fit.Len(), t.choose.Len())
 	}
 	return t, nil
 }

@@ -45,7 +45,7 @@ func Layouts(classes []field.Class, planar bool) ([]*field.Layout, error) {
 			return nil, err
 		}
 		if slices.ContainsFunc(classes[:i], func(c field.Class) bool { return c.Name == class.Name }) {
-			return nil, fmt.Errorf("two classes are called %q", class.Name)
+			return nil, fmt.Errorf("two classes are called %q: give each a name of its own", class.Name)
 		}
 	}
 	return layouts, nil

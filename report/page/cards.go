@@ -33,11 +33,14 @@ func (p *Page) snapshotKind() kind {
 	// Headers can undo the saving against dead reckoning, which sends fewer packets.
 	trained := slices.Index(multiples, 1)
 	from, to := resultOf(p.sweeps.updates[trained].Results, "dr").WireKbps, resultOf(p.sweeps.snapshots[trained].Results, k.Rival.Predictor).WireKbps
-	wire := card{Title: "On the wire at that step", Against: "dr", Unit: notMeasured, Note: withHeaders}
+	wire := card{Title: "On the wire, position alone", Against: "dr", Unit: notMeasured, Note: withHeaders}
 	if from > 0 {
 		wire.Ratio.Value, wire.From, wire.To, wire.Unit = to/from, rounded(from), rounded(to), "kbit/s"
 	}
-	k.Cards = append(k.Cards, p.equalErrorCard(k.Rival, "The position alone, in steps of "+report.Number(coarsePosition(o).Step)+" "+distanceUnit+"."), wire)
+	alone := p.equalErrorCard(k.Rival, fmt.Sprintf("In steps of %s %s. Its mean error is %s and dr's is %s.",
+		report.Number(coarsePosition(o).Step), distanceUnit, rounded(o.Choice(k.Rival.Predictor).MeanError), rounded(o.Result("dr").MeanError)))
+	alone.Title = "Payload, position alone"
+	k.Cards = append(k.Cards, alone, wire)
 	return k
 }
 

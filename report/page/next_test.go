@@ -54,7 +54,7 @@ func TestCallsCompile(t *testing.T) {
 	var program bytes.Buffer
 	program.WriteString(`package calls
 import ("time"; "github.com/mlreckon/mlreckon/predictor"; "github.com/mlreckon/mlreckon/predictor/wire")
-var (now time.Duration; observations []predictor.Observation; packet, ack []byte; draw func(uint64, wire.Vec))
+var (now time.Duration; observations []predictor.Observation; packet, ack, clientFile []byte; draw func(uint64, wire.Vec))
 `)
 	for _, name := range []string{"delta", "entropy", "dr", "reptree"} {
 		p := page(t)

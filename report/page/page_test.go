@@ -179,7 +179,7 @@ func TestOtherRecommendations(t *testing.T) {
 		recommended, snapshots, updates string
 		want                            []string
 	}{
-		{"entropy", "entropy", "dr", []string{"payload bytes</b> than delta", "Keep dr"}},
+		{"entropy", "entropy", "dr", []string{"payload bytes</b> than delta", "Keep dr", "of play to pay back"}},
 		{"delta", "delta", "dr", []string{"no model was shown to beat them", "Keep delta"}},
 		{"dr", "entropy", "dr", []string{"nothing was shown to beat it"}},
 		{"reptree", "entropy", "reptree", []string{"payload bytes</b> than dead reckoning", "reptree</span> in place of dr"}},
@@ -190,6 +190,23 @@ func TestOtherRecommendations(t *testing.T) {
 		p.sweeps.poor = nil // which has the former rival
 		if wantInOrder(t, written(t, p), append(tc.want, "Embed "+tc.recommended)...); p.rival() == "dr" {
 			t.Errorf("with %s recommended, dr is set against itself", tc.recommended)
+		}
+	}
+}
+
+func TestPaybackIsTheModelOverTheSaving(t *testing.T) {
+	p := page(t)
+	o := p.outcome
+	kilobits := 8 * float64(len(p.models("entropy")[0].ClientFile())) / 1000
+	for seconds, want := range map[float64]string{29.5: "takes 30 s of play", 600: "takes 10 minutes of play", -1: ""} {
+		o.Summary = &sim.Report{Results: slices.Clone(o.Summary.Results)}
+		for i, r := range o.Summary.Results {
+			if r.Predictor == "entropy" {
+				o.Summary.Results[i].PayloadKbps = o.Result("delta").PayloadKbps - kilobits/seconds
+			}
+		}
+		if text := written(t, p); !strings.Contains(text, want) || strings.Contains(text, "to pay back") != (want != "") {
+			t.Errorf("the page does not say %q, or speaks of a payback that never comes", want)
 		}
 	}
 }

@@ -58,6 +58,7 @@ type view struct {
 	NoPosition, HasPath bool
 	Costs               []report.Table
 	ModelKB             float64 // of entropy, on the client
+	Payback             string
 	Next                steps
 
 	SnapshotModels, UpdateModels []*predictor.Model
@@ -87,7 +88,7 @@ func (p *Page) view() (*view, error) {
 		Featured: p.featured(), Others: p.names()[len(p.featured()):],
 		Snapshots: p.snapshotKind(), Updates: p.updateKind(), Fields: sim.Describe(o.Training.Classes), Costs: p.costTables(),
 		TradeOff: p.tradeOff(), Latency: p.latencies(), SweptSamples: int(p.sweeps.latency[0].Results[0].Samples),
-		NoPosition: !p.hasPosition(), HasPath: slices.Contains(p.names(), "path"),
+		Payback: report.Payback(o), NoPosition: !p.hasPosition(), HasPath: slices.Contains(p.names(), "path"),
 		CoarseStep: coarsePosition(o).Step, Bits: p.bitRows(),
 		World: fileName(p.scene.world.Name), Clip: p.scene.clip, ClipWidth: p.scene.clip.view.side, Panels: []string{o.BestUpdates, o.BestSnapshots},
 		NoTwoPhase: p.noTwoPhase, Data: report.TrainingData(o), HeldOutFiles: heldOutFiles(o),
