@@ -33,7 +33,7 @@ func (p *Page) snapshotKind() kind {
 	// Headers can undo the saving against dead reckoning, which sends fewer packets.
 	trained := slices.Index(multiples, 1)
 	from, to := resultOf(p.sweeps.updates[trained].Results, "dr").WireKbps, resultOf(p.sweeps.snapshots[trained].Results, k.Rival.Predictor).WireKbps
-	wire := card{Title: "On the wire, position alone", Against: "dr", Unit: notMeasured, Note: withHeaders}
+	wire := card{Title: "Wire, position alone", Against: "dr", Unit: notMeasured, Note: withHeaders}
 	if from > 0 {
 		wire.Ratio.Value, wire.From, wire.To, wire.Unit = to/from, rounded(from), rounded(to), "kbit/s"
 	}
