@@ -37,9 +37,8 @@ func (p *Page) snapshotKind() kind {
 	if from > 0 {
 		wire.Ratio.Value, wire.From, wire.To, wire.Unit = to/from, rounded(from), rounded(to), "kbit/s"
 	}
-	alone := p.equalErrorCard(k.Rival, fmt.Sprintf("In steps of %s %s. Its mean error is %s and dr's is %s.",
+	alone := p.equalErrorCard("Payload, position alone", k.Rival, fmt.Sprintf("In steps of %s %s. Its mean error is %s and dr's is %s.",
 		report.Number(coarsePosition(o).Step), distanceUnit, rounded(o.Choice(k.Rival.Predictor).MeanError), rounded(o.Result("dr").MeanError)))
-	alone.Title = "Payload, position alone"
 	k.Cards = append(k.Cards, alone, wire)
 	return k
 }
@@ -48,7 +47,7 @@ func (p *Page) updateKind() kind {
 	o := p.outcome
 	k := kind{Today: o.Result("dr"), Rival: o.Result(p.rival()), Wins: o.BestUpdates != "dr"}
 	drError, ownError := rounded(k.Today.MeanError), rounded(k.Rival.MeanError)
-	last := p.equalErrorCard(k.Rival, fmt.Sprintf("At one threshold, its mean error is %s and dr's is %s.", ownError, drError))
+	last := p.equalErrorCard("Payload at equal error", k.Rival, fmt.Sprintf("At one threshold, its mean error is %s and dr's is %s.", ownError, drError))
 	if o.Training.Rate > 0 && k.Today.MeanError > 0 {
 		last = card{"Mean error", "dr", sim.Ratio{Value: k.Rival.MeanError / k.Today.MeanError}, drError, ownError, distanceUnit, "At the same rate of updates."}
 	}
@@ -65,8 +64,8 @@ func (k *kind) byteCards(over sim.Ratios) []card {
 	}
 }
 
-func (p *Page) equalErrorCard(r sim.Result, note string) card {
-	c := card{Title: "Payload at equal error", Against: "dr", Ratio: p.atEqualError(r), Unit: notMeasured, Note: note}
+func (p *Page) equalErrorCard(title string, r sim.Result, note string) card {
+	c := card{Title: title, Against: "dr", Ratio: p.atEqualError(r), Unit: notMeasured, Note: note}
 	if dr := p.outcome.Result("dr").BitsPerAvatarSecond; c.Ratio.Value > 0 {
 		c.From, c.To, c.Unit = rounded(dr), rounded(c.Ratio.Value*dr), bitsUnit
 	}

@@ -47,10 +47,11 @@ func (b *Batch) AddRow(line int, cells [][]byte) error {
 		b.Filtered++
 		return nil
 	}
+	if b.repeatsHeader(&row{&b.subjects[0], line, cells}) {
+		return nil
+	}
 	for i := range b.subjects {
-		if r := (row{&b.subjects[i], line, cells}); i == 0 && b.repeatsHeader(&r) {
-			break
-		} else if err := b.add(&r); err != nil {
+		if err := b.add(&row{&b.subjects[i], line, cells}); err != nil {
 			return err
 		}
 	}

@@ -62,11 +62,12 @@ func (c Choices) For(h Header) Choices {
 		return c
 	}
 	absent := func(name string) bool { i, _ := h.named(name, ""); return i == NoColumn && name != "-" }
+	if c.Columns[ID] == "" && !absent(c.Remembered.Columns[ID]) && !slices.ContainsFunc(c.Remembered.IDPrefix, absent) {
+		c.IDPrefix = c.Remembered.IDPrefix
+	}
 	for r, name := range c.Remembered.Columns {
 		if c.Columns[r] == "" && name != "" && !absent(name) {
-			if c.Columns[r] = name; Role(r) == ID && !slices.ContainsFunc(c.Remembered.IDPrefix, absent) {
-				c.IDPrefix = c.Remembered.IDPrefix
-			}
+			c.Columns[r] = name
 		}
 	}
 	if c.Worlds == nil && !slices.ContainsFunc(c.Remembered.Worlds, absent) {
@@ -281,8 +282,10 @@ func (l *Layout) CountsTicks() bool {
 func (l *Layout) String() string {
 	var pairs []string
 	for r := range roles {
-		for i := 0; r == ID && i < len(l.idPrefix); i++ {
-			pairs = append(pairs, "id="+l.names[l.idPrefix[i]])
+		if r == ID {
+			for _, column := range l.idPrefix {
+				pairs = append(pairs, "id="+l.names[column])
+			}
 		}
 		if l.Uses(r) {
 			pairs = append(pairs, RoleNames[r]+"="+l.Name(r))
