@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/mlreckon/mlreckon/internal/bitio"
-	"github.com/mlreckon/mlreckon/internal/snapshot/delta"
-	"github.com/mlreckon/mlreckon/internal/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/delta"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 )
 
 // octaves is the number of lengths that a zigzagged miss can have.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/internal/testkit/play"
 	"github.com/mlreckon/mlreckon/trace"
 )
 

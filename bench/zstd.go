@@ -8,7 +8,7 @@ import (
 	"github.com/klauspost/compress/dict"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/mlreckon/mlreckon/internal/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 )
 
 // zstdMagic is the bytes at the start of every frame, which a game would not send.

@@ -3,8 +3,8 @@ package features
 import (
 	"context"
 
-	"github.com/mlreckon/mlreckon/internal/replay"
 	"github.com/mlreckon/mlreckon/trace"
+	"github.com/mlreckon/mlreckon/trace/replay"
 )
 
 // Observed returns sample ref of tr as a game would report it. The avatar's id

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/mlreckon/mlreckon/features/spatial"
-	"github.com/mlreckon/mlreckon/internal/replay"
 	"github.com/mlreckon/mlreckon/trace"
+	"github.com/mlreckon/mlreckon/trace/replay"
 )
 
 // An Observation is what a game knows of one avatar on one tick.

@@ -3,7 +3,7 @@ package predictor_test
 import (
 	"testing"
 
-	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/internal/testkit/play"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/motion"
 	"github.com/mlreckon/mlreckon/sim"

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/mlreckon/mlreckon/internal/snapshot"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/predictor/baseline"
 	"github.com/mlreckon/mlreckon/predictor/learned"
 	"github.com/mlreckon/mlreckon/predictor/motion"

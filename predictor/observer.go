@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/internal/connection"
-	"github.com/mlreckon/mlreckon/internal/record"
-	"github.com/mlreckon/mlreckon/internal/snapshot"
-	"github.com/mlreckon/mlreckon/internal/snapshot/field"
-	"github.com/mlreckon/mlreckon/internal/update"
+	"github.com/mlreckon/mlreckon/internal/replication/connection"
+	"github.com/mlreckon/mlreckon/internal/replication/recording"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/update"
 )
 
 // observer checks a game's observations and feeds them to a world. It is the
@@ -19,10 +19,10 @@ import (
 type observer struct {
 	host      connection.Host
 	world     *features.World
-	snapshots *snapshot.Sender // nil for threshold updates
-	recorder  *record.Recorder // or nil
-	limit     float64          // of a coordinate
-	timeout   float64          // seconds without an observation until an avatar is removed
+	snapshots *snapshot.Sender    // nil for threshold updates
+	recorder  *recording.Recorder // or nil
+	limit     float64             // of a coordinate
+	timeout   float64             // seconds without an observation until an avatar is removed
 
 	avatars  []*Avatar // by Index; nil where there is none
 	removals []uint64  // for the next tick

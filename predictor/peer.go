@@ -4,8 +4,8 @@ import (
 	"iter"
 	"time"
 
-	"github.com/mlreckon/mlreckon/internal/connection"
-	"github.com/mlreckon/mlreckon/internal/interest"
+	"github.com/mlreckon/mlreckon/internal/replication/connection"
+	"github.com/mlreckon/mlreckon/internal/replication/interest"
 )
 
 // A Peer is the sender's side of one receiver: what it should see, what waits

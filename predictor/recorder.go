@@ -3,11 +3,11 @@ package predictor
 import (
 	"io"
 
-	"github.com/mlreckon/mlreckon/internal/record"
+	"github.com/mlreckon/mlreckon/internal/replication/recording"
 )
 
 // A Recorder writes what a sender observes. Its methods may run at any time.
-type Recorder struct{ recorder *record.Recorder }
+type Recorder struct{ recorder *recording.Recorder }
 
 // Record writes every observation from the next tick on to w, with the declared
 // fields, as a CSV trace that "mlreckon train" reads with no flag. It takes the
@@ -16,7 +16,7 @@ type Recorder struct{ recorder *record.Recorder }
 // A goroutine writes each tick as soon as it can, so a tick never waits for w,
 // and a crash loses only what w had not yet taken. Do not buffer w.
 func (s *Sender) Record(w io.Writer) *Recorder {
-	s.recorder = record.Start(w, s.declared)
+	s.recorder = recording.Start(w, s.declared)
 	return &Recorder{s.recorder}
 }
 

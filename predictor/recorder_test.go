@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mlreckon/mlreckon/internal/record"
+	"github.com/mlreckon/mlreckon/internal/replication/recording"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim/link"
 )
@@ -50,7 +50,7 @@ func TestARecorderNeverHoldsUpATickAndLosesNothing(t *testing.T) {
 	if table != want || recorder.Dropped() > 0 {
 		t.Errorf("got\n%swant\n%s", table, want)
 	}
-	if declared, ok, err := record.Declared(strings.NewReader(title)); !ok || !reflect.DeepEqual(declared.Classes, arena(t).Classes) {
+	if declared, ok, err := recording.Declared(strings.NewReader(title)); !ok || !reflect.DeepEqual(declared.Classes, arena(t).Classes) {
 		t.Errorf("the title declares %v, with error %v", declared, err)
 	}
 }

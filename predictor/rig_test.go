@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/modelfile"
-	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/internal/testkit/play"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace"

@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/internal/interest"
-	"github.com/mlreckon/mlreckon/internal/record"
-	"github.com/mlreckon/mlreckon/internal/threshold"
+	"github.com/mlreckon/mlreckon/internal/replication/interest"
+	"github.com/mlreckon/mlreckon/internal/replication/recording"
+	"github.com/mlreckon/mlreckon/internal/replication/threshold"
 )
 
 // A Sender takes in a game's avatars on every tick, and its peers write the
@@ -20,7 +20,7 @@ type Sender struct {
 	interest *interest.World
 	updates  *threshold.Sender // nil for snapshots
 	config   Config            // of threshold updates
-	declared record.Declaration
+	declared recording.Declaration
 }
 
 // NewSender returns a sender with no avatars and no peers.
@@ -29,7 +29,7 @@ func NewSender(cfg Config) (*Sender, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Sender{declared: record.Declaration{Planar: cfg.Planar}}
+	s := &Sender{declared: recording.Declaration{Planar: cfg.Planar}}
 	s.interest = interest.NewWorld(cfg.InterestRadius, cfg.MaxNear, s.index)
 	if len(cfg.Classes) > 0 {
 		err = s.startSnapshots(cfg)

@@ -16,7 +16,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/mlreckon/mlreckon/internal/transcript"
+	"github.com/mlreckon/mlreckon/internal/testkit/transcript"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/sim/link"
 )

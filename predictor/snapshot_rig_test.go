@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/internal/snapshot"
-	"github.com/mlreckon/mlreckon/internal/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/fit"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/sim/link"
 	"github.com/mlreckon/mlreckon/trace"
-	fit "github.com/mlreckon/mlreckon/train/entropy"
 )
 
 const (

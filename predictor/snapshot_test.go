@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mlreckon/mlreckon/internal/connection"
-	"github.com/mlreckon/mlreckon/internal/snapshot"
+	"github.com/mlreckon/mlreckon/internal/replication/connection"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/sim/link"

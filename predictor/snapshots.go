@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/internal/snapshot"
-	"github.com/mlreckon/mlreckon/internal/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 )
 

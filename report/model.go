@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mlreckon/mlreckon/internal/modelfile"
-	"github.com/mlreckon/mlreckon/internal/snapshot"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/learned"
 	"github.com/mlreckon/mlreckon/predictor/motion"

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/csvcell"
-	"github.com/mlreckon/mlreckon/internal/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace"

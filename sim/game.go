@@ -7,10 +7,10 @@ import (
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/fifo"
-	"github.com/mlreckon/mlreckon/internal/replay"
-	"github.com/mlreckon/mlreckon/internal/snapshot"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
+	"github.com/mlreckon/mlreckon/trace/replay"
 )
 
 // A Game is shown a trace as a sender would be. [predictor.Sender] is one.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/parallel"
-	"github.com/mlreckon/mlreckon/internal/snapshot"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/baseline"
 	"github.com/mlreckon/mlreckon/trace"

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/mlreckon/mlreckon/internal/replay"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
+	"github.com/mlreckon/mlreckon/trace/replay"
 )
 
 // A Replay is a trace made ready to be run many times, from any goroutines.

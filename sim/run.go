@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mlreckon/mlreckon/internal/replay"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace"
+	"github.com/mlreckon/mlreckon/trace/replay"
 )
 
 // run is the state of one replay. It stands between the feed and the sender, to run the network.

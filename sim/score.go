@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/mlreckon/mlreckon/internal/replay"
-	"github.com/mlreckon/mlreckon/internal/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace"
+	"github.com/mlreckon/mlreckon/trace/replay"
 )
 
 // blockLength is how much play makes one cluster, when whole files are too few.

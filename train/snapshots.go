@@ -7,12 +7,12 @@ import (
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/parallel"
-	"github.com/mlreckon/mlreckon/internal/snapshot"
-	"github.com/mlreckon/mlreckon/internal/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/fit"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
-	"github.com/mlreckon/mlreckon/train/entropy"
 )
 
 // fitSnapshots trains entropy, if opts names it.
@@ -35,7 +35,7 @@ func fitEntropy(ctx context.Context, t *predictor.Training, classes []predictor.
 	if err != nil {
 		return nil, err
 	}
-	fitted, err := entropy.Fit(ctx, layouts, runs, entropy.Options{
+	fitted, err := fit.Fit(ctx, layouts, runs, fit.Options{
 		Seed: t.Seed, Tick: snapshot.NewSchedule(cfg.Tick, cfg.Rate).Period,
 		Progress: func(done, total int) { progress(float64(done) / float64(total)) },
 	})
@@ -44,13 +44,13 @@ func fitEntropy(ctx context.Context, t *predictor.Training, classes []predictor.
 }
 
 // Runs returns the whole numbers that a sender of snapshots makes of traces, in unbroken runs of ticks.
-func Runs(ctx context.Context, cfg predictor.Config, traces []*trace.Trace) ([]*field.Layout, []entropy.Run, error) {
+func Runs(ctx context.Context, cfg predictor.Config, traces []*trace.Trace) ([]*field.Layout, []fit.Run, error) {
 	layouts, err := snapshot.Layouts(cfg.Classes, cfg.Planar)
 	if err != nil {
 		return nil, nil, err
 	}
-	var runs []entropy.Run
-	err = parallel.Map(ctx, traces, func(ctx context.Context, tr *trace.Trace) ([]entropy.Run, error) {
+	var runs []fit.Run
+	err = parallel.Map(ctx, traces, func(ctx context.Context, tr *trace.Trace) ([]fit.Run, error) {
 		replay, own := sim.NewReplay(tr), cfg
 		own.Tick = replay.Tick(cfg)
 		r := &runMaker{
@@ -61,7 +61,7 @@ func Runs(ctx context.Context, cfg predictor.Config, traces []*trace.Trace) ([]*
 			return nil, fmt.Errorf("%s: %w", tr.Name, err)
 		}
 		return r.runs, nil
-	}, func(more []entropy.Run) error {
+	}, func(more []fit.Run) error {
 		runs = append(runs, more...)
 		return nil
 	})
@@ -75,7 +75,7 @@ type runMaker struct {
 	world    *features.World // which tells teleports as the sender's does
 	now      float64
 	avatars  []runEnd // by the world's index
-	runs     []entropy.Run
+	runs     []fit.Run
 }
 
 type runEnd struct {
@@ -126,7 +126,7 @@ func (r *runMaker) keep() {
 			continue
 		}
 		if end.run == 0 {
-			r.runs = append(r.runs, entropy.Run{Class: end.class})
+			r.runs = append(r.runs, fit.Run{Class: end.class})
 			end.run = len(r.runs)
 		}
 		run := &r.runs[end.run-1]

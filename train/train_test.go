@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/internal/testkit/play"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"

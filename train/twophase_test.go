@@ -10,7 +10,7 @@ import (
 	"github.com/mlreckon/mlreckon/data"
 	"github.com/mlreckon/mlreckon/eval"
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/internal/testkit/play"
 	"github.com/mlreckon/mlreckon/predictor/twophase"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"

@@ -5,7 +5,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/internal/testkit/play"
 	"github.com/mlreckon/mlreckon/trace"
 )
 

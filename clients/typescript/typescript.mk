@@ -1,7 +1,7 @@
 # The npm package. These targets need Node 20, and one test needs Chromium.
 
 TYPESCRIPT := clients/typescript
-DEMO_RECEIVER := internal/live/page/receiver.js
+DEMO_RECEIVER := internal/app/live/page/receiver.js
 
 .PHONY: typescript test-typescript demo-receiver
 

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mlreckon/mlreckon/internal/app"
-	"github.com/mlreckon/mlreckon/internal/live"
+	"github.com/mlreckon/mlreckon/internal/app/live"
 	"github.com/mlreckon/mlreckon/report"
 )
 

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mlreckon/mlreckon/internal/app"
-	"github.com/mlreckon/mlreckon/internal/flags"
+	"github.com/mlreckon/mlreckon/internal/app/flags"
 )
 
 const scoringHelp = `A TRACE is a file or a folder. With none, the command reads what train read: --hour if

@@ -10,7 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/mlreckon/mlreckon/ingest"
-	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/internal/testkit/play"
 )
 
 func TestMain(m *testing.M) {

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mlreckon/mlreckon/internal/app"
-	"github.com/mlreckon/mlreckon/internal/flags"
+	"github.com/mlreckon/mlreckon/internal/app/flags"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/report"
 )

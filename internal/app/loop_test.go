@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/app"
-	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/internal/testkit/play"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace"

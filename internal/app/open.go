@@ -10,7 +10,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/data"
 	"github.com/mlreckon/mlreckon/ingest"
-	"github.com/mlreckon/mlreckon/internal/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"

@@ -10,7 +10,7 @@ import (
 	"reflect"
 
 	"github.com/mlreckon/mlreckon/ingest"
-	"github.com/mlreckon/mlreckon/internal/record"
+	"github.com/mlreckon/mlreckon/internal/replication/recording"
 	"github.com/mlreckon/mlreckon/predictor"
 )
 
@@ -19,7 +19,7 @@ import (
 func (in Input) declare(cfg *predictor.Config, fields []predictor.Field, given func(flag string) bool) error {
 	inputs, _ := ingest.Inputs(in.Paths, in.Layout)
 	var first string
-	var agreed record.Declaration
+	var agreed recording.Declaration
 	for _, input := range inputs {
 		declared, ok, err := declaredIn(input.Name)
 		switch {
@@ -44,17 +44,17 @@ func (in Input) declare(cfg *predictor.Config, fields []predictor.Field, given f
 	return nil
 }
 
-func declaredIn(path string) (record.Declaration, bool, error) {
+func declaredIn(path string) (recording.Declaration, bool, error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // a pipe can be read only once
-		return record.Declaration{}, false, nil
+		return recording.Declaration{}, false, nil
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return record.Declaration{}, false, nil
+		return recording.Declaration{}, false, nil
 	}
 	defer f.Close() //nolint:errcheck // only read
 	if unzipped, err := gzip.NewReader(f); err == nil {
-		return record.Declared(unzipped)
+		return recording.Declared(unzipped)
 	}
-	return record.Declared(io.NewSectionReader(f, 0, math.MaxInt64))
+	return recording.Declared(io.NewSectionReader(f, 0, math.MaxInt64))
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/ingest"
-	"github.com/mlreckon/mlreckon/internal/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"

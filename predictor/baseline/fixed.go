@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/internal/update"
+	"github.com/mlreckon/mlreckon/internal/replication/update"
 	"github.com/mlreckon/mlreckon/predictor/motion"
 	"github.com/mlreckon/mlreckon/trace"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/internal/update"
+	"github.com/mlreckon/mlreckon/internal/replication/update"
 	"github.com/mlreckon/mlreckon/models/nn"
 	"github.com/mlreckon/mlreckon/predictor/motion"
 	"github.com/mlreckon/mlreckon/trace"

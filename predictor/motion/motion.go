@@ -5,7 +5,7 @@ package motion
 
 import (
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/internal/update"
+	"github.com/mlreckon/mlreckon/internal/replication/update"
 	"github.com/mlreckon/mlreckon/trace"
 )
 

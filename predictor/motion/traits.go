@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/internal/update"
+	"github.com/mlreckon/mlreckon/internal/replication/update"
 )
 
 // Traits says what a predictor reads, and what its answers need on the wire.

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"time"
 
-	"github.com/mlreckon/mlreckon/internal/snapshot/field"
-	"github.com/mlreckon/mlreckon/internal/update"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/update"
 )
 
 // At returns an avatar's pose at now, smoothed if the receiver smooths. It

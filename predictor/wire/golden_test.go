@@ -11,8 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/mlreckon/mlreckon/internal/connection"
-	"github.com/mlreckon/mlreckon/internal/update"
+	"github.com/mlreckon/mlreckon/internal/replication/connection"
+	"github.com/mlreckon/mlreckon/internal/replication/update"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/mlreckon/mlreckon/internal/connection"
-	"github.com/mlreckon/mlreckon/internal/snapshot"
-	"github.com/mlreckon/mlreckon/internal/update"
+	"github.com/mlreckon/mlreckon/internal/replication/connection"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
+	"github.com/mlreckon/mlreckon/internal/replication/update"
 )
 
 // ReceiverOptions configures a [Receiver]. The zero value is a good default.

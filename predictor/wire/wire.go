@@ -1,10 +1,10 @@
 package wire
 
 import (
-	"github.com/mlreckon/mlreckon/internal/connection"
-	"github.com/mlreckon/mlreckon/internal/snapshot"
-	"github.com/mlreckon/mlreckon/internal/snapshot/field"
-	"github.com/mlreckon/mlreckon/internal/update"
+	"github.com/mlreckon/mlreckon/internal/replication/connection"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/update"
 )
 
 // Sizes in bytes.

@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
-	"github.com/mlreckon/mlreckon/internal/browser"
+	"github.com/mlreckon/mlreckon/internal/testkit/browser"
 	"github.com/mlreckon/mlreckon/report"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/internal/testkit/play"
 	"github.com/mlreckon/mlreckon/trace"
 )
 

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/mlreckon/mlreckon/internal/play"
+	"github.com/mlreckon/mlreckon/internal/testkit/play"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/sim"

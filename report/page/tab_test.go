@@ -19,7 +19,7 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
-	"github.com/mlreckon/mlreckon/internal/browser"
+	"github.com/mlreckon/mlreckon/internal/testkit/browser"
 )
 
 // A tab is a page open in the browser.

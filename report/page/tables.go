@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mlreckon/mlreckon/internal/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/sim"
 )

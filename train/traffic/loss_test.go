@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/internal/play"
-	"github.com/mlreckon/mlreckon/internal/update"
+	"github.com/mlreckon/mlreckon/internal/replication/update"
+	"github.com/mlreckon/mlreckon/internal/testkit/play"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/sim"

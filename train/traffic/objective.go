@@ -3,7 +3,7 @@ package traffic
 import (
 	"math"
 
-	"github.com/mlreckon/mlreckon/internal/update"
+	"github.com/mlreckon/mlreckon/internal/replication/update"
 	"github.com/mlreckon/mlreckon/predictor/learned"
 )
 

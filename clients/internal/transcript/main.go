@@ -13,7 +13,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/mlreckon/mlreckon/internal/transcript"
+	"github.com/mlreckon/mlreckon/internal/testkit/transcript"
 )
 
 // lookEvery is the packets between two looks, whose lines are much longer than rows.

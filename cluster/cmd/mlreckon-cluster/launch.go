@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mlreckon/mlreckon/cluster"
-	"github.com/mlreckon/mlreckon/internal/flags"
+	"github.com/mlreckon/mlreckon/internal/app/flags"
 	"github.com/mlreckon/mlreckon/report"
 )
 

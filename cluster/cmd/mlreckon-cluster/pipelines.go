@@ -7,7 +7,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/cluster"
 	"github.com/mlreckon/mlreckon/internal/app"
-	"github.com/mlreckon/mlreckon/internal/flags"
+	"github.com/mlreckon/mlreckon/internal/app/flags"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/train"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/mlreckon/mlreckon/ingest/internal/table"
-	"github.com/mlreckon/mlreckon/internal/record"
+	"github.com/mlreckon/mlreckon/internal/replication/recording"
 )
 
 // An Extra is a column that a caller asks for by name.
@@ -32,7 +32,7 @@ func (h Header) findExtras(extras []Extra) (columns []int, err error) {
 	// The w decides, since Euler angles may stand beside a quaternion under a like name.
 	rotation := max(0, slices.IndexFunc(withAxis("w", rotationStems), func(name string) bool { return h.Has(name) }))
 	for _, e := range extras {
-		column, names := slices.Index(h.names, record.FieldPrefix+e.Name), e.spellings()
+		column, names := slices.Index(h.names, recording.FieldPrefix+e.Name), e.spellings()
 		if column == NoColumn {
 			column = slices.Index(h.names, e.Name)
 		}

@@ -1,0 +1,63 @@
+package entropy
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
+)
+
+// MaxBytes is the size of the largest model.
+const MaxBytes = 4 << 20
+
+// A Model is a checked program for each class. It is read-only, so goroutines may share it.
+type Model struct {
+	classes []*machine
+	bytes   []byte
+	hash    uint32
+}
+
+// New returns the model that has these programs, one for each class.
+func New(programs []Program) (*Model, error) { return Parse(encode(programs)) }
+
+// Parse reads what [Model.Bytes] returned. Any model that it accepts codes every row without loss.
+func Parse(data []byte) (*Model, error) {
+	programs, err := decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("entropy model: %w", err)
+	}
+	m := &Model{bytes: slices.Clone(data), hash: crc32.ChecksumIEEE(data)}
+	for class := range programs {
+		p, err := compile(&programs[class])
+		if err == nil && slices.Contains(p.uncoded, true) {
+			err = errors.New("a number is never coded")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("entropy model: class %d: %w", class, err)
+		}
+		m.classes = append(m.classes, p)
+	}
+	return m, nil
+}
+
+// Bytes returns the model as it is stored and sent. The caller must not change them.
+func (m *Model) Bytes() []byte { return slices.Clip(m.bytes) }
+
+// Hash returns the CRC-32 (IEEE) of the model's bytes.
+func (m *Model) Hash() uint32 { return m.hash }
+
+// Fits reports why the model cannot code these classes, if so. Names and steps may differ from those
+// that it was trained with, which costs only bytes.
+func (m *Model) Fits(layouts []*field.Layout) error {
+	if len(layouts) != len(m.classes) {
+		return fmt.Errorf("the model is for %d classes, not %d", len(m.classes), len(layouts))
+	}
+	for class, l := range layouts {
+		if want, got := m.classes[class].shapes, Shapes(l); !slices.Equal(want, got) {
+			return fmt.Errorf("class %d: the model is for the fields %v, but %s are %v", class, want, field.Format(l.Class.Fields), got)
+		}
+	}
+	return nil
+}

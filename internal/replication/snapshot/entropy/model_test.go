@@ -1,0 +1,119 @@
+package entropy_test
+
+import (
+	"bytes"
+	"hash/crc32"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/entropy"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/testkit/fieldtest"
+)
+
+// smallest is a model of one scalar, whose every change is an escape.
+var smallest = []byte{1, 1, 1, 4, 1, 0, 1, 2, 0, 128, 1, 1, 11, 0, 0, 3, 0, 0, 0, 0}
+
+func smallestProgram() entropy.Program {
+	return entropy.Program{
+		Fields: []entropy.Shape{{Kind: field.Scalar, Width: 1}},
+		Tables: []entropy.Table{{0, 128}},
+		Ops:    []entropy.Op{{Code: entropy.OpCode, A: entropy.Quiet, Tree: &entropy.Tree{}}},
+	}
+}
+
+func TestBytes(t *testing.T) {
+	if m := newModel(t, smallestProgram()); !bytes.Equal(m.Bytes(), smallest) || m.Hash() != crc32.ChecksumIEEE(smallest) {
+		t.Errorf("got %v with hash %x", m.Bytes(), m.Hash())
+	}
+}
+
+func TestParseRefusesDamage(t *testing.T) {
+	cases := map[string][]byte{
+		"version 2":       {2},
+		"follow its end":  append(slices.Clone(smallest), 0),
+		"out of range":    {1, 65},
+		"the limit is":    make([]byte, entropy.MaxBytes+1),
+		"too deep":        append(slices.Clone(smallest[:len(smallest)-1]), bytes.Repeat([]byte{1}, 100)...),
+		"too many tables": append([]byte{1, 64}, bytes.Repeat(slices.Concat([]byte{0, 0, 0x80, 0x40}, make([]byte, 1<<13+1)), 64)...),
+	}
+	for want, data := range cases {
+		if _, err := entropy.Parse(data); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	for n := range smallest {
+		if _, err := entropy.Parse(smallest[:n]); err == nil || !strings.Contains(err.Error(), "cut short") {
+			t.Errorf("%d bytes gave %v", n, err)
+		}
+	}
+}
+
+func TestNewRefusesProgramsThatCouldLoseData(t *testing.T) {
+	code, leaf := smallestProgram().Ops[0], &entropy.Tree{}
+	guess := func(term entropy.Term) entropy.Op {
+		return entropy.Op{Code: entropy.OpGuess, Tree: &entropy.Tree{Rules: []entropy.Rule{{Terms: []entropy.Term{term}}, {}}}}
+	}
+	for i, c := range []struct {
+		ops   []entropy.Op
+		table entropy.Table
+		want  string
+	}{
+		{want: "never coded"},
+		{ops: []entropy.Op{code, code}, want: "op 1: an operand"},
+		{ops: []entropy.Op{code, {Code: entropy.OpSwap}}, want: "op 1: an operand"},
+		{ops: []entropy.Op{{Code: entropy.OpPast, K: 1}}, want: "an operand"},
+		{ops: []entropy.Op{{Code: entropy.OpCurve}}, want: "an operand"},
+		{ops: []entropy.Op{{Code: entropy.OpMix, K: 32}}, want: "an operand"},
+		{ops: []entropy.Op{{Code: 12}}, want: "an operand"},
+		{ops: []entropy.Op{{D: entropy.Inputs}}, want: "no value yet"},
+		{ops: []entropy.Op{{Code: entropy.OpCode, Tree: &entropy.Tree{Input: entropy.Inputs, AtMost: leaf, Over: leaf}}}, want: "no value yet"},
+		{ops: []entropy.Op{guess(entropy.Term{Input: entropy.Inputs})}, want: "no value yet"},
+		{ops: []entropy.Op{guess(entropy.Term{Weight: entropy.MaxWeight + 1})}, want: "weight"},
+		{ops: []entropy.Op{{Code: entropy.OpCode, Tree: &entropy.Tree{Table: 1}}}, want: "missing"},
+		{ops: make([]entropy.Op, entropy.MaxRegisters), want: "registers"},
+		{table: entropy.Table{0}, want: "add up"},
+		{table: entropy.Table{0, 0}, want: "add up"},
+		{table: entropy.Table{0, 200, 200}, want: "add up"},
+	} {
+		p := smallestProgram()
+		if p.Ops = c.ops; c.table != nil {
+			p.Tables[0] = c.table
+		}
+		if _, err := entropy.New([]entropy.Program{p}); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("case %d: got %v, want %q", i, err, c.want)
+		}
+	}
+}
+
+func TestFits(t *testing.T) {
+	m := newModel(t, randomProgram(rand.New(rand.NewPCG(1, 1)), fieldtest.Layout(t, "pos=1,facing=1", false)))
+	if err := m.Fits([]*field.Layout{fieldtest.Layout(t, "vel=9,pitch=angle:3", false)}); err != nil {
+		t.Error(err)
+	}
+	for want, layouts := range map[string][]*field.Layout{
+		"1 classes, not 0":  nil,
+		"[2D-vector angle]": {fieldtest.Layout(t, "pos=1,facing=1", true)},
+	} {
+		if err := m.Fits(layouts); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+// Whatever Parse accepts must code without loss.
+func FuzzParse(f *testing.F) {
+	l := fieldtest.Layout(f, "pos=1,facing=7", true)
+	f.Add(smallest)
+	for seed := range uint64(3) {
+		f.Add(newModel(f, randomProgram(rand.New(rand.NewPCG(seed, 0)), l)).Bytes())
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if m, err := entropy.Parse(data); err == nil && m.Fits([]*field.Layout{l}) == nil {
+			random := rand.New(rand.NewPCG(1, 0))
+			checkRoundTrip(t, random, m, 0, l, fieldtest.Walk(random, l, 20, 0.1))
+		}
+	})
+}
