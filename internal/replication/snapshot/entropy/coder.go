@@ -15,7 +15,7 @@ import (
 )
 
 // A Coder is scratch space for one goroutine. Its zero value is ready to use.
-// The layouts that it is given must fit the model: see [Model.Fits].
+// It must be given only classes that the model codes: see [Model.Match].
 type Coder struct {
 	loaded *machine // whose constants the registers hold
 	past   past

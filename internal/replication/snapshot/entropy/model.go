@@ -20,6 +20,7 @@ type Model struct {
 }
 
 // New returns the model that has these programs, one for each class.
+// The zero Program stands for a class that the model does not code.
 func New(programs []Program) (*Model, error) { return Parse(encode(programs)) }
 
 // Parse reads what [Model.Bytes] returned. Any model that it accepts codes every row without loss.
@@ -47,6 +48,20 @@ func (m *Model) Bytes() []byte { return slices.Clip(m.bytes) }
 
 // Hash returns the CRC-32 (IEEE) of the model's bytes.
 func (m *Model) Hash() uint32 { return m.hash }
+
+// Match returns, for each class, the index of the program that codes it, or -1 if there is none.
+// A program codes the class in the same place, if their fields have the same shapes. Names and
+// steps may differ from those that it was fitted on, which costs only bytes.
+func (m *Model) Match(layouts []*field.Layout) []int {
+	programs := make([]int, len(layouts))
+	for class, l := range layouts {
+		programs[class] = -1
+		if class < len(m.classes) && slices.Equal(m.classes[class].shapes, Shapes(l)) {
+			programs[class] = class
+		}
+	}
+	return programs
+}
 
 // Fits reports why the model cannot code these classes, if so. Names and steps may differ from those
 // that it was trained with, which costs only bytes.

@@ -103,6 +103,27 @@ func TestFits(t *testing.T) {
 	}
 }
 
+func TestMatch(t *testing.T) {
+	scalar, vector := fieldtest.Layout(t, "health=1", false), fieldtest.Layout(t, "pos=1", false)
+	m, err := entropy.New([]entropy.Program{smallestProgram(), {}, smallestProgram()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, c := range map[string]struct {
+		layouts []*field.Layout
+		want    []int
+	}{
+		"an absent program": {[]*field.Layout{scalar, scalar, scalar}, []int{0, -1, 2}},
+		"other shapes":      {[]*field.Layout{vector, vector, scalar}, []int{-1, -1, 2}},
+		"fewer classes":     {[]*field.Layout{scalar}, []int{0}},
+		"more classes":      {[]*field.Layout{scalar, vector, scalar, scalar}, []int{0, -1, 2, -1}},
+	} {
+		if got := m.Match(c.layouts); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
+
 // Whatever Parse accepts must code without loss.
 func FuzzParse(f *testing.F) {
 	l := fieldtest.Layout(f, "pos=1,facing=7", true)
@@ -111,7 +132,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(newModel(f, randomProgram(rand.New(rand.NewPCG(seed, 0)), l)).Bytes())
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if m, err := entropy.Parse(data); err == nil && m.Fits([]*field.Layout{l}) == nil {
+		if m, err := entropy.Parse(data); err == nil && m.Match([]*field.Layout{l})[0] == 0 {
 			random := rand.New(rand.NewPCG(1, 0))
 			checkRoundTrip(t, random, m, 0, l, fieldtest.Walk(random, l, 20, 0.1))
 		}
