@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 )
 
-// measureColyseus sends a film as a map of avatars whose numbers have one of that library's types.
-func measureColyseus(ctx context.Context, s *setup, f *film, kind string) (codec, error) {
+// measureColyseus sends a match as a map of avatars whose numbers have one of that library's types.
+func measureColyseus(ctx context.Context, s *setup, m *match, kind string) (codec, error) {
 	folder, err := filepath.Abs(cmp.Or(os.Getenv("COLYSEUS_DIR"), "../clients/typescript"))
 	if err != nil {
 		return codec{}, err
@@ -21,12 +21,12 @@ func measureColyseus(ctx context.Context, s *setup, f *film, kind string) (codec
 			"@colyseus/schema", `install Node, run "npm install @colyseus/schema@5" in a folder, and set COLYSEUS_DIR to it`,
 		})
 	}
-	ticks, err := json.Marshal(f.ticks)
+	ticks, err := json.Marshal(m.ticks)
 	if err != nil {
 		return codec{}, err
 	}
-	if err := os.WriteFile(filepath.Join(s.dir, "film.json"), ticks, 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(s.dir, "match.json"), ticks, 0o600); err != nil {
 		return codec{}, err
 	}
-	return runPeer[codec](ctx, s, "node", filepath.Join("peers", "colyseus.mjs"), folder, "film.json", kind)
+	return runPeer[codec](ctx, s, "node", filepath.Join("peers", "colyseus.mjs"), folder, "match.json", kind)
 }

@@ -13,9 +13,9 @@ import (
 // octaves is the number of lengths that a zigzagged miss can have.
 const octaves = 33
 
-// bitsSavedByFitting returns how much shorter delta's records of a film would be if each
-// number had a Huffman code for the length of its miss, fitted on another film.
-func bitsSavedByFitting(fit, test *film) float64 {
+// bitsSavedByFitting returns how much shorter delta's records of a match would be if each
+// number had a Huffman code for the length of its miss, fitted on another match.
+func bitsSavedByFitting(fit, test *match) float64 {
 	counts, _ := countMisses(fit)
 	tested, deltaBits := countMisses(test)
 	fittedBits := 0
@@ -28,12 +28,12 @@ func bitsSavedByFitting(fit, test *film) float64 {
 }
 
 // countMisses counts by number and length the misses that delta writes, and returns the bits that it takes for them.
-func countMisses(f *film) (counts [][octaves]int, total int) {
-	l := f.layout
+func countMisses(m *match) (counts [][octaves]int, total int) {
+	l := m.layout
 	counts, misses := make([][octaves]int, l.Width), make([]int32, l.Width)
 	histories := map[uint64]*field.History{}
 	blank := &field.History{Ring: make([]int32, field.Window*l.Width), Stride: l.Width, Known: 1}
-	for i, tick := range f.ticks {
+	for i, tick := range m.ticks {
 		for _, id := range tick.Gone {
 			delete(histories, id)
 		}

@@ -19,13 +19,13 @@ func init() {
 	register("snapshots", "entropy beside delta, fitted code lengths, zstd and @colyseus/schema", compareSnapshots)
 }
 
-// A codec is the measures of one way to send a film: seconds for a snapshot, and bits for an avatar in one.
+// A codec is the measures of one way to send a match: seconds for a snapshot, and bits for an avatar in one.
 type codec struct {
 	Encode, Decode, Bits float64
 }
 
 func compareSnapshots(ctx context.Context, s *setup) ([]result, error) {
-	fit, test, model, err := shootFilms(ctx, s)
+	fit, test, model, err := prepareMatches(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -68,8 +68,8 @@ func compareSnapshots(ctx context.Context, s *setup) ([]result, error) {
 	return results, nil
 }
 
-// shootFilms trains entropy on three quarters of the traces, and films those and the rest apart.
-func shootFilms(ctx context.Context, s *setup) (fit, test *film, model *predictor.Model, err error) {
+// prepareMatches trains entropy on three quarters of the traces, and makes a match of those and another of the rest.
+func prepareMatches(ctx context.Context, s *setup) (fit, test *match, model *predictor.Model, err error) {
 	cut := len(s.sources) * 3 / 4
 	fitted, held := s.sources[:cut], s.sources[cut:]
 	if cut == 0 {
@@ -86,13 +86,13 @@ func shootFilms(ctx context.Context, s *setup) (fit, test *film, model *predicto
 		return nil, nil, nil, err
 	}
 	model = trained.Models[slices.Index(train.Names(trained.Models), "entropy")]
-	fit, fitErr := shoot(ctx, fitted, model.Config())
-	test, testErr := shoot(ctx, held, model.Config())
+	fit, fitErr := fillServer(ctx, fitted, model.Config())
+	test, testErr := fillServer(ctx, held, model.Config())
 	return fit, test, model, errors.Join(fitErr, testErr)
 }
 
-// measureSender sends a film to one receiver over a reliable link. A nil model is delta.
-func measureSender(f *film, model *predictor.Model) (c codec, err error) {
+// measureSender sends a match to one receiver over a reliable link. A nil model is delta.
+func measureSender(m *match, model *predictor.Model) (c codec, err error) {
 	// A receiver for each run, since reading a model is no part of decoding.
 	var receivers []*wire.Receiver
 	var modelID uint32
@@ -105,7 +105,7 @@ func measureSender(f *film, model *predictor.Model) (c codec, err error) {
 		}
 	}
 	var sent stream
-	if c.Encode, err = leastCPU(func() error { return sent.record(f, model, modelID) }); err != nil {
+	if c.Encode, err = leastCPU(func() error { return sent.encode(m, model, modelID) }); err != nil {
 		return c, err
 	}
 	c.Decode, err = leastCPU(func() error {
@@ -113,11 +113,11 @@ func measureSender(f *film, model *predictor.Model) (c codec, err error) {
 		receivers = receivers[1:]
 		return sent.replay(r)
 	})
-	ticks := float64(len(f.ticks))
-	return codec{c.Encode / ticks, c.Decode / ticks, 8 * float64(sent.payload) / f.rows()}, err
+	ticks := float64(len(m.ticks))
+	return codec{c.Encode / ticks, c.Decode / ticks, 8 * float64(sent.payload) / m.rows()}, err
 }
 
-// A stream is the packets that a sender made of a film.
+// A stream is the packets that a sender made of a match.
 type stream struct {
 	bytes   []byte
 	packets []streamPacket
@@ -129,8 +129,8 @@ type streamPacket struct {
 	from, to int
 }
 
-func (s *stream) record(f *film, model *predictor.Model, modelID uint32) error {
-	cfg := f.config
+func (s *stream) encode(m *match, model *predictor.Model, modelID uint32) error {
+	cfg := m.config
 	cfg.Model = model
 	sender, err := predictor.NewSender(cfg)
 	if err != nil {
@@ -139,7 +139,7 @@ func (s *stream) record(f *film, model *predictor.Model, modelID uint32) error {
 	peer := sender.JoinReliable()
 	peer.SetClientModel(modelID)
 	s.bytes, s.packets = s.bytes[:0], s.packets[:0]
-	for i, tick := range f.ticks {
+	for i, tick := range m.ticks {
 		for _, id := range tick.Gone {
 			sender.Remove(id)
 		}

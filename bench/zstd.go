@@ -14,8 +14,8 @@ import (
 // zstdMagic is the bytes at the start of every frame, which a game would not send.
 const zstdMagic = 4
 
-// measureZstd compresses each snapshot's differences with a dictionary that is trained on another film.
-func measureZstd(fit, test *film, steady bool) (c codec, err error) {
+// measureZstd compresses each snapshot's differences with a dictionary that is trained on another match.
+func measureZstd(fit, test *match, steady bool) (c codec, err error) {
 	var samples [][]byte
 	d := differ{layout: fit.layout, steady: steady}
 	for _, tick := range fit.ticks {
@@ -53,7 +53,7 @@ func measureZstd(fit, test *film, steady bool) (c codec, err error) {
 		}
 		return nil
 	})
-	same := func(a differed, b filmRow) bool { return a.id == b.ID && slices.Equal(a.numbers, b.Numbers) }
+	same := func(a differed, b matchRow) bool { return a.id == b.ID && slices.Equal(a.numbers, b.Numbers) }
 	if err == nil && !slices.EqualFunc(d.avatars, test.ticks[len(test.ticks)-1].Rows, same) {
 		err = errors.New("zstd's receiver ended with other numbers than were sent")
 	}
@@ -91,7 +91,7 @@ func (d *differ) toggle(id uint64) {
 	}
 }
 
-func (d *differ) encode(buf []byte, tick filmTick) []byte {
+func (d *differ) encode(buf []byte, tick matchTick) []byte {
 	for _, id := range tick.Gone {
 		d.toggle(id)
 		buf = binary.AppendUvarint(buf, id+1)

@@ -1,13 +1,13 @@
-// Sends a film through @colyseus/schema: node colyseus.mjs FOLDER FILM TYPE
+// Sends a match through @colyseus/schema: node colyseus.mjs FOLDER MATCH TYPE
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 
-const [folder, film, type] = process.argv.slice(2);
+const [folder, match, type] = process.argv.slice(2);
 const { Decoder, Encoder, schema, t } = createRequire(join(folder, "package.json"))("@colyseus/schema");
 
-const ticks = JSON.parse(readFileSync(film, "utf8"));
+const ticks = JSON.parse(readFileSync(match, "utf8"));
 const rows = ticks.flatMap((tick) => tick.rows);
 for (const row of rows) row.key = String(row.id);
 const names = rows[0].numbers.map((_, n) => `n${n}`);
