@@ -1,6 +1,7 @@
 package predictor
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -33,7 +34,8 @@ func Read(r io.Reader) (*Model, error) {
 		return nil, err
 	}
 	m := new(Model)
-	if err = m.UnmarshalJSON(body); err == nil {
+	err = m.UnmarshalJSON(body)
+	if err == nil {
 		err = m.validate()
 	}
 	if err != nil {
@@ -81,7 +83,12 @@ func (m *Model) MarshalJSON() ([]byte, error) {
 		return body, err
 	}
 	params, err := json.Marshal(m.Params)
-	return fmt.Appendf(body[:len(body)-1], ",%q:%s}", f.key, params), err
+	if err != nil {
+		return nil, err
+	}
+	// The key differs by family, so the parameters are added as the object's last member.
+	unclosed := bytes.TrimSuffix(body, []byte("}"))
+	return fmt.Appendf(unclosed, ",%q:%s}", f.key, params), nil
 }
 
 // UnmarshalJSON undoes [Model.MarshalJSON].
@@ -94,12 +101,12 @@ func (m *Model) UnmarshalJSON(body []byte) error {
 	*m = Model{Name: e.Name, Training: e.Training}
 	for _, f := range families {
 		if part, stored := parts[f.key]; stored && f.key != "" {
-			m.Params = f.params()
+			m.Params = f.newParams()
 			return json.Unmarshal(part, m.Params)
 		}
 	}
 	if f, known := named(m.Name); known && f.key == "" {
-		m.Params = f.params()
+		m.Params = f.newParams()
 	}
 	return nil
 }

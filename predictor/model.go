@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/predictor/baseline"
 	"github.com/mlreckon/mlreckon/predictor/learned"
 	"github.com/mlreckon/mlreckon/predictor/motion"
@@ -30,7 +31,7 @@ type custom struct{ baseline.Fixed }
 // Learned reports whether m is of a family that cannot run without training.
 func (m *Model) Learned() bool {
 	f, _ := m.family()
-	return f.learned
+	return f.role == trainedRole
 }
 
 // About says in a sentence what m's family does.
@@ -52,21 +53,47 @@ func (m *Model) Config() Config {
 	if m.Training != nil {
 		cfg = m.Training.Config()
 	}
-	if cfg.Model = m; m.Snapshots() && m.Training != nil {
-		cfg.Classes, cfg.Lookahead = m.Training.Classes, 0
+	cfg.Model = m
+	if m.Snapshots() && m.Training != nil {
+		cfg.Classes = m.Training.Classes
+		cfg.Lookahead = 0
 	}
 	return cfg
 }
 
-// Check reports whether m is whole, and can serve a sender of this configuration.
-// A faster sender reads its history at the model's tick; a slower one has too little.
+// Check reports whether m is whole, and suits a sender of this configuration.
+//
+// With threshold updates, a faster sender reads its history at the model's tick, and a slower one has too little.
+// An entropy model suits a time between snapshots from two thirds of its own to half as much again.
 func (m *Model) Check(cfg Config) error {
 	if err := m.validate(); err != nil {
 		return fmt.Errorf("model %s: %w", m.Name, err)
 	}
-	if !m.Learned() || m.Snapshots() {
+	switch {
+	case !m.Learned():
 		return nil
+	case m.Snapshots():
+		return m.checkSnapshotPeriod(cfg)
 	}
+	return m.checkUpdateTiming(cfg)
+}
+
+// maxPeriodRatio is 1.5, with room for rounded ticks. On real games a model keeps about
+// two thirds of its saving at that ratio, and about half or less at a ratio of 2 either way.
+const maxPeriodRatio = 1.55
+
+func (m *Model) checkSnapshotPeriod(cfg Config) error {
+	training := m.Training.Config()
+	trained := snapshot.NewSchedule(training.Tick, training.Rate).Period
+	sent := snapshot.NewSchedule(cfg.Tick, cfg.Rate).Period
+	if max(trained, sent).Seconds() > maxPeriodRatio*min(trained, sent).Seconds() {
+		return fmt.Errorf("model %s was trained for a snapshot every %v, and would lose much of its saving with one every %v: train it at the sender's rate",
+			m.Name, trained, sent)
+	}
+	return nil
+}
+
+func (m *Model) checkUpdateTiming(cfg Config) error {
 	const jitter = 1.05
 	trained := m.Training.Config()
 	_, looksAhead := m.Params.(*learned.Model)

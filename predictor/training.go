@@ -37,8 +37,13 @@ type TrainingFile struct {
 // Config returns the sender's settings that training assumed.
 func (t *Training) Config() Config {
 	return Config{
-		Threshold: t.Threshold, Tick: trace.Duration(t.Tick), TeleportSpeed: t.TeleportSpeed, Planar: t.Planar,
-		Heartbeat: trace.Duration(t.Heartbeat), Lookahead: trace.Duration(t.Lookahead), Rate: t.Rate,
+		Threshold:     t.Threshold,
+		Tick:          trace.Duration(t.Tick),
+		TeleportSpeed: t.TeleportSpeed,
+		Planar:        t.Planar,
+		Heartbeat:     trace.Duration(t.Heartbeat),
+		Lookahead:     trace.Duration(t.Lookahead),
+		Rate:          t.Rate,
 	}
 }
 

@@ -89,13 +89,13 @@ func (r *Replay) run(ctx context.Context, opts Options) (*Summary, error) {
 }
 
 // Tick returns the trace's tick. An irregular trace has only a rough one,
-// which is no reason to refuse a model.
+// which is no reason to refuse a model. All coders of snapshots get the same tick.
 func (r *Replay) Tick(cfg predictor.Config) time.Duration {
 	cfg.Tick = cmp.Or(trace.Duration(r.cadence.Tick), time.Millisecond)
 	if len(cfg.Classes) > 0 && !r.SharesTicks() {
 		return max(cfg.Tick, time.Second/frameRate)
 	}
-	if m := cfg.Model; m != nil && m.Training != nil && !r.cadence.Regular && m.Check(cfg) != nil {
+	if m := cfg.Model; m != nil && m.Training != nil && !m.Snapshots() && !r.cadence.Regular && m.Check(cfg) != nil {
 		return m.Config().Tick
 	}
 	return cfg.Tick

@@ -25,7 +25,7 @@ type Ant struct {
 }
 
 // NewAnt returns the rule untuned.
-func NewAnt() motion.Params {
+func NewAnt() *Ant {
 	return &Ant{Cell: 8, Lifetime: 10, Spread: 0.2, Power: 2, Pull: 1, Inertia: 0.25}
 }
 

@@ -26,16 +26,16 @@ func Stateless(p motion.Predictor) Fixed {
 }
 
 // Hold returns the baseline that sends the position alone.
-func Hold() motion.Params { return Stateless(hold{}) }
+func Hold() Fixed { return Stateless(hold{}) }
 
 // Snapshot returns the baseline that sends the position whenever it changes.
-func Snapshot() motion.Params { return Fixed(newSnapshot) }
+func Snapshot() Fixed { return newSnapshot }
 
 // DeadReckoning returns the baseline that sends the velocity too.
-func DeadReckoning() motion.Params { return Stateless(deadReckoning{}) }
+func DeadReckoning() Fixed { return Stateless(deadReckoning{}) }
 
 // SecondOrder returns the baseline that sends the acceleration too, as in IEEE 1278.1.
-func SecondOrder() motion.Params { return Stateless(secondOrder{}) }
+func SecondOrder() Fixed { return Stateless(secondOrder{}) }
 
 type hold struct{}
 

@@ -27,7 +27,7 @@ type Kinematic struct {
 }
 
 // NewKinematic returns the rule untuned: a steady turn.
-func NewKinematic() motion.Params { return &Kinematic{Turn: 1} }
+func NewKinematic() *Kinematic { return &Kinematic{Turn: 1} }
 
 // Dials implements [motion.Tunable].
 func (k *Kinematic) Dials(set motion.Settings) (dials []motion.Dial) {

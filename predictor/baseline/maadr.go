@@ -26,7 +26,7 @@ type MAADR struct {
 const never = 1e9
 
 // NewMAADR returns the rule untuned.
-func NewMAADR() motion.Params { return &MAADR{Thrust: 1, Turn: 0.05, Twist: 0.1} }
+func NewMAADR() *MAADR { return &MAADR{Thrust: 1, Turn: 0.05, Twist: 0.1} }
 
 // Dials implements [motion.Tunable].
 func (m *MAADR) Dials(motion.Settings) []motion.Dial {

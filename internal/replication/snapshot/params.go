@@ -7,9 +7,24 @@ import (
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/entropy"
 )
 
-// Params is what a model file holds for snapshots.
+// A Scheme is how a sender with no trained model codes its snapshots.
+type Scheme uint8
+
+const (
+	// EngineDeltas is delta's codes against acknowledged snapshots, with no parity.
+	EngineDeltas Scheme = iota
+	// Chain is delta's codes against the snapshots just sent, with parity, on links where that pays.
+	Chain
+	// Learning starts as Chain does, and fits entropy models while it runs.
+	Learning
+)
+
+// Params is what a model holds for snapshots. The zero Params is delta.
 type Params struct {
-	Entropy *entropy.Model // nil for delta
+	// Entropy is a trained model, or nil. It is used on a chain, and is never replaced by a learned one.
+	Entropy *entropy.Model
+	// Scheme applies if Entropy is nil.
+	Scheme Scheme
 }
 
 // Validate reports nothing: a model is checked as it is parsed.
