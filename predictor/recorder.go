@@ -20,8 +20,8 @@ func (s *Sender) Record(w io.Writer) *Recorder {
 	return &Recorder{s.recorder}
 }
 
-// Dropped returns how many observations were left out, because w had failed or
-// was over a million behind.
+// Dropped returns how many observations were left out, because w had failed or was
+// 48 MiB behind. That is about a million observations of position and facing.
 func (r *Recorder) Dropped() int64 { return r.recorder.Dropped() }
 
 // Close ends the recording, waits until it is written, and returns w's first error. It does not close w.

@@ -1,22 +1,26 @@
 package main
 
 import (
+	"errors"
 	"runtime"
-	"slices"
 
 	"github.com/mlreckon/mlreckon/predictor"
 )
 
 // A recorder hands its text to the caller, who owns the file. Its goroutine waits
-// until the last text is taken, so a slow disk holds it up as it would in Go.
+// until the caller has written each text, so a slow or failed disk acts on it as it would in Go.
 type recorder struct {
 	*predictor.Recorder
 	texts   chan []byte
+	written chan bool // whether the caller could write the last text
 	closing bool
 }
 
 func (r *recorder) Write(text []byte) (int, error) {
-	r.texts <- slices.Clone(text)
+	r.texts <- text
+	if !<-r.written {
+		return 0, errors.New("the caller could not write the file")
+	}
 	return len(text), nil
 }
 
@@ -25,13 +29,15 @@ func (r *recorder) Write(text []byte) (int, error) {
 //go:wasmexport record
 func Record(sender, handle int32) int32 {
 	return senders.tell(sender, func(s *predictor.Sender) error {
-		r := &recorder{texts: make(chan []byte)}
-		r.Recorder, recorders[handle] = s.Record(r), r
+		r := &recorder{texts: make(chan []byte), written: make(chan bool)}
+		r.Recorder = s.Record(r)
+		recorders[handle] = r
 		return nil
 	})
 }
 
 // Recorded returns the next text for the file, or nothing if all has been taken.
+// Each text must be answered with [Wrote].
 //
 //go:wasmexport recorded
 func Recorded(handle int32) int32 {
@@ -51,6 +57,16 @@ func Recorded(handle int32) int32 {
 	})
 }
 
+// Wrote says whether the last text reached the file. If not, the recording ends there.
+//
+//go:wasmexport wrote
+func Wrote(handle int32, ok bool) int32 {
+	return recorders.tell(handle, func(r *recorder) error {
+		r.written <- ok
+		return nil
+	})
+}
+
 // Dropped returns how many observations a recorder has left out.
 //
 //go:wasmexport dropped
@@ -63,7 +79,7 @@ func StopRecording(handle int32) int32 {
 	return recorders.tell(handle, func(r *recorder) error {
 		r.closing = true
 		go func() {
-			_ = r.Close() // Write never fails
+			_ = r.Close() // the caller has the error of any failed write
 			close(r.texts)
 		}()
 		return nil

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -52,4 +52,30 @@ test("a process that never closes its recorder still ends, and loses nothing", a
   const child = spawn(process.execPath, ["--input-type=module", "--eval", program, path], { stdio: "inherit" });
   assert.deepEqual(await once(child, "exit"), [0, null]);
   assert.deepEqual(recorded(path), [0, 1, 2]);
+});
+
+test("from a failed write on, observations count as dropped", { skip: process.platform === "win32" }, () => {
+  const path = join(folder, "full.csv");
+  const program = `
+    import { setTimeout } from "node:timers/promises";
+    import { Sender } from ${JSON.stringify(new URL("../src/sender/index.js", import.meta.url))};
+    const sender = new Sender({ tick: 50, fields: "pos=1" });
+    const recorder = sender.record(process.argv[1]);
+    const crowd = Array.from({ length: 1000 }, (_, id) => ({ id, pos: { x: id, y: 0 } }));
+    sender.tick(0, crowd);
+    for (let waited = 0; recorder.dropped === 0 && waited < 10_000; waited++) await setTimeout(1);
+    sender.tick(50, crowd);
+    console.log(String(recorder.dropped), await recorder.close().catch((error) => error.code));`;
+  // The limit on a file's size lets the header through, and not a tick.
+  const limited = [
+    "-c",
+    'ulimit -f 2 && exec "$@"',
+    "sh",
+    process.execPath,
+    "--input-type=module",
+    "-e",
+    program,
+    path,
+  ];
+  assert.equal(execFileSync("sh", limited, { encoding: "utf8" }), "2000 EFBIG\n");
 });

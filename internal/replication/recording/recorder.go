@@ -3,103 +3,150 @@ package recording
 import (
 	"io"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 )
-
-// maxWaiting is the most observations that wait for a slow writer, in about 150 MB.
-const maxWaiting = 1 << 20
 
 // A Recorder writes a sender's ticks from a goroutine of its own.
 type Recorder struct {
+	encoder *encoder
 	wake    chan struct{}
-	done    chan error
-	dropped atomic.Int64
+	done    chan struct{}
 
-	mu      sync.Mutex // never held while writing
-	waiting Batch
+	mu      sync.Mutex // guards the rest, and is never held while writing
+	queue   queue
+	dropped int64
 	closed  bool
+	err     error // the writer's first
+	// overflowed is set from when the queue fills until it is half empty, so that
+	// a slow writer gets long runs of whole ticks, and not scattered samples.
+	overflowed bool
 
-	// The rest is the sender's.
 	start   time.Duration
-	started bool
-	avatars []recorded // by the sender's index
-	lives   uint64
+	lives   uint64        // so far; 0 until the first observation
+	avatars []avatarState // by the sender's index
+	packed  []byte        // scratch
 }
 
-type recorded struct {
-	life uint64 // 0 until the avatar is observed
-	last time.Duration
+type avatarState struct {
+	life     uint64 // 0 until the avatar is observed
+	observed time.Duration
 }
 
 // Start returns a recorder that writes to w.
 func Start(w io.Writer, d Declaration) *Recorder {
-	r := &Recorder{wake: make(chan struct{}, 1), done: make(chan error, 1)}
+	r := &Recorder{encoder: newEncoder(d), wake: make(chan struct{}, 1), done: make(chan struct{})}
 	go func() {
-		r.done <- r.write(w, NewEncoder(d))
+		r.finish(r.write(w))
 		close(r.done)
 	}()
 	return r
 }
 
-func (r *Recorder) write(w io.Writer, e *Encoder) error {
-	var batch Batch
-	buf := e.AppendHeader(nil)
-	_, err := w.Write(buf)
-	for closed := false; !closed; batch.Reset() {
-		<-r.wake
-		r.mu.Lock()
-		batch, r.waiting, closed = r.waiting, batch, r.closed
-		r.mu.Unlock()
-		if err == nil && batch.Len() > 0 {
-			buf = e.Append(buf[:0], &batch)
-			_, err = w.Write(buf)
-		}
-		if err != nil {
-			r.dropped.Add(int64(batch.Len()))
+// write returns once the recorder is closed and all is written, or w has failed.
+// It then also returns how many observations the failed write held.
+func (r *Recorder) write(w io.Writer) (lost int, err error) {
+	text := r.encoder.header()
+	if _, err := w.Write(text); err != nil {
+		return 0, err
+	}
+	for c := r.next(nil); c != nil; c = r.next(c) {
+		text = r.encoder.appendLines(text[:0], c.packed)
+		if _, err := w.Write(text); err != nil {
+			return c.count, err
 		}
 	}
-	return err
+	return 0, nil
+}
+
+// next takes back the chunk that was written, if any, and waits for another.
+// It returns nil when the recorder is closed and has no more.
+func (r *Recorder) next(written *chunk) *chunk {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if written != nil {
+		r.queue.recycle(written)
+	}
+	for {
+		if c := r.queue.pop(); c != nil || r.closed {
+			return c
+		}
+		r.mu.Unlock()
+		<-r.wake
+		r.mu.Lock()
+	}
+}
+
+// finish counts what will never be written, and frees the queue.
+func (r *Recorder) finish(lost int, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.err = err
+	r.dropped += int64(lost)
+	for c := r.queue.pop(); c != nil; c = r.queue.pop() {
+		r.dropped += int64(c.count)
+	}
+	r.queue = queue{}
 }
 
 // Add takes in one observation of a tick. A second one of an avatar at one time is left out.
 func (r *Recorder) Add(now time.Duration, avatar int32, o *features.Observation) {
-	if !r.started {
-		r.start, r.started = now, true
-	}
-	for int(avatar) >= len(r.avatars) {
-		r.avatars = append(r.avatars, recorded{})
-	}
-	a := &r.avatars[avatar]
-	if a.life > 0 && a.last == now {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
 		return
 	}
-	if a.last = now; a.life == 0 || o.Teleported {
+	if r.lives == 0 {
+		r.start = now
+	}
+	for int(avatar) >= len(r.avatars) {
+		r.avatars = append(r.avatars, avatarState{})
+	}
+	a := &r.avatars[avatar]
+	if a.life > 0 && a.observed == now {
+		return
+	}
+	a.observed = now
+	if a.life == 0 || o.Teleported {
 		r.lives++
 		a.life = r.lives
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	switch {
-	case r.closed:
-	case r.waiting.Len() >= maxWaiting:
-		r.dropped.Add(1)
-	default:
-		r.waiting.Add(now-r.start, a.life, o)
+	r.enqueue(&sample{
+		time: now - r.start, id: o.ID, life: a.life, class: o.Class, hasVel: o.HasVel,
+		State: field.State{Pos: o.Pos, Vel: o.Vel, Facing: o.Facing, Rotation: o.Rotation, Values: o.Values},
+	})
+}
+
+func (r *Recorder) enqueue(s *sample) {
+	if r.err != nil || r.overflowed {
+		r.dropped++
+		return
+	}
+	r.packed = r.encoder.pack(r.packed[:0], s)
+	if !r.queue.push(r.packed) {
+		r.overflowed = true
+		r.dropped++
 	}
 }
 
 // Remove ends an avatar's life.
 func (r *Recorder) Remove(avatar int32) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if int(avatar) < len(r.avatars) {
-		r.avatars[avatar] = recorded{}
+		r.avatars[avatar] = avatarState{}
 	}
 }
 
-// Flush has what was added written, and does not wait for that.
+// Flush ends a tick. It starts the writing of what was added, and does not wait for it.
 func (r *Recorder) Flush() {
+	r.mu.Lock()
+	if r.queue.halfEmpty() {
+		r.overflowed = false
+	}
+	r.mu.Unlock()
 	select {
 	case r.wake <- struct{}{}:
 	default:
@@ -107,13 +154,20 @@ func (r *Recorder) Flush() {
 }
 
 // Dropped returns how many observations were not written, as the writer was too slow or had failed.
-func (r *Recorder) Dropped() int64 { return r.dropped.Load() }
+func (r *Recorder) Dropped() int64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.dropped
+}
 
 // Close ends the recording, waits until it is written, and returns the writer's first error.
+// The recorder then holds no observations.
 func (r *Recorder) Close() error {
 	r.mu.Lock()
 	r.closed = true
+	r.avatars = nil
 	r.mu.Unlock()
 	r.Flush()
-	return <-r.done
+	<-r.done
+	return r.err
 }

@@ -10,9 +10,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
-	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 )
 
@@ -41,29 +39,3 @@ func Declared(r io.Reader) (Declaration, bool, error) {
 	}
 	return d, true, nil
 }
-
-// A Batch is observations that wait to be written. The zero value is empty.
-type Batch struct {
-	samples []sample
-	values  []float64
-}
-
-type sample struct {
-	features.Observation
-	t      time.Duration
-	life   uint64
-	values int // how many
-}
-
-// Add copies an observation. Its life changes when the avatar respawns or teleports.
-func (b *Batch) Add(t time.Duration, life uint64, o *features.Observation) {
-	s := sample{*o, t, life, len(o.Values)}
-	s.Values = nil
-	b.samples, b.values = append(b.samples, s), append(b.values, o.Values...)
-}
-
-// Len returns the number of observations.
-func (b *Batch) Len() int { return len(b.samples) }
-
-// Reset empties the batch, and keeps its memory.
-func (b *Batch) Reset() { b.samples, b.values = b.samples[:0], b.values[:0] }

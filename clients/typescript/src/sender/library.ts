@@ -29,6 +29,7 @@ interface Exports {
 
   record(sender: number, recorder: number): number;
   recorded(recorder: number): number;
+  wrote(recorder: number, ok: boolean): number;
   dropped(recorder: number): bigint;
   stopRecording(recorder: number): number;
 }

@@ -19,7 +19,7 @@ export class Recorder {
     this.wake();
   }
 
-  /** How many observations were left out, because the disk was over a million behind. */
+  /** How many observations were left out, because a write had failed or the disk was 48 MiB behind. */
   get dropped(): number {
     return Number(go.dropped(this.#handle));
   }
@@ -48,8 +48,11 @@ export class Recorder {
   }
 
   async #write(): Promise<void> {
-    for (let text; (text = take(go.recorded(this.#handle))).length > 0;) {
-      if (this.#failure === undefined) await promisify(writeFile)(this.#file, text).catch(this.#fail);
+    for (;;) {
+      const text = take(go.recorded(this.#handle));
+      if (text.length === 0) break;
+      await promisify(writeFile)(this.#file, text).catch(this.#fail);
+      check(go.wrote(this.#handle, this.#failure === undefined));
     }
     this.#writing = undefined;
   }
