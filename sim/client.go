@@ -20,8 +20,9 @@ func frameAt(t time.Duration) time.Duration {
 	// Frames fall halfway between the sixtieths of a second, and so never on a usual tick.
 	const halves = 2 * frameRate
 	second := t.Truncate(time.Second)
-	half := ((t-second)*halves+time.Second-1)/time.Second | 1
-	return second + half*time.Second/halves
+	half := ((t-second)*halves + time.Second - 1) / time.Second
+	oddHalf := half | 1
+	return second + oddHalf*time.Second/halves
 }
 
 // A client is one receiver, its peer at the sender, and the link between them.
@@ -34,15 +35,19 @@ type client struct {
 	owesAck  bool
 	frame    time.Duration // the next one is not before this
 
-	awaited fifo.Queue[Shown] // with snapshots: the samples that the view time has yet to reach
-	pens    map[uint64]*pen
+	awaited   fifo.Queue[Shown] // the samples that the view time has yet to reach
+	detectors map[uint64]*popDetector
 }
 
 func (n *run) newClient(seed uint64) (*client, error) {
 	net := &n.opts.Network
-	c := &client{run: n, receiver: wire.NewReceiver(wire.ReceiverOptions{Smoothing: net.Smoothing}), frame: n.now}
+	c := &client{
+		run: n, frame: n.now, detectors: make(map[uint64]*popDetector),
+		receiver: wire.NewReceiver(wire.ReceiverOptions{Smoothing: net.Smoothing}),
+	}
 	cfg := net.Link
-	if cfg.Reliable = net.Reliable; net.Reliable {
+	cfg.Reliable = net.Reliable
+	if net.Reliable {
 		c.peer = n.sender.JoinReliable()
 		c.peer.SetRoundTrip(2 * cfg.Latency)
 	} else {
@@ -64,20 +69,34 @@ func (c *client) clock(now time.Duration) time.Duration {
 
 // send puts what waits for the peer on the link.
 func (c *client) send() {
-	for budget := cmp.Or(c.opts.Budget, math.MaxInt); ; budget -= len(c.buf) {
-		if c.buf = c.peer.AppendPacket(c.buf[:0], budget); len(c.buf) == 0 {
+	budget := cmp.Or(c.opts.Budget, math.MaxInt)
+	for {
+		c.buf = c.peer.AppendPacket(c.buf[:0], budget)
+		if len(c.buf) == 0 {
 			break
 		}
-		if c.down.Send(c.now, c.buf); c.opts.Packet != nil && !c.ended {
+		budget -= len(c.buf)
+		c.down.Send(c.now, c.buf)
+		if c.opts.Packet != nil && !c.ended {
 			c.opts.Packet(c.now, c.buf)
 		}
 	}
-	stats, counts := c.peer.Stats(), &c.block
-	if packets := stats.Packets - c.counted.Packets; !c.ended {
-		counts.Packets += packets
-		counts.Messages += stats.Updates - c.counted.Updates
-		counts.Payload += stats.Payload - c.counted.Payload
-		counts.Wire += stats.Bytes - c.counted.Bytes + packets*PacketOverhead
+	if !c.ended {
+		c.countSent()
+	}
+}
+
+// countSent counts what the peer has written since the last call.
+func (c *client) countSent() {
+	stats := c.peer.Stats()
+	packets := stats.Packets - c.counted.Packets
+	wireBytes := stats.Bytes - c.counted.Bytes + packets*PacketOverhead
+	c.block.Packets += packets
+	c.block.Messages += stats.Updates - c.counted.Updates
+	c.block.Payload += stats.Payload - c.counted.Payload
+	c.block.Wire += wireBytes
+	if minute := int(c.played / 60); minute < mostMinutes {
+		c.summary.WireByMinute = addAt(c.summary.WireByMinute, minute, wireBytes)
 	}
 	c.counted = stats
 }
@@ -94,12 +113,13 @@ func (c *client) runUntil(now time.Duration) error {
 			return err
 		}
 		c.frame = frame + time.Millisecond
-		if c.buf = c.receiver.AppendAck(c.buf[:0], c.clock(frame)); len(c.buf) > 0 && !c.opts.Reliable {
+		c.buf = c.receiver.AppendAck(c.buf[:0], c.clock(frame))
+		if len(c.buf) > 0 && !c.opts.Reliable {
 			c.up.Send(frame, c.buf)
 			c.block.Ack += int64(len(c.buf)) + PacketOverhead
 		}
 		c.owesAck = false
-		c.draw(frame)
+		c.kind.draw(c, frame)
 	}
 	for {
 		ack, arrived, ok := c.up.Receive(now)
@@ -114,7 +134,8 @@ func (c *client) runUntil(now time.Duration) error {
 
 // nextFrame returns the next frame on which the client has something to do.
 func (c *client) nextFrame() time.Duration {
-	if c.owesAck || c.awaited.Len() > 0 || c.opts.Speed > 0 && c.frame < c.observed+c.linger {
+	drawing := c.opts.Speed > 0 && c.frame < c.observed+c.kind.linger()
+	if drawing || c.owesAck || c.awaited.Len() > 0 {
 		return frameAt(c.frame)
 	}
 	if arrival, ok := c.down.Next(); ok {
@@ -132,6 +153,10 @@ func (c *client) receive(now time.Duration) error {
 		if err := c.receiver.Apply(c.clock(arrived), packet); err != nil {
 			return fmt.Errorf("the receiver refused a packet: %w", err)
 		}
-		c.owesAck, c.frame = true, max(c.frame, arrived)
+		if c.opts.Received != nil {
+			c.opts.Received(arrived, packet)
+		}
+		c.owesAck = true
+		c.frame = max(c.frame, arrived)
 	}
 }

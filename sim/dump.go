@@ -28,7 +28,8 @@ func (p *Plan) Dump(ctx context.Context, source trace.Source, w io.Writer) error
 		return err
 	}
 	// The writer keeps its first error, which Error reports below.
-	out, replay := csv.NewWriter(w), NewReplay(tr)
+	out := csv.NewWriter(w)
+	replay := NewReplay(tr)
 	columns := p.dumpColumns()
 	header := []string{"predictor", "time", "id", "x", "y", "z", "sent"}
 	for _, name := range columns {
@@ -53,7 +54,8 @@ func dumpRow(name string, tr *trace.Trace, s Shown) []string {
 	t := track.Samples[s.Ref.Index].T
 	if perSecond := cmp.Or(tr.PerSecond, 1); perSecond != 1 {
 		// Undo the rounding of the division that made seconds.
-		if t *= perSecond; math.Abs(t-math.Round(t)) <= 1e-15*math.Abs(t) {
+		t *= perSecond
+		if math.Abs(t-math.Round(t)) <= 1e-15*math.Abs(t) {
 			t = math.Round(t)
 		} else {
 			t = trace.Significant(t, 15)
@@ -133,7 +135,8 @@ func (p *Plan) WritePackets(ctx context.Context, source trace.Source, w io.Write
 		return err
 	}
 	// The writer keeps its first error, which Flush reports.
-	out, opts := bufio.NewWriter(w), p.Options(p.Models[0], p.Thresholds[0], p.latencies()[0])
+	out := bufio.NewWriter(w)
+	opts := p.Options(p.Models[0], p.Thresholds[0], p.latencies()[0])
 	opts.Packet = func(now time.Duration, packet []byte) { fmt.Fprintf(out, "%d %x\n", now.Microseconds(), packet) }
 	_, err = NewReplay(tr).Run(ctx, opts)
 	return cmp.Or(err, out.Flush())

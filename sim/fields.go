@@ -53,8 +53,8 @@ func alike(classes []predictor.Class) bool {
 	return !slices.ContainsFunc(classes, func(c predictor.Class) bool { return !slices.Equal(c.Fields, classes[0].Fields) })
 }
 
-// An observer adds a trace's classes and further columns to observations.
-type observer struct {
+// A fieldReader adds a trace's classes and further columns to observations.
+type fieldReader struct {
 	tr      *trace.Trace
 	classOf []int // by track
 	columns []classColumns
@@ -66,15 +66,15 @@ type classColumns struct {
 	hasPos bool
 }
 
-func newObserver(tr *trace.Trace, classes []predictor.Class) (*observer, error) {
-	o := &observer{tr: tr, classOf: make([]int, len(tr.Tracks)), columns: make([]classColumns, len(classes))}
+func newFieldReader(tr *trace.Trace, classes []predictor.Class) (*fieldReader, error) {
+	r := &fieldReader{tr: tr, classOf: make([]int, len(tr.Tracks)), columns: make([]classColumns, len(classes))}
 	for k, track := range tr.Tracks {
 		class := slices.IndexFunc(classes, func(c predictor.Class) bool { return c.Name == track.Class })
 		if class < 0 && !alike(classes) {
 			return nil, fmt.Errorf("no fields are declared for its class %q", track.Class)
 		}
-		o.classOf[k] = max(class, 0)
-		if track.Vel == nil && field.Has(classes[o.classOf[k]].Fields, field.VelName) {
+		r.classOf[k] = max(class, 0)
+		if track.Vel == nil && field.Has(classes[r.classOf[k]].Fields, field.VelName) {
 			return nil, errors.New("it has no velocities for the field vel")
 		}
 	}
@@ -87,23 +87,30 @@ func newObserver(tr *trace.Trace, classes []predictor.Class) (*observer, error) 
 		return place
 	}
 	for class, c := range classes {
-		o.columns[class] = classColumns{field.Locate(c.Fields, find), hasPos(c)}
+		r.columns[class] = classColumns{field.Locate(c.Fields, find), hasPos(c)}
 	}
-	return o, missing
+	return r, missing
 }
 
-func (o *observer) complete(obs *predictor.Observation, ref trace.Ref) {
-	obs.Class = o.classOf[ref.Track]
-	columns, row := &o.columns[obs.Class], o.tr.Tracks[ref.Track].Values[int(ref.Index)*len(o.tr.Columns):]
-	if q := columns.Rotation; q != nil {
-		r := &obs.Rotation
-		if r.X, r.Y, r.Z, r.W = row[q[0]], row[q[1]], row[q[2]], row[q[3]]; r.X == 0 && r.Y == 0 && r.Z == 0 && r.W == 0 {
-			r.W = 1 // its cells have been empty so far
+func (r *fieldReader) complete(obs *predictor.Observation, ref trace.Ref) {
+	obs.Class = r.classOf[ref.Track]
+	columns := &r.columns[obs.Class]
+	row := r.tr.Tracks[ref.Track].Values[int(ref.Index)*len(r.tr.Columns):]
+	if places := columns.Rotation; places != nil {
+		q := &obs.Rotation
+		q.X, q.Y, q.Z, q.W = row[places[0]], row[places[1]], row[places[2]], row[places[3]]
+		if q.X == 0 && q.Y == 0 && q.Z == 0 && q.W == 0 {
+			q.W = 1 // its cells have been empty so far
 		}
 	}
-	first := len(o.values)
+	first := len(r.values)
 	for _, place := range columns.Values {
-		o.values = append(o.values, row[place])
+		r.values = append(r.values, row[place])
 	}
-	obs.Values = o.values[first:]
+	obs.Values = r.values[first:]
 }
+
+// reset reuses the memory of the observations completed so far.
+func (r *fieldReader) reset() { r.values = r.values[:0] }
+
+func (r *fieldReader) hasPos(class int) bool { return r.columns[class].hasPos }

@@ -54,6 +54,8 @@ type Options struct {
 	Speed float64
 	// Packet, if set, is called with each packet that the sender makes.
 	Packet func(now time.Duration, packet []byte)
+	// Received, if set, is called with each packet that reaches a receiver, and when it did on the sender's clock.
+	Received func(now time.Duration, packet []byte)
 	// Visit, if set, is called for each sample and receiver, in order of time.
 	Visit func(Shown)
 

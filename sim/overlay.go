@@ -42,21 +42,28 @@ type overlay struct {
 }
 
 func (o *overlay) add(tr *trace.Trace) error {
-	w, cadence := o.world, tr.Cadence()
-	if o.files, o.samples = o.files+1, o.samples+tr.Samples(); o.samples > maxOverlaySamples {
+	w := o.world
+	o.files++
+	o.samples += tr.Samples()
+	if o.samples > maxOverlaySamples {
 		return fmt.Errorf("%s: an overlay holds at most %d samples: name fewer traces", w.Name, maxOverlaySamples)
 	}
-	if o.tick = cmp.Or(o.tick, cadence.Tick); cadence.Regular && math.Abs(cadence.Tick/o.tick-1) > 0.05 && tr.Samples() > 100 {
+	cadence := tr.Cadence()
+	o.tick = cmp.Or(o.tick, cadence.Tick)
+	if cadence.Regular && math.Abs(cadence.Tick/o.tick-1) > 0.05 && tr.Samples() > 100 {
 		return fmt.Errorf("%s: its tick of %g s is not the %g s of the traces before it, so they cannot share a world", tr.Name, cadence.Tick, o.tick)
 	}
 	tick := cmp.Or(o.tick, 1)
-	w.HasZ, w.HasFacing, w.Synthetic = w.HasZ || tr.HasZ, w.HasFacing || tr.HasFacing, w.Synthetic || tr.Synthetic
+	w.HasZ = w.HasZ || tr.HasZ
+	w.HasFacing = w.HasFacing || tr.HasFacing
+	w.Synthetic = w.Synthetic || tr.Synthetic
 	if len(tr.Tracks) > 0 {
 		w.Columns = tr.Columns
 	}
 	for _, track := range tr.Tracks {
 		// Times are counted in ticks, so that steady traces keep in step.
-		samples, at := slices.Clone(track.Samples), o.free[0]
+		samples := slices.Clone(track.Samples)
+		at := o.free[0]
 		for i := range samples {
 			if i > 0 {
 				ticks := (track.Samples[i].T - track.Samples[i-1].T) / tick
@@ -67,8 +74,10 @@ func (o *overlay) add(tr *trace.Trace) error {
 			}
 			samples[i].T = at * tick
 		}
-		track.ID, track.Samples = fmt.Sprint(o.files, "/", track.ID), samples
-		w.Tracks, o.free[0] = append(w.Tracks, track), math.Ceil(at)+1
+		track.ID = fmt.Sprint(o.files, "/", track.ID)
+		track.Samples = samples
+		w.Tracks = append(w.Tracks, track)
+		o.free[0] = math.Ceil(at) + 1
 		heap.Fix(&o.free, 0)
 	}
 	return nil

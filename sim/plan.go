@@ -28,6 +28,8 @@ type Plan struct {
 	Network Network
 	// Speed is as in [Options], for the models that are asked for.
 	Speed float64
+	// SkipEqualError leaves out the figures at equal error, which take four more replays of dead reckoning.
+	SkipEqualError bool
 }
 
 // A setting is one replay of a plan.
@@ -43,9 +45,9 @@ var (
 	delta         = &predictor.Model{Name: "delta", Params: &snapshot.Params{}}
 )
 
-// errorLadder holds the multiples of a threshold at which dead reckoning is also
+// equalErrorMultiples holds the multiples of a threshold at which dead reckoning is also
 // replayed, to find its traffic at another predictor's mean error.
-var errorLadder = []float64{0.6, 1, 1.4, 2, 3}
+var equalErrorMultiples = []float64{0.6, 1, 1.4, 2, 3}
 
 func (p *Plan) latencies() []time.Duration {
 	if len(p.Latencies) == 0 {
@@ -64,10 +66,11 @@ func canonical(m *predictor.Model) *predictor.Model {
 	return m
 }
 
-func (p *Plan) ladder() []float64 {
+// referenceMultiples returns the multiples of each threshold at which dead reckoning is replayed.
+func (p *Plan) referenceMultiples() []float64 {
 	other := func(m *predictor.Model) bool { return canonical(m) != deadReckoning && !m.Snapshots() }
-	if p.Config.Rate == 0 && slices.ContainsFunc(p.Models, other) {
-		return errorLadder
+	if !p.SkipEqualError && p.Config.Rate == 0 && slices.ContainsFunc(p.Models, other) {
+		return equalErrorMultiples
 	}
 	return []float64{1}
 }
@@ -86,8 +89,8 @@ func (p *Plan) settings() []setting {
 				add(setting{canonical(m), threshold, latency})
 			}
 			add(setting{delta, p.Thresholds[0], latency})
-			for _, rung := range p.ladder() {
-				add(setting{deadReckoning, rung * threshold, latency})
+			for _, multiple := range p.referenceMultiples() {
+				add(setting{deadReckoning, multiple * threshold, latency})
 			}
 		}
 	}
@@ -97,10 +100,15 @@ func (p *Plan) settings() []setting {
 // Options returns the options of the plan's replay of one model.
 func (p *Plan) Options(m *predictor.Model, threshold float64, latency time.Duration) Options {
 	opts := Options{Config: p.Config, Network: p.Network}
+	opts.Link.Latency = latency
 	cfg := &opts.Config
-	cfg.Model, cfg.Threshold, cfg.Classes, opts.Link.Latency = m, threshold, nil, latency
+	cfg.Model = m
+	cfg.Threshold = threshold
+	cfg.Classes = nil
 	if m.Snapshots() {
-		cfg.Classes, cfg.Lookahead, cfg.AngleThreshold = p.classes(), 0, 0
+		cfg.Classes = p.classes()
+		cfg.Lookahead = 0
+		cfg.AngleThreshold = 0
 	}
 	if p.unfit(m) {
 		cfg.Model = delta
@@ -162,7 +170,8 @@ type Tally struct {
 // Merge adds the tally of later traces under the same plan.
 func (t *Tally) Merge(u Tally) {
 	t.OffTick += u.OffTick
-	t.Synthetic, t.StaleVel = t.Synthetic || u.Synthetic, t.StaleVel+u.StaleVel
+	t.StaleVel += u.StaleVel
+	t.Synthetic = t.Synthetic || u.Synthetic
 	for i, s := range u.Summaries {
 		if i == len(t.Summaries) {
 			t.Summaries = append(t.Summaries, &Summary{})
@@ -173,7 +182,8 @@ func (t *Tally) Merge(u Tally) {
 
 // Trace runs every replay of the plan on one trace, on all cores.
 func (p *Plan) Trace(ctx context.Context, tr *trace.Trace) (Tally, error) {
-	replay, tally := NewReplay(tr), Tally{Synthetic: tr.Synthetic}
+	replay := NewReplay(tr)
+	tally := Tally{Synthetic: tr.Synthetic}
 	if !replay.SharesTicks() {
 		tally.OffTick = 1
 	}

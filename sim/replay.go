@@ -17,7 +17,8 @@ type Replay struct {
 	tr          *trace.Trace
 	line        trace.Timeline
 	start, end  float64
-	played      float64 // seconds between frames, gaps aside
+	sampled     float64 // seconds between frames, gaps aside
+	longestGap  float64 // the most seconds between two samples for which an avatar stays
 	cadence     trace.Cadence
 	fingerprint uint64
 }
@@ -26,9 +27,11 @@ type Replay struct {
 func NewReplay(tr *trace.Trace) *Replay {
 	start, end := tr.Span()
 	r := &Replay{tr: tr, line: tr.Timeline(), start: start, end: end, cadence: tr.Cadence(), fingerprint: tr.Fingerprint()}
+	r.longestGap = max(absence.Seconds(), 4*r.cadence.Tick)
 	last := start
 	for t := range r.line.All() {
-		r.played, last = r.played+min(t-last, r.cadence.Gap), t
+		r.sampled += min(t-last, r.cadence.Gap)
+		last = t
 	}
 	return r
 }
@@ -66,20 +69,22 @@ func (r *Replay) run(ctx context.Context, opts Options) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	cfg := &opts.Config
-	n := &run{
-		ctx: ctx, opts: opts, sender: sender, tracks: make([]trackState, len(r.tr.Tracks)),
-		snapshots: len(cfg.Classes) > 0, lookahead: cfg.Settings().Lookahead, teleport: cmp.Or(cfg.TeleportSpeed, 10*opts.Speed),
-	}
-	if n.feed, err = r.newFeed(n, *cfg, opts.Link.Latency+opts.Link.Jitter); err != nil {
+	cfg := opts.Config
+	kind, err := r.newReplication(cfg, opts.Link.Latency+opts.Link.Jitter)
+	if err != nil {
 		return nil, err
 	}
+	n := &run{
+		ctx: ctx, opts: opts, sender: sender, tracks: make([]trackState, len(r.tr.Tracks)),
+		teleport: cmp.Or(cfg.TeleportSpeed, 10*opts.Speed),
+	}
+	n.feed = feed{Replay: r, game: n, kind: kind}
 	if cfg.InterestRadius == 0 {
 		if _, err := n.join(); err != nil {
 			return nil, err
 		}
 	}
-	if err := replay.Play(ctx, r.line, n.lookahead.Seconds(), n); err != nil {
+	if err := replay.Play(ctx, r.line, cfg.Settings().Lookahead.Seconds(), n); err != nil {
 		return nil, err
 	}
 	if err := n.drain(); err != nil {

@@ -16,6 +16,9 @@ import (
 // ErrNothingShown is the error of a simulation with nothing to score.
 var ErrNothingShown = errors.New("no receiver had a sample to show")
 
+// ErrNothingArrived is the error of a simulation whose link is too slow or lossy for its traces.
+var ErrNothingArrived = errors.New("no update arrived in time to be scored")
+
 // A Report is the outcome of a [Plan].
 type Report struct {
 	Results []Result `json:"results"`
@@ -35,6 +38,8 @@ type Report struct {
 	Budget         int     `json:"budget,omitempty"`
 	Reliable       bool    `json:"reliable,omitempty"`
 	Overlay        int     `json:"overlay,omitempty"`
+	// AvatarsInView is how many a receiver should show at a time, on average.
+	AvatarsInView float64 `json:"avatars_in_view"`
 	// Fields is what snapshots carry, and what the results are over delta's with.
 	Fields string `json:"fields"`
 	// OffTick counts the traces whose avatars are sampled at different times. A snapshot then holds each one's last sample, which adds error.
@@ -75,8 +80,11 @@ type Result struct {
 	PayloadKbps float64 `json:"payload_kbps"`
 	WireKbps    float64 `json:"wire_kbps"`
 
-	// BitsPerAvatarSecond is of payload.
-	BitsPerAvatarSecond float64 `json:"bits_per_avatar_second"`
+	// BitsPerAvatarSecond is of payload, and WireBitsPerAvatarSecond of whole packets.
+	BitsPerAvatarSecond     float64 `json:"bits_per_avatar_second"`
+	WireBitsPerAvatarSecond float64 `json:"wire_bits_per_avatar_second"`
+	// WireByMinute is, for snapshots, the wire bytes in each of the first 30 minutes of a world, summed over the worlds.
+	WireByMinute []int64 `json:"wire_bytes_by_minute,omitempty"`
 
 	ViewDelayMS   float64 `json:"view_delay_ms"`
 	PopsPerMinute float64 `json:"pops_per_minute"` // for each avatar
@@ -97,6 +105,16 @@ type Result struct {
 	AtEqualError float64 `json:"messages_over_dr_at_equal_error,omitempty"`
 	// PayloadAtEqualError is the same for payload bytes.
 	PayloadAtEqualError float64 `json:"payload_over_dr_at_equal_error,omitempty"`
+}
+
+// Result returns the first result of a predictor, or the zero Result if it has none.
+func (r *Report) Result(name string) Result {
+	for _, result := range r.Results {
+		if result.Predictor == name {
+			return result
+		}
+	}
+	return Result{}
 }
 
 // A Fallback says how often a model did worse than dead reckoning, and at what scale.
@@ -128,8 +146,9 @@ func (p *Plan) Report(t Tally) (*Report, error) {
 	}
 	summaries := make(map[setting]*Summary, len(settings))
 	for i, s := range settings {
-		if summaries[s] = t.Summaries[i]; summaries[s].Unseen == summaries[s].Samples {
-			return nil, fmt.Errorf("no update arrived in time to be scored, at a latency of %v and a loss of %g%%", s.latency, 100*p.Network.Link.Loss)
+		summaries[s] = t.Summaries[i]
+		if summaries[s].Unseen == summaries[s].Samples {
+			return nil, fmt.Errorf("%w, at a latency of %v and a loss of %g%%", ErrNothingArrived, s.latency, 100*p.Network.Link.Loss)
 		}
 	}
 	report := &Report{
@@ -140,23 +159,26 @@ func (p *Plan) Report(t Tally) (*Report, error) {
 		SmoothingMS: milliseconds(p.Network.Smoothing), Budget: p.Network.Budget,
 		Reliable: p.Network.Reliable, Fields: Describe(p.classes()), NoPosition: !slices.ContainsFunc(p.classes(), hasPos),
 	}
+	if first := t.Summaries[0]; first.Seconds > 0 {
+		report.AvatarsInView = first.AvatarSeconds / first.Seconds
+	}
 	for _, threshold := range p.Thresholds {
 		for _, latency := range p.latencies() {
-			var ladder []*Summary
-			for _, rung := range p.ladder() {
-				ladder = append(ladder, summaries[setting{deadReckoning, rung * threshold, latency}])
+			var references []*Summary
+			for _, multiple := range p.referenceMultiples() {
+				references = append(references, summaries[setting{deadReckoning, multiple * threshold, latency}])
 			}
 			for _, m := range p.Models {
 				s := summaries[setting{canonical(m), threshold, latency}]
 				r := newResult(m, s, threshold, latency, p.Network.Seed)
 				r.OverDR = ratios(s, summaries[setting{deadReckoning, threshold, latency}], p.Network.Seed)
 				r.OverDelta = ratios(s, summaries[setting{delta, p.Thresholds[0], latency}], p.Network.Seed)
-				r.Snapshots, r.Unfit = m.Snapshots(), p.unfit(m)
+				r.Unfit = p.unfit(m)
 				if t := m.Training; t != nil && r.Snapshots && !r.Unfit {
 					r.OtherSettings = t.Rate != p.Config.Rate || Describe(t.Classes) != report.Fields
 				}
-				r.AtEqualError = atEqualError(s, ladder, messages)
-				r.PayloadAtEqualError = atEqualError(s, ladder, payload)
+				r.AtEqualError = atEqualError(s, references, messages)
+				r.PayloadAtEqualError = atEqualError(s, references, payload)
 				report.Results = append(report.Results, r)
 			}
 		}
@@ -168,7 +190,7 @@ func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Mi
 
 func newResult(m *predictor.Model, s *Summary, threshold float64, latency time.Duration, seed uint64) Result {
 	r := Result{
-		Predictor: m.Name, Threshold: threshold, LatencyMS: milliseconds(latency), Untuned: m.Untuned(),
+		Predictor: m.Name, Threshold: threshold, LatencyMS: milliseconds(latency), Untuned: m.Untuned(), Snapshots: m.Snapshots(),
 		Samples: s.Samples, Unseen: s.Unseen, Messages: s.Messages, Packets: s.Packets,
 		PayloadBytes: s.Payload, WireBytes: s.Wire, AckBytes: s.Ack,
 		MeanError: s.MeanError(), MaxError: s.MaxError, P99Error: min(s.Errors.Quantile(0.99)*threshold, s.MaxError),
@@ -182,16 +204,21 @@ func newResult(m *predictor.Model, s *Summary, threshold float64, latency time.D
 	}
 	if s.AvatarSeconds > 0 {
 		r.BitsPerAvatarSecond = 8 * float64(s.Payload) / s.AvatarSeconds
+		r.WireBitsPerAvatarSecond = 8 * float64(s.Wire) / s.AvatarSeconds
 	}
 	if frames := float64(s.Frames); frames > 0 {
-		r.ViewDelayMS, r.Stalled = max(1000*s.ViewDelay/frames, 0), float64(s.StalledFrames)/frames
+		r.ViewDelayMS = max(1000*s.ViewDelay/frames, 0)
+		r.Stalled = float64(s.StalledFrames) / frames
 		r.PopsPerMinute = float64(s.Pops) / float64(s.AvatarFrames) * 60 * frameRate
 	}
-	if m.Training != nil && !m.Snapshots() {
+	if m.Snapshots() {
+		r.WireByMinute = s.WireByMinute
+	} else if m.Training != nil {
 		r.TrainedAt = m.Training.Threshold
 	}
 	if s.Seconds > 0 {
-		r.PayloadKbps, r.WireKbps = float64(s.Payload)*8/1000/s.Seconds, float64(s.Wire)*8/1000/s.Seconds
+		r.PayloadKbps = float64(s.Payload) * 8 / 1000 / s.Seconds
+		r.WireKbps = float64(s.Wire) * 8 / 1000 / s.Seconds
 	}
 	return r
 }
@@ -213,12 +240,12 @@ func ratios(s, reference *Summary, seed uint64) Ratios {
 	}
 }
 
-// atEqualError interpolates dead reckoning's traffic between the two rungs
+// atEqualError interpolates dead reckoning's traffic between the two references
 // whose mean errors lie either side of s's, on logarithmic axes.
-func atEqualError(s *Summary, ladder []*Summary, traffic func(*Counts) float64) float64 {
+func atEqualError(s *Summary, references []*Summary, traffic func(*Counts) float64) float64 {
 	want := s.MeanError()
-	for i := 1; i < len(ladder); i++ {
-		tight, loose := ladder[i-1], ladder[i]
+	for i := 1; i < len(references); i++ {
+		tight, loose := references[i-1], references[i]
 		low, high := tight.MeanError(), loose.MeanError()
 		if low > 0 && low < high && low <= want && want <= high {
 			share := math.Log(want/low) / math.Log(high/low)

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/predictor"
-	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/trace/replay"
 )
@@ -16,15 +15,13 @@ import (
 // run is the state of one replay. It stands between the feed and the sender, to run the network.
 type run struct {
 	feed
-	ctx       context.Context // a tick of a large crowd is too long to wait out
-	opts      Options
-	snapshots bool
-	lookahead time.Duration
-	teleport  float64 // a speed; 0 if unknown
-	sender    *predictor.Sender
-	clients   []*client
-	tracks    []trackState
-	joins     uint64
+	ctx      context.Context // a tick of a large crowd is too long to wait out
+	opts     Options
+	teleport float64 // a speed; 0 if unknown
+	sender   *predictor.Sender
+	clients  []*client
+	tracks   []trackState
+	joins    uint64
 
 	now   time.Duration
 	ended bool // the trace has, and the clients are drawing the last of it
@@ -32,10 +29,11 @@ type run struct {
 	summary   Summary
 	block     Counts
 	blockEnd  time.Duration
-	blockOpen bool // a frame has been scored since
+	blockOpen bool          // a frame has been scored since the last block ended
+	scored    time.Duration // the time of the last frame that was scored
+	played    float64       // seconds up to it, with long gaps cut short
 
-	buf    []byte
-	entity wire.Entity
+	buf []byte
 }
 
 type trackState struct {
@@ -45,13 +43,10 @@ type trackState struct {
 	sent   bool
 }
 
-// Present implements [replay.Player]. It scores a frame a look-ahead after its
-// time, with a tick of its own if no sample falls there.
+// Present implements [replay.Player]. It scores a frame.
 func (n *run) Present(f replay.Frame) error {
-	if due := trace.Duration(f.T) + n.lookahead; due > n.now+time.Microsecond && !n.snapshots {
-		if err := n.Tick(due, nil); err != nil {
-			return err
-		}
+	if err := n.kind.catchUp(n, trace.Duration(f.T)); err != nil {
+		return err
 	}
 	n.score(f)
 	return nil
@@ -68,10 +63,33 @@ func (n *run) Remove(id uint64) {
 }
 
 func (n *run) join() (*client, error) {
+	const goldenRatio = 0x9e3779b97f4a7c15 // spreads near seeds far apart
 	n.joins++
-	c, err := n.newClient(n.opts.Seed*0x9e3779b97f4a7c15 + n.fingerprint + n.joins)
+	c, err := n.newClient(n.opts.Seed*goldenRatio + n.fingerprint + n.joins)
+	if err != nil {
+		return nil, err
+	}
 	n.clients = append(n.clients, c)
-	return c, err
+	return c, nil
+}
+
+// joinAvatars gives each avatar that lacks one a client that follows it.
+func (n *run) joinAvatars(batch []predictor.Observation) error {
+	for i := range batch {
+		id := batch[i].ID
+		if n.tracks[id].client != nil {
+			continue
+		}
+		c, err := n.join()
+		if err != nil {
+			return err
+		}
+		n.tracks[id].client = c
+		if err := c.peer.Follow(id); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Tick implements [Game]. It runs the network and the clients up to now, and then the sender's tick.
@@ -81,19 +99,11 @@ func (n *run) Tick(now time.Duration, batch []predictor.Observation) error {
 			return err
 		}
 	}
-	since := min(now-n.now, absence).Seconds()
 	n.now = now
-	for i := 0; i < len(batch) && n.opts.Config.InterestRadius > 0; i++ {
-		if state := &n.tracks[batch[i].ID]; state.client == nil {
-			var err error
-			if state.client, err = n.join(); err != nil {
-				return err
-			}
-			_ = state.client.peer.Follow(batch[i].ID) // fails only without a radius
+	if n.opts.Config.InterestRadius > 0 {
+		if err := n.joinAvatars(batch); err != nil {
+			return err
 		}
-	}
-	if !n.ended {
-		n.block.Seconds += since * float64(len(n.clients))
 	}
 	if err := n.sender.Tick(now, batch); err != nil {
 		return fmt.Errorf("at %g s: %w", n.start+now.Seconds(), err)
@@ -114,10 +124,8 @@ func (n *run) Tick(now time.Duration, batch []predictor.Observation) error {
 
 // drain ticks on, without counting, until the view time has reached the last samples.
 func (n *run) drain() error {
-	if len(n.batch) > 0 {
-		if err := n.runTick(n.next); err != nil {
-			return err
-		}
+	if err := n.kind.flush(&n.feed); err != nil {
+		return err
 	}
 	n.ended = true
 	for _, c := range n.clients {
@@ -127,7 +135,7 @@ func (n *run) drain() error {
 	}
 	waits := func(c *client) bool { return c.awaited.Len() > 0 }
 	for slices.ContainsFunc(n.clients, waits) {
-		if err := n.Tick(n.now+n.tick, nil); err != nil {
+		if err := n.Tick(n.now+n.opts.Config.Tick, nil); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -169,5 +170,37 @@ func TestALargeCrowdStopsWithinATickOfBeingCancelled(t *testing.T) {
 	})
 	if cancel(); !errors.Is(err, context.Canceled) || packets > 2 {
 		t.Errorf("got error %v after %d packets", err, packets)
+	}
+}
+
+// withGap returns ten minutes of play, of which the third and fourth have no samples.
+func withGap() *trace.Trace {
+	tr := play.Random(1, 4, 6001)
+	for k := range tr.Tracks {
+		tr.Tracks[k].Samples = slices.DeleteFunc(tr.Tracks[k].Samples, func(s trace.Sample) bool { return s.T > 120.05 && s.T < 239.95 })
+	}
+	return tr
+}
+
+func TestRatesShareOneClockAcrossAGap(t *testing.T) {
+	for _, radius := range []float64{0, 1e6} {
+		plan := sim.Plan{Models: baselines(t, "dr", "delta"), Config: predictor.Config{InterestRadius: radius}}
+		results := result(t, plan, withGap())
+		dr, delta := results[0], results[1]
+		if rates, bytes := dr.WireKbps/delta.WireKbps, dr.OverDelta.Wire.Value; math.Abs(rates/bytes-1) > 1e-9 {
+			t.Errorf("at a radius of %g, the ratio of rates is %g and that of bytes %g", radius, rates, bytes)
+		}
+	}
+}
+
+func TestMinutesOfPlayAddUpToTheWireBytes(t *testing.T) {
+	delta := result(t, sim.Plan{Models: baselines(t, "delta")}, withGap())[0]
+	var sum int64
+	for _, bytes := range delta.WireByMinute {
+		sum += bytes
+	}
+	// The gap counts as five seconds, which start a ninth minute.
+	if len(delta.WireByMinute) != 9 || sum != delta.WireBytes {
+		t.Errorf("the minutes are %v, and the wire bytes %d", delta.WireByMinute, delta.WireBytes)
 	}
 }

@@ -1,6 +1,9 @@
 package sim
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // PacketOverhead is the bytes of IPv4 and UDP header on each packet and ack.
 const PacketOverhead = 28
@@ -60,6 +63,8 @@ type Summary struct {
 	Counts
 	MaxError float64   `json:"max_error"`
 	Errors   Histogram `json:"errors"` // in thresholds
+	// WireByMinute is the wire bytes of each minute of play, counted from the start of each trace.
+	WireByMinute []int64 `json:"wire_bytes_by_minute"`
 
 	// Updates counts those that senders made, and Fallbacks those that dead reckoning made for a model.
 	Updates   int64 `json:"updates"`
@@ -73,16 +78,23 @@ type Summary struct {
 	Blocks []Counts `json:"blocks,omitempty"`
 }
 
+// mostMinutes is how many minutes of a trace are counted one by one.
+const mostMinutes = 30
+
 // enoughFiles is the number of files that make better clusters than blocks do.
 const enoughFiles = 8
 
 // Merge adds the summary of later traces.
 func (s *Summary) Merge(t *Summary) {
 	s.Add(&t.Counts)
-	s.Updates, s.Fallbacks, s.FallbackSpeed = s.Updates+t.Updates, s.Fallbacks+t.Fallbacks, s.FallbackSpeed+t.FallbackSpeed
+	s.Updates += t.Updates
+	s.Fallbacks += t.Fallbacks
+	s.FallbackSpeed += t.FallbackSpeed
 	s.MaxError = max(s.MaxError, t.MaxError)
-	s.Errors.merge(t.Errors)
-	s.Files, s.Blocks = append(s.Files, t.Files...), append(s.Blocks, t.Blocks...)
+	s.Errors = addAll(s.Errors, t.Errors)
+	s.WireByMinute = addAll(s.WireByMinute, t.WireByMinute)
+	s.Files = append(s.Files, t.Files...)
+	s.Blocks = append(s.Blocks, t.Blocks...)
 	if len(s.Files) >= enoughFiles {
 		s.Blocks = nil
 	}
@@ -112,21 +124,23 @@ const (
 
 func (h *Histogram) add(v float64) {
 	bin := min(max(int(math.Float64bits(v)>>binShift)-firstBin+1, 0), bins)
-	h.reach(bin + 1)
-	(*h)[bin]++
+	*h = addAt(*h, bin, 1)
 }
 
-func (h *Histogram) reach(n int) {
-	if n > len(*h) {
-		*h = append(*h, make([]int64, n-len(*h))...)
+// addAt adds n to one of some counts, and extends them to reach it.
+func addAt(counts []int64, i int, n int64) []int64 {
+	if i >= len(counts) {
+		counts = append(counts, make([]int64, i+1-len(counts))...)
 	}
+	counts[i] += n
+	return counts
 }
 
-func (h *Histogram) merge(g Histogram) {
-	h.reach(len(g))
-	for bin, n := range g {
-		(*h)[bin] += n
+func addAll(counts, more []int64) []int64 {
+	for i, n := range slices.Backward(more) {
+		counts = addAt(counts, i, n)
 	}
+	return counts
 }
 
 // Quantile returns the top of the bin that holds quantile q, or 0 if there are no values.
@@ -136,7 +150,8 @@ func (h Histogram) Quantile(q float64) float64 {
 		total += n
 	}
 	for bin, n := range h {
-		if below += n; n > 0 && float64(below) >= q*float64(total) {
+		below += n
+		if n > 0 && float64(below) >= q*float64(total) {
 			return math.Float64frombits(uint64(bin+firstBin) << binShift)
 		}
 	}

@@ -37,7 +37,8 @@ func New(cfg Config, seed uint64) *Link {
 	cfg.Stalls = slices.Clone(cfg.Stalls)
 	slices.SortFunc(cfg.Stalls, func(a, b Stall) int { return cmp.Compare(a.Start, b.Start) })
 	if cfg.Reliable {
-		cfg.Ordered, cfg.Duplicate = true, 0
+		cfg.Ordered = true
+		cfg.Duplicate = 0
 	}
 	l := &Link{cfg: cfg, lossChance: cfg.Loss}
 	l.rng.Seed(seed, seed)
@@ -50,7 +51,8 @@ func New(cfg Config, seed uint64) *Link {
 func (l *Link) Send(now time.Duration, packet []byte) {
 	const mostTries, leastWait = 16, 20 * time.Millisecond
 	for try := 0; try < mostTries && l.happens(l.lossChance); try++ {
-		if l.lossChance = l.afterLoss; !l.cfg.Reliable {
+		l.lossChance = l.afterLoss
+		if !l.cfg.Reliable {
 			return
 		}
 		now += max(2*l.cfg.Latency, leastWait)
@@ -111,7 +113,8 @@ func (l *Link) enqueue(arrival time.Duration, packet []byte) {
 		for i := range l.count {
 			grown[i] = *l.slot(i)
 		}
-		l.ring, l.head = grown, 0
+		l.ring = grown
+		l.head = 0
 	}
 	i := l.count
 	buffer := l.slot(i).packet

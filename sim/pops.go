@@ -1,0 +1,101 @@
+package sim
+
+import (
+	"time"
+
+	"github.com/mlreckon/mlreckon/trace"
+)
+
+// popTime is how much travel at the usual speed a drawn step may be off by, and be no pop.
+const popTime = 0.05
+
+// A drawnFrame is what one client drew at one moment.
+type drawnFrame struct {
+	at      time.Duration
+	shown   time.Duration // the sender's time that it shows
+	avatars int           // of those drawn, the ones that are in the game at that time
+	stalled bool
+}
+
+// A popDetector compares what one client draws of one avatar with the truth, from frame to frame.
+type popDetector struct {
+	sample   int       // the last at or before the time shown
+	straight bool      // the truth goes straight from there to the next
+	vel      trace.Vec // at this velocity
+
+	frame     time.Duration // the last that drew it
+	miss      trace.Vec     // from the truth to what was drawn then
+	missKnown bool
+}
+
+// countsFrames reports whether pops, stalls and the view delay are being measured.
+func (n *run) countsFrames() bool { return n.opts.Speed > 0 && !n.ended }
+
+func (n *run) countFrame(f drawnFrame) {
+	if f.avatars == 0 {
+		return
+	}
+	n.block.Frames++
+	n.block.AvatarFrames += int64(f.avatars)
+	n.block.ViewDelay += (f.at - f.shown).Seconds()
+	if f.stalled {
+		n.block.StalledFrames++
+	}
+}
+
+// countAvatar adds an avatar to a frame, and counts a pop if the step that was drawn is far from the true one.
+func (c *client) countAvatar(f *drawnFrame, id uint64, pos trace.Vec) {
+	const nextFrameWithin = 3 * time.Second / 2 / frameRate
+	samples := c.tr.Tracks[id].Samples
+	t := c.start + f.shown.Seconds()
+	d := c.detectors[id]
+	if d == nil {
+		d = &popDetector{}
+		c.moveTo(d, samples, max(trace.Search(samples, t)-1, 0))
+		c.detectors[id] = d
+	}
+	follows := d.missKnown && f.at-d.frame < nextFrameWithin
+	for d.sample+1 < len(samples) && samples[d.sample+1].T <= t {
+		c.moveTo(d, samples, d.sample+1)
+	}
+	d.frame = f.at
+	d.missKnown = d.straight
+	if d.sample+1 == len(samples) {
+		return
+	}
+	f.avatars++
+	if !d.straight {
+		return
+	}
+	from := &samples[d.sample]
+	miss := pos.Sub(from.Pos.Add(d.vel.Scale(t - from.T)))
+	if follows && c.distance(miss, d.miss) > popTime*c.opts.Speed {
+		c.block.Pops++
+	}
+	d.miss = miss
+}
+
+// moveTo puts a detector on the step that starts at a sample. The truth along it is
+// a straight line, unless it or the step before is a teleport or a gap.
+func (n *run) moveTo(d *popDetector, samples []trace.Sample, sample int) {
+	d.sample = sample
+	d.straight = false
+	if sample+1 == len(samples) {
+		return
+	}
+	from, to := &samples[sample], &samples[sample+1]
+	if n.breaks(from, to) || sample > 0 && n.breaks(&samples[sample-1], from) {
+		return
+	}
+	d.vel = to.Pos.Sub(from.Pos).Scale(1 / (to.T - from.T))
+	d.straight = true
+}
+
+// breaks reports whether a step of a track is a gap or a teleport.
+func (n *run) breaks(from, to *trace.Sample) bool {
+	seconds := to.T - from.T
+	if seconds > n.cadence.Gap {
+		return true
+	}
+	return n.teleport > 0 && n.distance(from.Pos, to.Pos) > n.teleport*max(seconds, n.cadence.Tick)
+}
