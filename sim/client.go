@@ -25,6 +25,9 @@ func frameAt(t time.Duration) time.Duration {
 	return second + oddHalf*time.Second/halves
 }
 
+// framesIn returns the number of frames nearest to a span of time.
+func framesIn(span time.Duration) int { return int(span.Seconds()*frameRate + 0.5) }
+
 // A client is one receiver, its peer at the sender, and the link between them.
 type client struct {
 	*run
@@ -105,10 +108,11 @@ func (c *client) countSent() {
 // then, in both directions. A client acknowledges on the frame after a packet arrives.
 func (c *client) runUntil(now time.Duration) error {
 	for {
-		frame := c.nextFrame()
-		if frame >= now {
+		first := c.nextFrame()
+		if first >= now {
 			break
 		}
+		frame := c.lastLinearFrame(first, now)
 		if err := c.receive(frame); err != nil {
 			return err
 		}
@@ -119,7 +123,7 @@ func (c *client) runUntil(now time.Duration) error {
 			c.block.Ack += int64(len(c.buf)) + PacketOverhead
 		}
 		c.owesAck = false
-		c.kind.draw(c, frame)
+		c.kind.draw(c, frame, 1+framesIn(frame-first))
 	}
 	for {
 		ack, arrived, ok := c.up.Receive(now)
@@ -142,6 +146,24 @@ func (c *client) nextFrame() time.Duration {
 		return frameAt(max(arrival, c.frame))
 	}
 	return math.MaxInt64
+}
+
+// lastLinearFrame returns the frame that can stand for all from first on: the last before a
+// packet arrives or the sender ticks at now. At slow ticks this saves most of the drawing.
+func (c *client) lastLinearFrame(first, now time.Duration) time.Duration {
+	const period = time.Second / frameRate
+	justTicked := first-c.now <= period // the truth may have turned
+	if justTicked || c.owesAck || !c.kind.linear(&c.opts) {
+		return first
+	}
+	change := min(now, c.observed+c.kind.linger())
+	if arrival, ok := c.down.Next(); ok {
+		change = min(change, arrival)
+	}
+	if change-first <= period {
+		return first
+	}
+	return frameAt(change - period - 1)
 }
 
 func (c *client) receive(now time.Duration) error {

@@ -12,6 +12,7 @@ const popTime = 0.05
 // A drawnFrame is what one client drew at one moment.
 type drawnFrame struct {
 	at      time.Duration
+	frames  int           // that it stands for: itself, and those skipped just before it
 	shown   time.Duration // the sender's time that it shows
 	avatars int           // of those drawn, the ones that are in the game at that time
 	stalled bool
@@ -35,17 +36,16 @@ func (n *run) countFrame(f drawnFrame) {
 	if f.avatars == 0 {
 		return
 	}
-	n.block.Frames++
-	n.block.AvatarFrames += int64(f.avatars)
-	n.block.ViewDelay += (f.at - f.shown).Seconds()
+	n.block.Frames += int64(f.frames)
+	n.block.AvatarFrames += int64(f.frames * f.avatars)
+	n.block.ViewDelay += float64(f.frames) * (f.at - f.shown).Seconds()
 	if f.stalled {
-		n.block.StalledFrames++
+		n.block.StalledFrames += int64(f.frames)
 	}
 }
 
 // countAvatar adds an avatar to a frame, and counts a pop if the step that was drawn is far from the true one.
 func (c *client) countAvatar(f *drawnFrame, id uint64, pos trace.Vec) {
-	const nextFrameWithin = 3 * time.Second / 2 / frameRate
 	samples := c.tr.Tracks[id].Samples
 	t := c.start + f.shown.Seconds()
 	d := c.detectors[id]
@@ -54,7 +54,7 @@ func (c *client) countAvatar(f *drawnFrame, id uint64, pos trace.Vec) {
 		c.moveTo(d, samples, max(trace.Search(samples, t)-1, 0))
 		c.detectors[id] = d
 	}
-	follows := d.missKnown && f.at-d.frame < nextFrameWithin
+	follows := d.missKnown && framesIn(f.at-d.frame) == f.frames
 	for d.sample+1 < len(samples) && samples[d.sample+1].T <= t {
 		c.moveTo(d, samples, d.sample+1)
 	}
@@ -69,8 +69,8 @@ func (c *client) countAvatar(f *drawnFrame, id uint64, pos trace.Vec) {
 	}
 	from := &samples[d.sample]
 	miss := pos.Sub(from.Pos.Add(d.vel.Scale(t - from.T)))
-	if follows && c.distance(miss, d.miss) > popTime*c.opts.Speed {
-		c.block.Pops++
+	if follows && c.distance(miss, d.miss) > popTime*c.opts.Speed*float64(f.frames) {
+		c.block.Pops += int64(f.frames)
 	}
 	d.miss = miss
 }

@@ -19,8 +19,10 @@ type replication interface {
 	catchUp(n *run, at time.Duration) error
 	// expect scores a sample that a client should show, now or once it shows that time.
 	expect(c *client, shown Shown)
-	// draw plays one of a client's frames.
-	draw(c *client, frame time.Duration)
+	// draw plays one of a client's frames, which stands for so many.
+	draw(c *client, frame time.Duration, frames int)
+	// linear reports whether what a client draws goes in straight lines from one packet to the next.
+	linear(opts *Options) bool
 }
 
 // newReplication chooses the kind as a sender does. Delay is the longest that a packet is on its way.

@@ -204,3 +204,21 @@ func TestMinutesOfPlayAddUpToTheWireBytes(t *testing.T) {
 		t.Errorf("the minutes are %v, and the wire bytes %d", delta.WireByMinute, delta.WireBytes)
 	}
 }
+
+// Frames are skipped for dr alone, so the same rule under another name draws every one.
+func TestSkippingFramesChangesNoCount(t *testing.T) {
+	tr := play.Random(1, 8, 600)
+	for k := range tr.Tracks {
+		for i := range tr.Tracks[k].Samples {
+			tr.Tracks[k].Samples[i].T *= 3
+		}
+	}
+	models := baselines(t, "dr", "dr")
+	models[1].Name = "every frame"
+	plan := sim.Plan{Models: models, Latencies: []time.Duration{70 * ms}, Network: sim.Network{Link: link.Config{Jitter: 5 * ms, Loss: 0.02}}}
+	results := result(t, plan, tr)
+	got, want := results[0], results[1]
+	if got.AckBytes != want.AckBytes || want.PopsPerMinute == 0 || math.Abs(got.PopsPerMinute/want.PopsPerMinute-1) > 0.001 {
+		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}

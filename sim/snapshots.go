@@ -85,14 +85,16 @@ func (*snapshots) catchUp(*run, time.Duration) error { return nil }
 
 func (*snapshots) expect(c *client, shown Shown) { c.awaited.Push(shown) }
 
-func (s *snapshots) draw(c *client, frame time.Duration) {
+func (*snapshots) linear(*Options) bool { return false }
+
+func (s *snapshots) draw(c *client, frame time.Duration, frames int) {
 	now := c.clock(frame)
 	view := c.receiver.View(now)
 	s.scoreReached(c, view, frame)
 	if !c.countsFrames() {
 		return
 	}
-	drawn := drawnFrame{at: frame, shown: view.Time, stalled: c.receiver.Stats(now).Stalled}
+	drawn := drawnFrame{at: frame, frames: frames, shown: view.Time, stalled: c.receiver.Stats(now).Stalled}
 	for id := range c.receiver.Entities(view, &s.entity) {
 		if s.fields.hasPos(s.entity.Class) {
 			c.countAvatar(&drawn, id, s.entity.Pos)

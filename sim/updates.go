@@ -36,12 +36,16 @@ func (u *thresholdUpdates) expect(c *client, shown Shown) {
 	c.count(shown)
 }
 
-func (*thresholdUpdates) draw(c *client, frame time.Duration) {
+func (*thresholdUpdates) linear(opts *Options) bool {
+	return opts.Config.Model == deadReckoning && opts.Smoothing == 0
+}
+
+func (*thresholdUpdates) draw(c *client, frame time.Duration, frames int) {
 	if !c.countsFrames() {
 		return
 	}
 	now := c.clock(frame)
-	drawn := drawnFrame{at: frame, shown: c.receiver.SenderTime(now)}
+	drawn := drawnFrame{at: frame, frames: frames, shown: c.receiver.SenderTime(now)}
 	for id, pose := range c.receiver.All(now) {
 		c.countAvatar(&drawn, id, pose.Pos)
 	}
