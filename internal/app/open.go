@@ -48,7 +48,7 @@ func (t *Training) open(ctx context.Context, o *train.Options) ([]trace.Source, 
 	if err := t.declare(&o.Config, o.Fields, nil); err != nil {
 		return nil, err
 	}
-	layout := withColumns(t.Layout, append([]predictor.Class{{Fields: o.Fields}}, o.Config.Classes...))
+	layout := WithColumns(t.Layout, append([]predictor.Class{{Fields: o.Fields}}, o.Config.Classes...))
 	layout.NeedFacing = field.Has(o.Fields, field.FacingName)
 	sources, err := ingest.Sources(ctx, t.Paths, layout)
 	// The models name their traces in full, so that they are found from any folder.
@@ -76,8 +76,8 @@ func Choose(ctx context.Context, models []*predictor.Model, t *predictor.Trainin
 	return reread(ctx, models, t, w, in.Layout.Or(*layout.Remembered)) // for those files, the flags are no guess
 }
 
-// withColumns returns a layout that also reads the columns of some classes' fields.
-func withColumns(layout ingest.Options, classes []predictor.Class) ingest.Options {
+// WithColumns returns a layout that also reads the columns of some classes' fields.
+func WithColumns(layout ingest.Options, classes []predictor.Class) ingest.Options {
 	layout.Extra = nil
 	for _, class := range classes {
 		for _, f := range class.Fields {

@@ -108,7 +108,7 @@ func (t *Trial) classes(models []*predictor.Model, training *predictor.Training)
 func (t *Trial) Reading(layout ingest.Options, models []*predictor.Model, training *predictor.Training) (ingest.Options, error) {
 	layout, err := Layout(training, layout)
 	layout.NeedFacing = field.Has(t.Fields, field.FacingName)
-	return withColumns(layout, t.classes(models, training)), err
+	return WithColumns(layout, t.classes(models, training)), err
 }
 
 func fill[T comparable](t *Trial, flag string, setting *T, trained T) (taken []string) {
