@@ -58,6 +58,13 @@ func refusals() map[string]string {
 		strings.Repeat("a,", 20_000): "f:1: more columns than the limit",
 		h + "1e9,a,1,2,3,0":          "f:3: …days after that on line 2, past the limit",
 
+		"time,x,y\n0,0,0\n0,1,0\n1,2,0\n1,3,0":               "f:3: …on line 2: if the clock is too coarse, give --repeats",
+		"time,x,y\n0,0,0\n0,9,9\n1,1,0\n1,9,8":               "f:3: the rows are of several avatars",
+		"time,id,x,y\n0,a,0,0\n0,a,9,9\n1,a,1,0\n1,a,9,8":    "f:3: …on line 2: if the rows are of several avatars, give --columns id=",
+		"t,id,x,y\n0,a,0,0\n5000000,a,1,0":                   "f: …steps by 5000000, which could be microseconds (us), nanoseconds (ns) or ticks",
+		"time,id,x,y\n59:59.5,a,0,0":                         "f:2: …neither a number nor a date",
+		"time,id,pos\n0,a,\"(1.5, 2)\"\n1,a,\"(1.5, 2, 3)\"": `f:3: "(1.5, 2, 3)" in column "pos.x"`,
+
 		h + "2024-03-04 10:00:00,a,1,2,3,0":                    "f:3: …a date on line 3 and a number on line 2",
 		h + "03/04/2024 10:00:00,a,1,2,3,0":                    "f:3: …neither a number nor a date",
 		h + "1," + strings.Repeat("a", 300) + ",1,2,3,0":       "f:3: the id is longer",
@@ -117,7 +124,7 @@ func TestEndlessFilesMeetALimit(t *testing.T) {
 	t.Parallel()
 	for want, next := range map[string]func(int) string{
 		"f:2: the line is longer than the limit": func(int) string { return "1234567890" },
-		"f:250002: more avatars than the limit":  func(i int) string { return fmt.Sprintf("0,%d,0,0\n", i) },
+		"f:250002: …an id of its own":            func(i int) string { return fmt.Sprintf("0,%d,0,0\n", i) },
 	} {
 		_, _, err := ingest.Read(t.Context(), io.MultiReader(strings.NewReader("time,id,x,y\n"), &endless{next: next}), "f", ingest.Options{})
 		checkError(t, err, want)
@@ -129,6 +136,7 @@ func TestBadFlagsAreRefused(t *testing.T) {
 	for _, args := range []string{
 		"--tick-rate=0", "--tick-rate=-64", "--tick-rate=NaN", "--tick-rate=1e300", "--tick-rate=64 --time-unit=s",
 		"--time-unit=days", "--angle-unit=grads", "--angle-axes=+x+x", "--angle-axes=+z+x", "--up=x", "--repeats=all", "--decimal-mark=dot",
+		"--clock=left", "--parts=all",
 		"--columns=who=id", "--columns=id", "--columns=id=nobody", "--where=id", "--where=room=1", "--where=id=b",
 	} {
 		var opts ingest.Options
@@ -159,6 +167,7 @@ func FuzzRead(f *testing.F) {
 			f.Add(text)
 		}
 	}
+	f.Add(`{"t":"23:59:59.5","a":[{"id":9,"pos":"(1, 2)"}],"b":[{"id":9,"pos":[3,4]}],"ball":{"x":1,"y":2}}`)
 	f.Add(combatLog("8/3 20:38:%06.3f", 17))
 	f.Add("t;id;x;z;vx;vz;lookx;lookz;alive;round\n0;a;1,5;2;0;0;1;0;1;1\n1;a;2;2;;;;;1;2\n")
 	f.Add(`{"ms":1,"id":"a","pos":[1,2,3],"yaw_deg":5}` + "\n" + `{"ms":2,"id":"a","pos":[1,3,3]}`)

@@ -1,12 +1,14 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -52,12 +54,18 @@ func filesIn(root string) (files []string, err error) {
 	if !info.IsDir() {
 		return []string{root}, nil
 	}
+	tableRoot, _, _ := partition(identity(root) + "/") // root may be one partition of a table
+	if _, err := os.Stat(tableRoot + DeltaLog); err == nil {
+		return nil, CheckPlain(tableRoot + DeltaLog)
+	}
 	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(root, name)
 		switch {
 		case err != nil:
 			return fmt.Errorf("%s: %w", root, err)
 		case name == ".":
+		case CheckPlain(path) != nil:
+			return CheckPlain(path)
 		case entry.IsDir() && isHidden(entry.Name()):
 			return fs.SkipDir
 		case !entry.IsDir() && MayBeTrace(name) && isRegular(path) && !isOtherTable(path):
@@ -71,13 +79,37 @@ func filesIn(root string) (files []string, err error) {
 	return files, err
 }
 
-// isHidden includes what editors, office programs, archivers, Spark and training leave about.
+// DeltaLog is the folder that marks a Delta Lake table.
+const DeltaLog = "_delta_log"
+
+// logName matches a table's log, or a file in it. Its groups are the table, and then each of logFormats.
+var (
+	logName    = regexp.MustCompile(`^(?:(.*?)/)?(?:(` + DeltaLog + `)|(\.hoodie)|(metadata/[^/]*\.metadata\.json))(?:/|$)`)
+	logFormats = []string{"a Delta Lake", "a Hudi", "an Iceberg"}
+)
+
+// CheckPlain refuses a folder's file or subfolder that is the log of a Delta Lake, Hudi
+// or Iceberg table. Such a table keeps files that it has removed beside those that count.
+func CheckPlain(path string) error {
+	match := logName.FindStringSubmatch(filepath.ToSlash(path))
+	if match == nil {
+		return nil
+	}
+	format := logFormats[slices.IndexFunc(match[2:], func(group string) bool { return group != "" })]
+	return fmt.Errorf("%s is %s table, which keeps the files that it has removed: export its rows as plain Parquet or CSV", cmp.Or(match[1], "."), format)
+}
+
+// isHidden includes what editors, office programs, archivers, Spark, Hadoop and training leave about.
 func isHidden(name string) bool {
-	return strings.HasSuffix(name, "~") || slices.ContainsFunc(hiddenStarts, func(start string) bool { return strings.HasPrefix(name, start) })
+	if strings.HasSuffix(name, "~") || strings.HasSuffix(name, "_$folder$") {
+		return true
+	}
+	isPartition := strings.Contains(name, "=")
+	return strings.HasPrefix(name, "_") && !isPartition || slices.ContainsFunc(hiddenStarts, func(start string) bool { return strings.HasPrefix(name, start) })
 }
 
 var (
-	hiddenStarts = strings.Fields(". ~$ __MACOSX _SUCCESS _metadata _common_metadata _temporary _committed _started _delta_log _spark_metadata mlreckon-models")
+	hiddenStarts = strings.Fields(". ~$ mlreckon-models")
 	otherNames   = strings.Fields("license licence copying notice readme changelog authors citation makefile thumbs")
 	otherEndings = strings.Fields(".md .rst .html .pdf .png .jpg .jpeg .gif .svg .ini .toml .yaml .yml .py .go .sh .ipynb .arff .arrow .crc .mlreckon")
 )

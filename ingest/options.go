@@ -26,6 +26,9 @@ type Options struct {
 	Up          string  `json:"up,omitempty"`           // y or z
 	DecimalMark string  `json:"decimal_mark,omitempty"` // point or comma
 	Repeats     string  `json:"repeats,omitempty"`      // first or last: which of two positions at one time to keep
+	Clock       string  `json:"clock,omitempty"`        // up or down: which way the clock counts
+	Parts       string  `json:"parts,omitempty"`        // join or separate: whether a folder's files are one table
+	Lists       string  `json:"lists,omitempty"`        // the JSON keys that hold avatars, split by commas
 
 	// Extra asks for further columns, which become [trace.Trace.Columns]. No flag sets it.
 	Extra []Extra `json:"-"`
@@ -64,6 +67,9 @@ func (o *Options) Flags(fs *flag.FlagSet) {
 	fs.StringVar(&o.Up, "up", "", "the `AXIS` that points up: y or z")
 	fs.StringVar(&o.DecimalMark, "decimal-mark", "", "the decimal `MARK` of numbers: point or comma")
 	fs.StringVar(&o.Repeats, "repeats", "", "of two positions for one avatar and time, `WHICH` to keep: first or last")
+	fs.StringVar(&o.Clock, "clock", "", "the `WAY` that the clock counts: up or down")
+	fs.StringVar(&o.Parts, "parts", "", "`HOW` to read a folder's files: join them into one table, or keep them separate")
+	fs.StringVar(&o.Lists, "lists", "", "the `KEY,...` under which JSON holds avatars")
 }
 
 // Or returns o, with whatever it leaves unset taken from saved, as if it had been given.
@@ -71,10 +77,16 @@ func (o Options) Or(saved Options) Options {
 	if o.TickRate == 0 && o.TimeUnit == "" {
 		o.TickRate, o.TimeUnit = saved.TickRate, saved.TimeUnit
 	}
-	o.Columns, o.Where = cmp.Or(o.Columns, saved.Columns), cmp.Or(o.Where, saved.Where)
-	o.AngleUnit, o.AngleAxes = cmp.Or(o.AngleUnit, saved.AngleUnit), cmp.Or(o.AngleAxes, saved.AngleAxes)
-	o.Up, o.Repeats = cmp.Or(o.Up, saved.Up), cmp.Or(o.Repeats, saved.Repeats)
+	o.Columns = cmp.Or(o.Columns, saved.Columns)
+	o.Where = cmp.Or(o.Where, saved.Where)
+	o.AngleUnit = cmp.Or(o.AngleUnit, saved.AngleUnit)
+	o.AngleAxes = cmp.Or(o.AngleAxes, saved.AngleAxes)
+	o.Up = cmp.Or(o.Up, saved.Up)
 	o.DecimalMark = cmp.Or(o.DecimalMark, saved.DecimalMark)
+	o.Repeats = cmp.Or(o.Repeats, saved.Repeats)
+	o.Clock = cmp.Or(o.Clock, saved.Clock)
+	o.Parts = cmp.Or(o.Parts, saved.Parts)
+	o.Lists = cmp.Or(o.Lists, saved.Lists)
 	return o
 }
 
@@ -91,6 +103,8 @@ func (o Options) Validate() error {
 		{"up", o.Up, []string{"y", "z"}},
 		{"decimal-mark", o.DecimalMark, []string{"point", "comma"}},
 		{"repeats", o.Repeats, []string{"first", "last"}},
+		{"clock", o.Clock, []string{"up", "down"}},
+		{"parts", o.Parts, []string{"join", "separate"}},
 	} {
 		if choice.value != "" && !slices.Contains(choice.allowed, choice.value) {
 			return fmt.Errorf("--%s is %q: want one of %s", choice.flag, choice.value, strings.Join(choice.allowed, ", "))
@@ -112,6 +126,9 @@ func (o Options) Validate() error {
 
 func (o Options) choices() (schema.Choices, error) {
 	c := schema.Choices{Where: o.Where, Ticks: o.TickRate != 0, Extra: o.Extra, NeedFacing: o.NeedFacing}
+	for key := range strings.FieldsFuncSeq(o.Lists, func(r rune) bool { return r == ',' }) {
+		c.Lists = append(c.Lists, strings.ToLower(strings.TrimSpace(key)))
+	}
 	for pair := range strings.FieldsFuncSeq(o.Columns, func(r rune) bool { return r == ',' }) {
 		key, name, _ := strings.Cut(pair, "=")
 		r := slices.Index(schema.RoleNames[:], strings.ToLower(strings.TrimSpace(key)))

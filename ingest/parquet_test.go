@@ -2,6 +2,7 @@ package ingest_test
 
 import (
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"math"
 	"strings"
@@ -35,6 +36,11 @@ func parquetOf(t *testing.T, rows []row) []byte {
 		return fmt.Sprintf(`{"inventory":[1],"tick":%d,"steamid":%q,"X":%g,"Y":%g,"Z":%g,"yaw":%g,"is_alive":true,"name":null}`,
 			r.tick, r.id, r.x, r.y, r.z, r.degrees())
 	})
+	return parquetFromJSON(t, schema, text)
+}
+
+func parquetFromJSON(t *testing.T, schema *arrow.Schema, text string) []byte {
+	t.Helper()
 	record, _, err := array.RecordFromJSON(memory.DefaultAllocator, schema, strings.NewReader(text), array.WithMultipleDocs())
 	if err != nil {
 		t.Fatal(err)
@@ -51,6 +57,22 @@ func TestParquetGivesItsCleanTwin(t *testing.T) {
 	rows := circlers(3, 3000) // more than one block
 	tr, _ := read(t, string(parquetOf(t, rows)), ingest.Options{TickRate: 8})
 	checkTracks(t, tr.Tracks, tracksOf(rows, 3))
+}
+
+func TestBinaryIDsAreReadAsHexadecimalUnlessTheyAreText(t *testing.T) {
+	t.Parallel()
+	number := arrow.PrimitiveTypes.Float64
+	for _, binary := range []arrow.DataType{arrow.BinaryTypes.Binary, &arrow.FixedSizeBinaryType{ByteWidth: 2}} {
+		schema := arrow.NewSchema([]arrow.Field{{Name: "time", Type: number}, {Name: "id", Type: binary}, {Name: "x", Type: number}, {Name: "y", Type: number}}, nil)
+		var text strings.Builder
+		for x, id := range []string{"\t\x00", "\n\x00", "\xff\xfe", "bo"} {
+			fmt.Fprintf(&text, `{"time":0,"id":%q,"x":%d,"y":0}`, base64.StdEncoding.EncodeToString([]byte(id)), x)
+		}
+		tr, _ := read(t, string(parquetFromJSON(t, schema, text.String())), ingest.Options{})
+		if got, want := outline(tr), "0x0900: 0; 0x0a00: 1; 0xfffe: 2; bo: 3"; got != want {
+			t.Errorf("%v gives %q, want %q", binary, got, want)
+		}
+	}
 }
 
 func TestDamagedParquetNeverPanics(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"strings"
 
 	"github.com/mlreckon/mlreckon/ingest/internal/schema"
 	"github.com/mlreckon/mlreckon/ingest/internal/table"
@@ -26,6 +27,8 @@ type Summary struct {
 type Layout struct {
 	Format  string `json:"format"`
 	Columns string `json:"columns"` // as Options.Columns would choose them
+	// Skipped has the JSON keys of what LeftOut.NotAvatars counts, as Options.Lists would name them.
+	Skipped string `json:"skipped,omitempty"`
 	units.Found
 }
 
@@ -59,14 +62,15 @@ func readWorlds(ctx context.Context, name string, files []table.File, opts Optio
 	if err := opts.Validate(); err != nil {
 		return nil, Summary{}, err
 	}
-	r := &reading{opts: opts, summary: Summary{Name: name}}
+	r := &reading{opts: opts, files: files, summary: Summary{Name: name}}
 	done := make(chan error, 1)
 	go func() {
-		err := r.open(files)
+		err := r.open()
 		if err == nil {
 			err = r.read(ctx)
 		}
-		if r.table.Close(); err != nil {
+		r.table.Close()
+		if err != nil {
 			err = r.table.Explain(name, err)
 		}
 		done <- err
@@ -82,6 +86,7 @@ func readWorlds(ctx context.Context, name string, files []table.File, opts Optio
 // A reading takes one table through the steps.
 type reading struct {
 	opts    Options
+	files   []table.File
 	table   *table.Table
 	layout  *schema.Layout
 	summary Summary
@@ -89,9 +94,9 @@ type reading struct {
 }
 
 // open reads as far as the header, and finds what the columns mean.
-func (r *reading) open(files []table.File) (err error) {
+func (r *reading) open() (err error) {
 	choices, _ := r.opts.choices() // validated
-	if r.table, err = table.Open(files, choices.Hints()); err != nil {
+	if r.table, err = table.Open(r.files, choices.Hints()); err != nil {
 		return err
 	}
 	switch t := r.table; {
@@ -103,6 +108,9 @@ func (r *reading) open(files []table.File) (err error) {
 		t.Rename(schema.RoleNames[:schema.Facing+1])
 	default:
 		return table.Errorf(t.Line, "no header names the columns: add one, or number them, as in --columns time=1,id=2,x=3,y=4")
+	}
+	if r.table.IDsClash && choices.IDPrefix == nil {
+		choices.IDPrefix = []string{table.ListColumn}
 	}
 	r.layout, err = schema.NewLayout(r.table.Header, choices)
 	return table.At(r.table.Line, err)
@@ -122,30 +130,72 @@ func (r *reading) read(ctx context.Context) error {
 	if err := rows.Check(opts.DecimalMark, remembered.DecimalMark); err != nil {
 		return err
 	}
+	rows.PassMidnight()
+	clock := opts.Clock
+	falls := clock == "" && rows.TimesFall()
+	if falls {
+		clock = remembered.Clock
+	}
+	if clock == "down" {
+		rows.CountUp()
+	}
 	all, left, err := rows.Tracks(ctx, cmp.Or(opts.Repeats, remembered.Repeats))
-	if r.summary.LeftOut = left; err != nil || len(all) == 0 {
-		return cmp.Or(err, r.whyNoSamples())
+	r.summary.LeftOut = left
+	switch {
+	case err != nil && len(r.files) > 1 && ctx.Err() == nil:
+		return table.Append(err, "; if each file is a match of its own, give --parts separate")
+	case err != nil:
+		return err
+	case len(all) == 0:
+		return r.whyNoSamples()
 	}
 	whole, found, err := units.Convert(all, rows.Facts, units.Known{
-		Given: opts.unitFlags(), Remembered: remembered.unitFlags(), KeepVel: opts.KeepVel,
+		Given: opts.unitFlags(), Remembered: remembered.unitFlags(), KeepVel: opts.KeepVel, MayCountDown: falls && clock == "",
 		Vouched: r.table.Format == woWPosition || r.layout.Name(schema.Round) == schema.OwnLife,
 	})
 	if err != nil {
 		return err
 	}
-	r.summary.Layout = Layout{r.table.Format, r.layout.String(), found}
-	whole.Yards, whole.Synthetic = r.table.Warcraft, isSynthetic(r.summary.Name)
+	if cmp.Or(opts.Parts, remembered.Parts) == "" && mayBeMatches(r.files) && !r.crossesParts(all, whole.Cadence().Tick) {
+		return errors.New("the files are named as DuckDB names the parts of one table, but no track goes on from one to the next: " +
+			"give --parts join if they are one table, or --parts separate if each is a match of its own")
+	}
+	if clock == "down" {
+		found.Time += ", counting down"
+	}
+	notAvatars, keys := r.table.Skipped.Total()
+	r.summary.LeftOut.NotAvatars = notAvatars
+	r.summary.Layout = Layout{r.table.Format, r.layout.String(), strings.Join(keys, ","), found}
+	whole.Yards = r.table.Warcraft
+	whole.Synthetic = isSynthetic(r.summary.Name)
+	r.splitWorlds(whole, all, &rows.Worlds)
+	return nil
+}
 
-	columns, values := rows.Worlds.Differences()
+// crossesParts reports whether some track takes an ordinary step from one file to another.
+func (r *reading) crossesParts(all []tracks.Track, tick float64) bool {
+	for _, track := range all {
+		for i := 1; i < len(track.Samples); i++ {
+			if track.Samples[i].T-track.Samples[i-1].T <= 3*tick && !r.table.InOneFile(track.Lines[i-1], track.Lines[i]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// splitWorlds makes a trace of each world. The tracks of whole and all correspond, and are in order of world.
+func (r *reading) splitWorlds(whole *trace.Trace, all []tracks.Track, worlds *tracks.Worlds) {
+	columns, values := worlds.Differences()
 	for from, to := 0, 0; from < len(all); from = to {
 		for to < len(all) && all[to].World == all[from].World {
 			to++
 		}
 		world := *whole
-		world.Name, world.Tracks = r.summary.Name+worldSuffix(columns, values[all[from].World]), whole.Tracks[from:to:to]
+		world.Name = r.summary.Name + worldSuffix(columns, values[all[from].World])
+		world.Tracks = whole.Tracks[from:to:to]
 		r.worlds = append(r.worlds, &world)
 	}
-	return nil
 }
 
 // worldSuffix follows a file's name to name one of its worlds, as in "#match=7#zone=town".

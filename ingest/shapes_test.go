@@ -55,6 +55,12 @@ func TestShapesGiveTheirCleanTwin(t *testing.T) {
 		"joined end to end":   {strings.Replace(long("time,id,x,y", "%g,%s,%g,%g"), "\n1,", "\ntime,id,x,y\n1,", 1), "1 2"},
 		"a ball with no id":   {strings.ReplaceAll(long("time,id,x,y", "%g,%s,%g,%g"), ",1,", ",,"), "(no id) 2"},
 
+		"a vector in a cell":  {long("time,id,position,rotation", `%g,%s,"(%g, %g)","(0.0, 9.5, 0.0)"`), "1 2"},
+		"a bare vector":       {long("time;id;pos", "%g;%s;[%g  %g]"), "1 2"},
+		"Unreal's vector":     {long("time,id,location", "%g,%s,X=%g Y=%g"), "1 2"},
+		"a vector in JSON":    {long("", `{"time":%g,"id":%s,"pos":"(%g,%g)"}`), "1 2"},
+		"an id like a vector": {long("time,id,x,y", `%g,"(%s,0)",%g,%g`), "(1,0) (2,0)"},
+
 		"wide":             {wide("time,away_1_x,away_1_y,away_10_x,away_10_y,away_1_aim_x,away_1_aim_y", "%g,%g,%g,%g,%g,7,7"), "away_1 away_10"},
 		"wide, in words":   {wide("Time, Away 1 X, Away 1 Y, Ball X, Ball Y", "%g, %g, %g, %g, %g"), "Away 1 Ball"},
 		"NaN from Python":  {long("", `{"time":%g,"id":%s,"x":%g,"y":%g,"z": NaN}`), "1 2"},
@@ -85,6 +91,55 @@ func TestShapesGiveTheirCleanTwin(t *testing.T) {
 			want[0].ID, want[1].ID = c.ids[:space], c.ids[space+1:]
 			checkTracks(t, tr.Tracks, want)
 		})
+	}
+}
+
+func TestEveryJSONObjectWithAPositionIsReadOrCounted(t *testing.T) {
+	t.Parallel()
+	// In each frame, @ stands for a position of its own.
+	for name, c := range map[string]struct{ frame, lists, ids, skipped string }{
+		"teams and a ball":       {frame: `"red":[{"id":"a",@}],"blue":[{"id":"b",@}],"ball":{@}`, ids: "a,b,ball"},
+		"shirt numbers":          {frame: `"red":[{"id":9,@}],"blue":[{"id":9,@}],"ball":{@}`, ids: "ball,blue 9,red 9"},
+		"nested teams":           {frame: `"t":{"players":[{"id":9,@}]},"ct":{"players":[{"id":9,@}]}`, ids: "ct.players 9,t.players 9"},
+		"teams with other keys":  {frame: `"red":[{"id":"a",@}],"blue":[{@,"id":"b","captain":true}]`, ids: "a,b"},
+		"a ball of its own form": {frame: `"id":7,"red":[{"id":"a",@}],"state":{"ball":{"pos":[0,0]}}`, ids: "a,ball"},
+		"a referee":              {frame: `"players":[{"id":"a",@}],"referee":{@}`, ids: "a", skipped: "referee"},
+		"shots":                  {frame: `"players":[{"id":"a",@}],"shots":[{"id":"a","hit":1,@}]`, ids: "a", skipped: "shots"},
+		"lists within a row":     {frame: `"id":"a",@,"near":[{"id":"b",@},{"id":"c",@}]`, ids: "a", skipped: "near"},
+		"chosen":                 {frame: `"players":[{"id":"a",@}],"Referee":{@},"ball":{@}`, lists: "players,Referee", ids: "Referee,a", skipped: "ball"},
+		"columns for each":       {frame: `"ann":{@},"ball":{@},"events":[{"kind":1}]`, ids: "ann,ball"},
+	} {
+		var lines []string
+		for tick := range ticks {
+			frame := c.frame
+			for y := 0; strings.Contains(frame, "@"); y++ {
+				frame = strings.Replace(frame, "@", fmt.Sprintf(`"x":%d,"y":%d`, tick+y, y), 1)
+			}
+			lines = append(lines, fmt.Sprintf(`{"time":%g,%s}`, float64(tick)/8, frame))
+		}
+		for _, text := range []string{strings.Join(lines, "\n"), indented("[" + strings.Join(lines, ",") + "]")} {
+			tr, summary := read(t, text, ingest.Options{Lists: c.lists})
+			var ids []string
+			for _, track := range tr.Tracks {
+				ids = append(ids, track.ID)
+			}
+			counted := summary.LeftOut.NotAvatars >= ticks
+			if strings.Join(ids, ",") != c.ids || tr.Samples() != len(ids)*ticks || summary.Skipped != c.skipped || counted != (c.skipped != "") {
+				t.Errorf("%s: got %d samples of %q, and %+v", name, tr.Samples(), ids, summary)
+			}
+		}
+	}
+}
+
+func TestManyShortLivesAreRead(t *testing.T) {
+	t.Parallel()
+	const lives = 260_000
+	text := []byte("time,id,mlreckon_life,x,y\n")
+	for i := range lives {
+		text = fmt.Appendf(text, "%d,%d,%[2]d,0,0\n%d,%[2]d,%[2]d,1,0\n", i/100, i, i/100+1)
+	}
+	if tr, _ := read(t, string(text), ingest.Options{}); len(tr.Tracks) != lives {
+		t.Errorf("got %d tracks", len(tr.Tracks))
 	}
 }
 

@@ -57,8 +57,8 @@ func (t *sharedTable) list(ctx context.Context, suffixes []string) (worlds []Wor
 
 // hasWorldColumn leaves a fault in the header to be met when the table is read.
 func (t *sharedTable) hasWorldColumn(ctx context.Context) bool {
-	r := reading{opts: t.opts}
-	err := r.open(t.files(ctx, openFile))
+	r := reading{opts: t.opts, files: t.files(ctx, openFile)}
+	err := r.open()
 	r.table.Close()
 	return err == nil && r.layout.Worlds() != nil
 }

@@ -86,6 +86,25 @@ func TestTablesGiveTheirWorldsUnderNamesThatCanBeReadAgain(t *testing.T) {
 			},
 			want: []string{"/t a: 1 2", "/u/part-1.csv a: 1", "/u/part-2.csv a: 2"},
 		},
+		"two tables in one folder": {
+			files: files{
+				"a-000000000000.csv": h + "0,a,1,0\n", "a-000000000001.csv": h + "1,a,2,0\n",
+				"b-000000000000.csv": h + "0,a,3,0\n", "b-000000000001.csv": h + "1,a,4,0\n",
+			},
+			want: []string{"#table=a a: 1 2", "#table=b a: 3 4"},
+		},
+		"files that are joined": {
+			files: files{"t/red.csv": h + "0,a,1,0\n", "t/blue.csv": h + "0,b,2,0\n"}, opts: ingest.Options{Parts: "join"},
+			want: []string{"/t a: 1; b: 2"},
+		},
+		"parts that are kept separate": {
+			files: files{"data_0.csv": h + "0,a,1,0\n", "data_1.csv": h + "0,a,2,0\n"}, opts: ingest.Options{Parts: "separate"},
+			want: []string{"/data_0.csv a: 1", "/data_1.csv a: 2"},
+		},
+		"matches with numbers": {
+			files: files{"240101_1.csv": h + "0,a,1,0\n", "240101_2.csv": h + "0,a,2,0\n", "data_1.csv": h + "0,a,3,0\n", "data_2.csv": h + "0,a,4,0\n"},
+			want:  []string{"/240101_1.csv a: 1", "/240101_2.csv a: 2", "/data_1.csv a: 3", "/data_2.csv a: 4"},
+		},
 		"partition keys": {
 			files: files{
 				"t/player=ann%20b/match=1/data_0.csv": "time,x,y\n0,1,0\n", "t/player=bo/match=1/data_0.csv": "time,x,y\n0,2,0\n",
@@ -113,6 +132,36 @@ func TestTablesGiveTheirWorldsUnderNamesThatCanBeReadAgain(t *testing.T) {
 			_, err := ingest.Sources(t.Context(), []string{sources[0].Name + "#match=none"}, c.opts)
 			checkError(t, err, "…has no world")
 		})
+	}
+}
+
+func TestPartsAreJoinedAsEachToolNamesThem(t *testing.T) {
+	t.Parallel()
+	for tool, format := range map[string]string{
+		"DuckDB": "data_%d.csv", "Snowflake": "data_0_%d_0.csv", "BigQuery": "%012d.csv", "Redshift": "%04d_part_00",
+		"Hadoop": "part-r-%05d", "Glue": "run-1700000000000-part-r-%05d", "Hive": "%06d_0",
+		"Trino": "20240304_101500_00042_ab3de_%08d-1111-2222", "Iceberg": "%05d-7-0a1b2c3d-1111-2222-00001.csv",
+	} {
+		dir := folderOf(t, map[string]string{
+			fmt.Sprintf(format, 0): "time,id,x,y\n0,a,1,0\n2,a,3,0\n",
+			fmt.Sprintf(format, 1): "time,id,x,y\n1,a,2,0\n3,a,4,0\n",
+		})
+		if _, got := outlines(t, dir, []string{dir}, ingest.Options{}); !slices.Equal(got, []string{" a: 1 2 3 4"}) {
+			t.Errorf("%s's parts give %q", tool, got)
+		}
+	}
+}
+
+func TestMatchesThatAreNamedLikePartsAreRefused(t *testing.T) {
+	t.Parallel()
+	const h = "time,id,x,y\n"
+	for _, second := range []string{"0,b,5,5\n1,b,6,5\n", "0,a,5,5\n1,a,6,5\n", "900,a,5,5\n901,a,6,5\n"} {
+		dir := folderOf(t, map[string]string{"data_0.csv": h + "0,a,1,0\n1,a,2,0\n", "data_1.csv": h + second})
+		sources, err := ingest.Sources(t.Context(), []string{dir}, ingest.Options{})
+		if err == nil {
+			_, err = sources[0].Load(t.Context())
+		}
+		checkError(t, err, "…--parts separate")
 	}
 }
 

@@ -21,6 +21,9 @@ func Inventory(r *inventory.Result) []Table {
 		}
 		t.Add("format", l.Format)
 		t.Add("columns", printable(l.Columns))
+		if l.Skipped != "" {
+			t.Add("not avatars", printable(l.Skipped)+" (--lists names the keys that are)")
+		}
 		t.Add("time", l.Time)
 		t.Add("facing", l.Facing)
 		t.Add("up", l.Up)
@@ -93,6 +96,7 @@ func leftOutText(left ingest.LeftOut) string {
 	add(left.Dead, "dead")
 	add(left.Unplaced, "with no position")
 	add(left.CutShort, "cut short")
+	add(left.NotAvatars, "not taken for avatars")
 	add(left.Filtered, "by --where")
 	return cmp.Or(strings.Join(causes, ", "), "none")
 }

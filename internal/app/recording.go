@@ -21,7 +21,7 @@ func (in Input) declare(cfg *predictor.Config, fields []predictor.Field, given f
 	var first string
 	var agreed recording.Declaration
 	for _, input := range inputs {
-		declared, ok, err := declaredIn(input.Name)
+		declared, ok, err := declaredIn(input.Files[0])
 		switch {
 		case err != nil:
 			return fmt.Errorf("%s:1: %w", input.Name, err)

@@ -176,7 +176,9 @@ func (b *Batch) state(s *trace.Sample, r *row) (err error) {
 func (b *Batch) optional(r *row, role Role) (float64, error) {
 	cell := r.cell(role)
 	switch {
-	case role == Round || role == Class && len(cell) > 0:
+	case role == Round:
+		return b.round(cell), nil
+	case role == Class && len(cell) > 0:
 		return b.label(cell), nil
 	case len(cell) == 0:
 		return math.NaN(), nil

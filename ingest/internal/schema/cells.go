@@ -42,8 +42,13 @@ var dateLayouts = []string{
 	"2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05 Z0700", "2006-01-02 15:04:05 UTC", "2006/01/02 15:04:05", "2006.01.02-15.04.05",
 }
 
-// time returns a number as it stands, or a date in seconds since 1970.
+var errNotTime = errors.New("is neither a number nor a date or time such as 2024-12-31 23:59:59.5 or 23:59:59.5")
+
+// time returns a number as it stands, a date in seconds since 1970, or a time of day in seconds since midnight.
 func (f *Facts) time(cell []byte, line int) (float64, error) {
+	if len(cell) > 2 && (cell[1] == ':' || cell[2] == ':') {
+		return f.timeOfDay(cell, line)
+	}
 	if len(cell) < len(time.DateTime) || !bytes.ContainsAny(cell[4:5], "-/") && cell[10] != '-' {
 		if t, err := f.Parse(cell, line); err == nil || !errors.Is(err, table.ErrNotNumber) {
 			if f.Number = cmp.Or(f.Number, line); f.Fraction == 0 && (bytes.IndexByte(cell, '.') >= 0 || bytes.IndexByte(cell, ',') >= 0) {
@@ -58,7 +63,19 @@ func (f *Facts) time(cell []byte, line int) (float64, error) {
 			return float64(t.UnixMicro()) / 1e6, nil
 		}
 	}
-	return 0, errors.New("is neither a number nor a date such as 2024-12-31 23:59:59.5")
+	return 0, errNotTime
+}
+
+// timeOfDay refuses 59:59.5, which is what a spreadsheet leaves of a date after rounding it.
+func (f *Facts) timeOfDay(cell []byte, line int) (float64, error) {
+	for _, layout := range [...]string{time.TimeOnly, "3:04:05 PM"} {
+		if t, err := time.Parse(layout, string(cell)); err == nil {
+			f.Date = cmp.Or(f.Date, line)
+			f.Hours |= 1 << t.Hour()
+			return float64(t.Sub(t.Truncate(24*time.Hour))) / float64(time.Second), nil
+		}
+	}
+	return 0, errNotTime
 }
 
 func startsLikeANumber(cell []byte) bool { return len(cell) > 0 && cell[0]-'-' <= '9'-'-' }

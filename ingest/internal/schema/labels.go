@@ -3,6 +3,7 @@ package schema
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/mlreckon/mlreckon/ingest/internal/table"
 )
@@ -15,6 +16,16 @@ func (b *Batch) label(text []byte) float64 {
 	b.labels.add(text)
 	b.labelAt = append(b.labelAt, len(b.Values))
 	return 0
+}
+
+// round keeps a whole number as it is. A recording numbers every life, which would soon use up the labels.
+func (b *Batch) round(cell []byte) float64 {
+	if startsLikeANumber(cell) { // a failed parse is slow
+		if n, err := strconv.Atoi(string(cell)); err == nil && n == int(int32(n)) {
+			return float64(n)
+		}
+	}
+	return b.label(cell)
 }
 
 // Labels numbers the texts of each column in the order of the file. The nth is

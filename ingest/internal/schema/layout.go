@@ -17,6 +17,7 @@ type Choices struct {
 	Worlds  []string      // Columns[World] and any before it
 	Where   string        // NAME=VALUE
 	Ticks   bool          // prefer a column of ticks to one of times
+	Lists   []string      // see [table.Hints]
 	Extra   []Extra
 
 	IDPrefix   []string // columns that make up the id together with Columns[ID], as a team does with a shirt number
@@ -28,12 +29,17 @@ type Choices struct {
 
 // Hints returns what the formats need to know of names.
 func (c Choices) Hints() table.Hints {
+	if c.Lists == nil && c.Remembered != nil {
+		c.Lists = c.Remembered.Lists
+	}
 	return table.Hints{
 		Known: func(name string) bool {
 			asked := func(e Extra) bool { return IsAmong(name, e.spellings()) }
 			return IsAmong(name, knownNames) || slices.ContainsFunc(c.Extra, asked) || c.chose(name, 0, roles)
 		},
 		IsPosition: func(name string) bool { return IsAmong(name, UsualNames[X]) || c.chose(name, X, X+1) },
+		IsID:       func(name string) bool { return IsAmong(name, UsualNames[ID]) || c.chose(name, ID, ID+1) },
+		Lists:      c.Lists,
 	}
 }
 

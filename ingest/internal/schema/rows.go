@@ -31,7 +31,7 @@ func (r Rows) Slice(from, to int) Rows {
 // Dead reports whether row i is of a dead avatar, and so has only a time.
 func (r *Rows) Dead(i int) bool { return math.IsNaN(r.Samples[i].Pos.X) }
 
-// Value returns the number that row i has for a role, or NaN. For a round or class it is a label.
+// Value returns the number that row i has for a role, or NaN. For a class, or a round that is text, it is a label.
 func (r *Rows) Value(i int, role Role) float64 {
 	if at := slices.Index(r.stored, role); at >= 0 {
 		return r.Values[i*r.Width()+at]
@@ -45,6 +45,7 @@ type Facts struct {
 	Date, Number       int    // the first line whose time is one, or 0
 	Fraction           int    // the same, for a number with a decimal mark
 	Filled, Empty      [3]int // the same, by axis
+	Hours              uint32 // a bit for each hour in which there is a time of day with no date
 	Unplaced, Filtered int    // counts of rows with no position, and that --where left out
 }
 
@@ -52,6 +53,7 @@ type Facts struct {
 func (f *Facts) Add(later Facts) {
 	f.Numbers.Add(later.Numbers)
 	f.Date, f.Number = cmp.Or(f.Date, later.Date), cmp.Or(f.Number, later.Number)
+	f.Hours |= later.Hours
 	f.Fraction = cmp.Or(f.Fraction, later.Fraction)
 	for axis := range f.Filled {
 		f.Filled[axis], f.Empty[axis] = cmp.Or(f.Filled[axis], later.Filled[axis]), cmp.Or(f.Empty[axis], later.Empty[axis])

@@ -44,11 +44,16 @@ func (p *part) openDelimited(text *pager, known func(string) bool) {
 		}
 	}
 	d := delimited{first.delimiter, len(first.cells), p.Line}
+	rows := page{bytes.NewBuffer(head.Bytes()[first.end:]), head.first}
+	vectors := findVectors(p.Header, func(use RowFunc) error { return d.split(rows, use) }, known)
+	if vectors != nil {
+		p.Header = vectors.header(p.Header)
+	}
 	p.read = func(_ []bool, emit func(Block) error) error {
 		return text.each(emit, func(next page) (Block, error) {
 			next.first += bytes.Count(next.Next(first.end), []byte{'\n'})
 			first.end = 0
-			return func(use RowFunc) error { return d.split(next, use) }, d.finishRecord(next, text)
+			return func(use RowFunc) error { return d.split(next, vectors.spread(use)) }, d.finishRecord(next, text)
 		})
 	}
 }

@@ -37,6 +37,14 @@ func At[L int | int32](line L, err error) error {
 	return Errorf(line, "%w", err)
 }
 
+// Append adds advice to the end of an error, and keeps its line.
+func Append(err error, advice string) error {
+	if e, ok := errors.AsType[*lineError](err); ok {
+		return &lineError{e.line, e.format + "%s", append(slices.Clip(e.args), advice)}
+	}
+	return fmt.Errorf("%w%s", err, advice)
+}
+
 // Explain puts the file and line before an error or, if it has none, the table's name.
 func (t *Table) Explain(name string, err error) error {
 	e, ok := errors.AsType[*lineError](err)
@@ -57,6 +65,13 @@ func (t *Table) Explain(name string, err error) error {
 		file = fmt.Sprintf("%s:%d", file, line)
 	}
 	return fmt.Errorf("%s: %w", file, fmt.Errorf(e.format, args...))
+}
+
+// InOneFile reports whether two lines are in the same part.
+func (t *Table) InOneFile(a, b int32) bool {
+	first, _ := t.locate(int(a))
+	second, _ := t.locate(int(b))
+	return first == second
 }
 
 func (t *Table) locate(line int) (file string, local int) {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -42,16 +41,16 @@ func (p *part) openJSON(text *pager, hints Hints) error {
 	if _, ok := parseLine(first); !ok {
 		return p.openDocument(text, hints)
 	}
-	survey := jsonSurvey{}
-	w := newJSONWalker(hints, survey.add)
+	survey, w := newJSONSurvey(hints)
 	for _, line := range text.head.lines() {
 		if value, ok := parseLine(line); ok { // a bad line is reported when it is read
-			_ = w.walk(value) // add cannot fail
+			_ = w.walk(value) // a survey cannot fail
 		}
 	}
-	columns := survey.columns(hints)
-	p.Format, p.Header, text.limit = "JSON Lines", columns.header, maxLine
-	if columns.main.container != "" && len(bytes.TrimSpace(text.head.Bytes())) == len(first) {
+	columns := survey.columns(p.skipped)
+	p.Heading = Heading{Format: "JSON Lines", Header: columns.header, IDsClash: columns.idsClash}
+	text.limit = maxLine
+	if columns.main.key != "" && len(bytes.TrimSpace(text.head.Bytes())) == len(first) {
 		p.Format = "JSON"
 	}
 	p.read = func(_ []bool, emit func(Block) error) error {
@@ -66,7 +65,7 @@ func (c *jsonColumns) split(p page, use RowFunc) error {
 	var number int
 	cells := newCells(len(c.header))
 	ignored := map[string]bool{}
-	w := newJSONWalker(c.hints, func(o *jsonObject) error {
+	w := c.walker(func(o *jsonObject) error {
 		if !c.fill(cells, o) {
 			return nil
 		}
@@ -106,10 +105,11 @@ func (p *part) openDocument(text *pager, hints Hints) error {
 		}
 	}
 	document := string(whole)
-	survey := jsonSurvey{}
-	_ = newJSONWalker(hints, survey.add).walk(gjson.Parse(document)) // add cannot fail
-	columns := survey.columns(hints)
-	p.Format, p.Header, p.size = "JSON", columns.header, int64(len(document))
+	survey, w := newJSONSurvey(hints)
+	_ = w.walk(gjson.Parse(document)) // a survey cannot fail
+	columns := survey.columns(p.skipped)
+	p.Heading = Heading{Format: "JSON", Header: columns.header, IDsClash: columns.idsClash}
+	p.size = int64(len(document))
 	p.read = func(_ []bool, emit func(Block) error) error { return p.readDocument(document, first, columns, emit) }
 	return nil
 }
@@ -130,7 +130,7 @@ func (p *part) readDocument(document string, line int, columns *jsonColumns, emi
 			return err
 		})
 	}
-	err := newJSONWalker(columns.hints, func(o *jsonObject) error {
+	err := columns.walker(func(o *jsonObject) error {
 		cells := make([][]byte, len(columns.header))
 		if !columns.fill(cells, o) {
 			return nil
@@ -145,99 +145,4 @@ func (p *part) readDocument(document string, line int, columns *jsonColumns, emi
 		return err
 	}
 	return flush()
-}
-
-// A jsonSurvey notes what the objects under each key hold, to tell which are the rows.
-type jsonSurvey []*jsonKind
-
-type jsonKind struct {
-	container    string
-	keys         []string
-	has          map[string]bool
-	shape        string // the first object's own keys
-	placed, wide int    // counts of objects with a position, and with keys like home_1_x
-}
-
-func (s *jsonSurvey) add(o *jsonObject) error {
-	const maxKinds, maxKeys = 1000, 20_000
-	i := slices.IndexFunc(*s, func(k *jsonKind) bool { return k.container == o.container })
-	if i < 0 && len(*s) == maxKinds {
-		return nil
-	} else if i < 0 {
-		i, *s = len(*s), append(*s, &jsonKind{container: o.container, has: map[string]bool{}})
-	}
-	kind := (*s)[i]
-	for _, f := range o.fields {
-		if !kind.has[f.key] && len(kind.keys) < maxKeys {
-			kind.has[f.key], kind.keys = true, append(kind.keys, f.key)
-		}
-	}
-	if o.placed {
-		if kind.placed++; kind.shape == "" {
-			kind.shape = o.shape()
-		}
-	} else if slices.ContainsFunc(o.own(), func(f jsonField) bool { return endsInX(f.key) }) {
-		kind.wide++
-	}
-	return nil
-}
-
-func endsInX(key string) bool { return strings.HasSuffix(key, "x") || strings.HasSuffix(key, "X") }
-
-// jsonColumns make rows of the most common kind of object with a position, and of
-// those like it. Others, such as shots and spawn points, are passed over.
-type jsonColumns struct {
-	hints  Hints
-	main   jsonKind
-	header []string
-	index  map[string]int
-}
-
-func (s jsonSurvey) columns(hints Hints) *jsonColumns {
-	c := &jsonColumns{hints: hints, index: map[string]int{}}
-	rank := func(k *jsonKind) []int {
-		if slices.Contains(avatarContainers, k.container) {
-			return []int{k.placed, k.placed, k.wide}
-		}
-		return []int{0, k.placed, k.wide}
-	}
-	if len(s) > 0 {
-		c.main = *slices.MaxFunc(s, func(a, b *jsonKind) int { return slices.Compare(rank(a), rank(b)) })
-	}
-	for _, kind := range s {
-		for _, key := range kind.keys {
-			if _, seen := c.index[key]; !seen && c.takes(kind.container, kind.placed > 0, func() string { return kind.shape }) {
-				c.index[key], c.header = len(c.header), append(c.header, key)
-			}
-		}
-	}
-	return c
-}
-
-func (c *jsonColumns) takes(container string, placed bool, shape func() string) bool {
-	return container == c.main.container || placed && (slices.Contains(avatarContainers, container) || shape() == c.main.shape)
-}
-
-// wouldRead reports whether a key that is not in the header has been missed.
-func (c *jsonColumns) wouldRead(key string) bool {
-	return c.hints.Known(key) || c.main.placed == 0 && endsInX(key)
-}
-
-// fill writes o's cells if it is a row, and notes in o the keys that have no column.
-func (c *jsonColumns) fill(cells [][]byte, o *jsonObject) bool {
-	if !c.takes(o.container, o.placed, o.shape) {
-		return false
-	}
-	for i := range cells {
-		cells[i] = cells[i][:0]
-	}
-	o.unlisted = o.unlisted[:0]
-	for _, f := range o.fields {
-		if i, listed := c.index[f.key]; listed {
-			cells[i] = append(cells[i][:0], f.text...)
-		} else if f.text != "" {
-			o.unlisted = append(o.unlisted, f.key)
-		}
-	}
-	return true
 }

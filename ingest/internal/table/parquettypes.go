@@ -1,11 +1,15 @@
 package table
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/binary"
+	"encoding/hex"
 	"math/big"
 	"strconv"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/apache/arrow/go/v17/arrow/float16"
 	flatbuffers "github.com/google/flatbuffers/go"
@@ -26,6 +30,9 @@ func formatterOf(t parquet.Type) (_ formatter, unit string) {
 		return appendInterval, "ms"
 	}
 	if t.LogicalType() == nil {
+		if t.Kind() == parquet.ByteArray || t.Kind() == parquet.FixedLenByteArray {
+			return appendBinary, ""
+		}
 		return appendPlain, ""
 	}
 	switch logical := t.LogicalType().Value.(type) {
@@ -72,6 +79,14 @@ func appendPlain(cell []byte, v parquet.Value) []byte {
 	default:
 		return append(cell, v.ByteArray()...)
 	}
+}
+
+// appendBinary writes bytes in hexadecimal unless they are text, which old writers do not mark.
+func appendBinary(cell []byte, v parquet.Value) []byte {
+	if raw := v.ByteArray(); !utf8.Valid(raw) || bytes.ContainsFunc(raw, unicode.IsControl) {
+		return hex.AppendEncode(append(cell, "0x"...), raw)
+	}
+	return appendPlain(cell, v)
 }
 
 func appendDate(cell []byte, seconds, nanoseconds int64) []byte {

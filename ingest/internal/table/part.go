@@ -17,6 +17,7 @@ type Heading struct {
 	Line     int  // of the header or first row; 0 if the format has no such line
 	Numbered bool // the file names no columns, so Header counts them from 1
 	Warcraft bool // the units are known: seconds, radians and yards, with z up
+	IDsClash bool // an id names one avatar only together with [ListColumn]
 }
 
 // A part is one open file. Each format fills in its Heading and read.
@@ -28,6 +29,7 @@ type part struct {
 	lastLine   int   // that has been read
 	done, size int64 // in bytes, or whatever read counts; a size of 0 is unknown
 	closer     io.Closer
+	skipped    *Skipped
 }
 
 // maxWhole bounds, in bytes, a file that cannot be streamed and is held whole.

@@ -23,6 +23,8 @@ type File struct {
 type Hints struct {
 	Known      func(name string) bool // such a column would be read
 	IsPosition func(name string) bool // it holds x
+	IsID       func(name string) bool
+	Lists      []string // the JSON keys that hold avatars, in lower case; nil to work them out
 }
 
 type (
@@ -39,6 +41,7 @@ var ErrCutShort = errors.New("the last line is cut short")
 // file to the next, and [Table.Explain] turns them back.
 type Table struct {
 	Heading
+	Skipped        Skipped
 	files          []File
 	hints          Hints
 	starts         []int // the line before the first of each file that has been opened
@@ -70,7 +73,8 @@ func (t *Table) openNext() error {
 		t.sizeRead += t.file().Size
 	}
 	start := t.current.lastLine + 1
-	t.starts, t.current = append(t.starts, start), &part{lastLine: start}
+	t.starts = append(t.starts, start)
+	t.current = &part{lastLine: start, skipped: &t.Skipped}
 	err := t.current.open(t.file(), t.hints)
 	if errors.Is(err, errEmpty) && len(t.starts) < len(t.files) {
 		return t.openNext()

@@ -13,7 +13,11 @@ import (
 // MaxID is the limit of an id, in bytes.
 const MaxID = 256
 
-const maxAvatars = 250_000
+const (
+	maxAvatars = 5_000_000
+	// maxWithOneRow is how many rows may each bring a new id before the ids are taken for row numbers.
+	maxWithOneRow = 250_000
+)
 
 // noID names the avatar of the rows whose id is empty, as a ball's often is.
 const noID = "(no id)"
@@ -23,6 +27,7 @@ type avatars struct {
 	all   []avatar
 	index map[identity]int32 // by every spelling of an id
 	last  int32              // the avatar of the last row
+	rows  int
 }
 
 type identity struct {
@@ -53,6 +58,7 @@ func (a *avatars) count(world int32, id []byte) (key int32, err error) {
 		a.all[a.last].next = key
 	}
 	a.all[key].rows++
+	a.rows++
 	a.last = key
 	return key, nil
 }
@@ -73,12 +79,16 @@ func (a *avatars) add(world int32, spelling string) (int32, error) {
 		return 0, fmt.Errorf("the id %q is not UTF-8: save the file as UTF-8", id)
 	case roundedID.MatchString(id):
 		return 0, fmt.Errorf("the id %s has been rounded, which merges avatars: export ids as text", id)
-	case !known && len(a.all) == maxAvatars || len(a.index) > 4*maxAvatars:
-		return 0, fmt.Errorf("more avatars than the limit of %d: split the file or, if the id is a row number, give --columns id=NAME", maxAvatars)
+	case !known && len(a.all) == maxWithOneRow && a.rows == maxWithOneRow:
+		return 0, fmt.Errorf("each of the first %d rows has an id of its own: if that is a row number, give --columns id=NAME", maxWithOneRow)
+	case !known && len(a.all) == maxAvatars || len(a.index) > 2*maxAvatars:
+		return 0, fmt.Errorf("more avatars than the limit of %d: split the file", maxAvatars)
 	case !known:
-		key, a.all = int32(len(a.all)), append(a.all, avatar{identity: identity{world, id}})
+		key = int32(len(a.all))
+		a.all = append(a.all, avatar{identity: identity{world, id}})
+		a.index[identity{world, id}] = key
 	}
-	a.index[identity{world, id}], a.index[identity{world, spelling}] = key, key
+	a.index[identity{world, spelling}] = key
 	return key, nil
 }
 

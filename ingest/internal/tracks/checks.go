@@ -1,7 +1,9 @@
 package tracks
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/mlreckon/mlreckon/ingest/internal/schema"
 	"github.com/mlreckon/mlreckon/ingest/internal/table"
@@ -68,27 +70,51 @@ func (s *Store) checkRounds(a avatar) error {
 	return nil
 }
 
-// checkIsOne refuses rows with no id unless they make one walk. Those of several
-// avatars would lead back and forth, and a stray row or two has lost its id.
+// isScattered reports whether the rows [from, to) lead back and forth, as those of several avatars do.
+func (s *Store) isScattered(from, to int) bool {
+	var onward, all float64
+	for i := from + 2; i < to; i++ {
+		u, v := s.Samples[i-1].Pos.Sub(s.Samples[i-2].Pos), s.Samples[i].Pos.Sub(s.Samples[i-1].Pos)
+		// The shorter step weighs the pair, so that no teleport decides.
+		if shorter := min(u.Norm(), v.Norm()); shorter > 0 {
+			onward += u.Dot(v) / max(u.Norm(), v.Norm())
+			all += shorter
+		}
+	}
+	return onward < -all/4
+}
+
+// checkIsOne refuses rows with no id unless they make one walk. One or two such rows have lost their id.
 func (s *Store) checkIsOne(a avatar, end int) error {
 	const fewest = 3
 	if s.NamesAvatars() && a.id != noID {
 		return nil
 	}
-	var onward, all float64
-	for i := int(a.from) + 2; i < end; i++ {
-		u, v := s.Samples[i-1].Pos.Sub(s.Samples[i-2].Pos), s.Samples[i].Pos.Sub(s.Samples[i-1].Pos)
-		if shorter := min(u.Norm(), v.Norm()); shorter > 0 { // which weighs the pair, so that no teleport decides
-			onward, all = onward+u.Dot(v)/max(u.Norm(), v.Norm()), all+shorter
-		}
-	}
-	switch scattered := onward < -all/4; {
+	switch scattered := s.isScattered(int(a.from), end); {
 	case a.id == noID && (scattered || a.rows < fewest):
 		return table.Errorf(s.Lines[a.from], "the id is empty, and the rows without one are not the track of one avatar, such as a ball")
 	case scattered:
 		return s.errNoID(s.Lines[a.from+1])
 	}
 	return nil
+}
+
+// errTwoPlaces is the fault of two rows with one avatar and time. It starts with the cure that the movement suggests.
+func (s *Store) errTwoPlaces(a avatar, first, second int) error {
+	const coarse = "if the clock is too coarse, give --repeats first or --repeats last, or a finer one with --columns time=NAME"
+	shared := "if the rows are of several avatars, give --columns id=NAME or id=TEAM,id=NUMBER"
+	if s.Has(table.ListColumn) {
+		shared = "if two lists share that id, give --columns id=" + table.ListColumn + ",id=" + cmp.Or(s.Name(schema.ID), "NAME")
+	}
+	cures := coarse + "; " + shared
+	if s.isScattered(int(a.from), int(a.to)) {
+		if !s.NamesAvatars() {
+			return s.errNoID(s.Lines[second])
+		}
+		cures = shared + "; " + coarse
+	}
+	return table.Errorf(s.Lines[second], "avatar %q is elsewhere at the same time, %s, on %v: %s",
+		a.id, strconv.FormatFloat(s.Samples[second].T, 'f', -1, 64), table.Line(s.Lines[first]), cures)
 }
 
 // checkIDsRecur refuses an id that numbers the rows, as a database's does. A single frame is no sign of that.

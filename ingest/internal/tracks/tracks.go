@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/mlreckon/mlreckon/ingest/internal/schema"
-	"github.com/mlreckon/mlreckon/ingest/internal/table"
 )
 
 // A Track is the rows of one life of one avatar, in strictly increasing time.
@@ -22,15 +20,21 @@ type LeftOut struct {
 	Repeated    int `json:"repeated"`    // the same avatar, time and position as another
 	Conflicting int `json:"conflicting"` // the same avatar and time as another, elsewhere
 	Dead        int `json:"dead"`
-	Unplaced    int `json:"unplaced"`  // with no position
-	Filtered    int `json:"filtered"`  // by --where
-	CutShort    int `json:"cut_short"` // a file's last line, which was not written to its end
+	Unplaced    int `json:"unplaced"`    // with no position
+	Filtered    int `json:"filtered"`    // by --where
+	CutShort    int `json:"cut_short"`   // a file's last line, which was not written to its end
+	NotAvatars  int `json:"not_avatars"` // JSON objects with a position, such as shots
 }
 
 // Add takes in the counts of another file.
 func (l *LeftOut) Add(o LeftOut) {
-	l.Repeated, l.Conflicting, l.Dead = l.Repeated+o.Repeated, l.Conflicting+o.Conflicting, l.Dead+o.Dead
-	l.Unplaced, l.Filtered, l.CutShort = l.Unplaced+o.Unplaced, l.Filtered+o.Filtered, l.CutShort+o.CutShort
+	l.Repeated += o.Repeated
+	l.Conflicting += o.Conflicting
+	l.Dead += o.Dead
+	l.Unplaced += o.Unplaced
+	l.Filtered += o.Filtered
+	l.CutShort += o.CutShort
+	l.NotAvatars += o.NotAvatars
 }
 
 // Tracks turns the rows into tracks, ordered by world, first sample and ID. Of
@@ -96,13 +100,8 @@ func (s *Store) dropRepeats(who avatar, repeats string, left *LeftOut) (int, err
 			left.Dead, replace = left.Dead+1, !s.Dead(i)
 		case a.Pos == b.Pos:
 			left.Repeated++
-		case repeats == "" && !s.NamesAvatars():
-			return 0, s.errNoID(s.Lines[i])
 		case repeats == "":
-			return 0, table.Errorf(s.Lines[i], "avatar %q is elsewhere at the same time, %s, on %v: "+
-				"if avatars share that id, give --columns id=NAME or id=TEAM,id=NUMBER; if the clock is too coarse, "+
-				"--columns time=NAME; otherwise --repeats first or --repeats last",
-				who.id, strconv.FormatFloat(b.T, 'f', -1, 64), table.Line(s.Lines[kept]))
+			return 0, s.errTwoPlaces(who, kept, i)
 		default:
 			left.Conflicting++
 		}

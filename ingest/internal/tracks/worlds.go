@@ -8,6 +8,8 @@ import (
 	"github.com/mlreckon/mlreckon/ingest/internal/schema"
 )
 
+const maxWorlds = 250_000
+
 // Worlds numbers the worlds of a table as they appear. With no column for them, all is world 0.
 type Worlds struct {
 	columns []string
@@ -32,8 +34,8 @@ func (w *Worlds) number(b *schema.Batch, row int) (int32, error) {
 			return 0, fmt.Errorf("the text in column %q is too long to name a world: give --columns world=-", column)
 		}
 	}
-	if len(w.index) > 2*maxAvatars {
-		return 0, fmt.Errorf("the columns %q make more worlds than the limit of %d: give --columns world=-", w.columns, maxAvatars)
+	if len(w.index) > 2*maxWorlds {
+		return 0, fmt.Errorf("the columns %q make more worlds than the limit of %d: give --columns world=-", w.columns, maxWorlds)
 	}
 	tidied := strings.Join(values, "\x00") + "\x00"
 	world, known := w.index[tidied]

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/mlreckon/mlreckon/ingest/internal/schema"
 	"github.com/mlreckon/mlreckon/ingest/internal/table"
@@ -36,6 +37,8 @@ func (c *converter) findClock(step float64) (clock, error) {
 	switch {
 	case f.Date > 0 && f.Number > 0:
 		return clock{}, table.Errorf(max(f.Date, f.Number), "column %q has a date on %v and a number on %v", name, table.Line(f.Date), table.Line(f.Number))
+	case f.Hours != 0:
+		return clock{"times of day", 1}, nil
 	case f.Date > 0:
 		return clock{"dates", 1}, nil
 	case c.Given.TickRate != 0:
@@ -83,7 +86,41 @@ func (c *converter) clockByTimes(step float64) (clock, error) {
 	case few && (c.IsPlain() || step < slowest), step < slowest && !likeMilliseconds(c.tr, step) && c.suitsTheCourse(step):
 		return seconds, nil
 	}
-	return clock{}, fmt.Errorf("column %q steps by %g, which could be milliseconds, ticks or seconds: give --time-unit or --tick-rate", name, step)
+	return clock{}, fmt.Errorf("column %q steps by %.10g, which could be %s: give --time-unit or --tick-rate", name, step, likelyUnits(step))
+}
+
+// likelyUnits lists the units in which a log could have the given step.
+func likelyUnits(step float64) string {
+	const longest = 600 // seconds
+	var names []string
+	for _, flag := range []string{"s", "ms", "us", "ns"} {
+		if tick := step / clocks[flag].perSecond; tick >= minTick && tick <= longest {
+			names = append(names, fmt.Sprintf("%s (%s)", clocks[flag].name, flag))
+		}
+	}
+	if names == nil {
+		return "ticks"
+	}
+	return strings.Join(names, ", ") + " or ticks"
+}
+
+// errDirection asks what times that fall from row to row mean.
+func (c *converter) errDirection() error {
+	return fmt.Errorf("the times in column %q fall from row to row: "+
+		"give --clock down if the clock counts down, or --clock up if the newest row is first", c.Name(schema.Time))
+}
+
+// clockCannotCountDown knows a count of ticks, and one from 1970. The times must be in seconds.
+func (c *converter) clockCannotCountDown() bool {
+	first, _ := c.tr.Span()
+	return c.Vouched || c.CountsTicks() || first >= 1e9
+}
+
+// movesForwards reports whether the converted velocities or facings show that the trace is not played backwards.
+func (c *converter) movesForwards() bool {
+	hasVelocities := c.tr.Tracks[0].Vel != nil || c.tr.StaleVel // they have been checked against the movement
+	knownAxes := c.Given.AngleAxes != "" || c.headerStatesAxes()
+	return hasVelocities || knownAxes && c.fitAngles(radians).agreement(conventions[0]) > strongAgreement
 }
 
 // suitsTheCourse reports whether, with so many seconds between samples, avatars

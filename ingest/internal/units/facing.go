@@ -74,6 +74,14 @@ func (f angleFit) best() (best convention, agreement, lead float64) {
 	return ranked[0], f.agreement(ranked[0]), f.agreement(ranked[0]) - f.agreement(ranked[1])
 }
 
+// strongAgreement is the least [angleFit.agreement], or difference between two, that counts as evidence.
+const strongAgreement = 0.3
+
+// headerStatesAxes reports whether the columns' names imply mlreckon's own convention.
+func (c *converter) headerStatesAxes() bool {
+	return c.Uses(schema.ForwardX) || c.found.Up == "z" && (c.IsPlain(schema.Facing) || c.isCounterStrike())
+}
+
 // findConvention weighs the user's flag, the movement, a model's flag and the header, in that order.
 func (c *converter) findConvention(unit string) (convention, error) {
 	up, own := c.found.Up, conventions[0]
@@ -91,23 +99,22 @@ func (c *converter) findConvention(unit string) (convention, error) {
 
 	// Engines with y up each have a convention of their own, and some others
 	// use a compass bearing. The way that avatars go tells them apart.
-	const strong = 0.3
 	fit := c.fitAngles(unit)
 	best, agreement, lead := fit.best()
 	ours, enough := fit.agreement(own), fit.steps >= enoughSteps
-	if i := named(c.Remembered.AngleAxes); i >= 0 && (agreement <= strong || fit.agreement(conventions[i]) > agreement-0.1) {
+	if i := named(c.Remembered.AngleAxes); i >= 0 && (agreement <= strongAgreement || fit.agreement(conventions[i]) > agreement-0.1) {
 		return conventions[i], nil
 	}
 	name := cmp.Or(c.Name(schema.Facing), c.Name(schema.ForwardX))
-	switch stated := c.Uses(schema.ForwardX) || up == "z" && (c.IsPlain(schema.Facing) || c.isCounterStrike()); {
+	switch stated := c.headerStatesAxes(); {
 	// An angle that never changes fits two conventions alike, and is no evidence against a header.
-	case stated && enough && agreement > 0.6 && agreement > ours+strong && (lead > strong/2 || agreement > 0.9 && fit.turns):
+	case stated && enough && agreement > 0.6 && agreement > ours+strongAgreement && (lead > strongAgreement/2 || agreement > 0.9 && fit.turns):
 		return own, fmt.Errorf("the header says that column %q has the axes %s, but the movement follows %s: give --angle-axes %[3]s or %[2]s",
 			name, own.axes(up), best.axes(up))
-	case stated, ours > strong && ours > agreement-0.1:
-	case enough && agreement > strong && lead > strong/2:
+	case stated, ours > strongAgreement && ours > agreement-0.1:
+	case enough && agreement > strongAgreement && lead > strongAgreement/2:
 		return best, nil
-	case up == "y" || enough && agreement > ours+2*strong:
+	case up == "y" || enough && agreement > ours+2*strongAgreement:
 		return own, fmt.Errorf("the movement does not show where the angle in column %q starts: give --angle-axes, "+
 			"such as %s (from the first axis towards the second), or leave it out with --columns facing=-", name, conventions[1].axes(up))
 	}

@@ -18,10 +18,11 @@ type Flags struct {
 
 // Known is what is known besides the rows.
 type Known struct {
-	Given      Flags // which overrule the evidence
-	Remembered Flags // by a model; they settle only what the evidence leaves open
-	Vouched    bool  // the layout is the plain one, whatever the movement suggests
-	KeepVel    bool  // keep velocities that serve dead reckoning badly
+	Given        Flags // which overrule the evidence
+	Remembered   Flags // by a model; they settle only what the evidence leaves open
+	Vouched      bool  // the layout is the plain one, whatever the movement suggests
+	MayCountDown bool  // the times fall from row to row, and no flag says why
+	KeepVel      bool  // keep velocities that serve dead reckoning badly
 }
 
 // Found describes what a file's numbers were taken to be.
@@ -52,12 +53,25 @@ func Convert(rows []tracks.Track, facts schema.Facts, known Known) (*trace.Trace
 	for _, extra := range c.Extra {
 		c.tr.Columns = append(c.tr.Columns, extra.Name)
 	}
-	for _, step := range []func() error{c.setClock, c.setUp, c.setFacing, c.setVelocities} {
+	for _, step := range []func() error{c.setClock, c.setUp, c.setDirections} {
 		if err := step(); err != nil {
 			return nil, Found{}, err
 		}
 	}
 	return c.tr, c.found, nil
+}
+
+// setDirections converts the facings and velocities. A trace that is played backwards
+// contradicts them, so a doubt about the clock is reported before any fault of theirs.
+func (c *converter) setDirections() error {
+	err := c.setFacing()
+	if err == nil {
+		err = c.setVelocities()
+	}
+	if c.MayCountDown && !c.clockCannotCountDown() && (err != nil || !c.movesForwards()) {
+		return c.errDirection()
+	}
+	return err
 }
 
 func (c *converter) samples() iter.Seq[*trace.Sample] {
