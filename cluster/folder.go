@@ -7,37 +7,34 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
-
 	"github.com/mlreckon/mlreckon/internal/whole"
 )
 
 // A folder is a directory, or a prefix in an object store.
 type folder struct {
-	fs   filesystem.Interface
-	path string // absolute, since workers start elsewhere
+	store store
+	path  string // absolute, since workers start elsewhere
 }
 
-func isLocal(path string) bool { return !strings.Contains(path, "://") }
-
 func openFolder(ctx context.Context, path string) (f folder, err error) {
-	if f.path = strings.TrimSuffix(path, "/"); isLocal(path) {
-		if f.path, err = filepath.Abs(path); err != nil {
+	f.path = strings.TrimSuffix(path, "/")
+	if isLocal(path) {
+		f.path, err = filepath.Abs(path)
+		if err != nil {
 			return f, err
 		}
 	}
-	f.fs, err = filesystem.New(ctx, path)
+	f.store, err = openStore(ctx, path)
 	return f, err
 }
 
-func (f folder) close() { _ = f.fs.Close() } // every file has been closed, and checked
+func (f folder) close() { f.store.close() }
 
 func (f folder) file(name string) string {
 	if isLocal(f.path) {
@@ -60,7 +57,7 @@ func (f folder) names(ctx context.Context, prefix string) (names []string, err e
 		}
 		return names, err
 	}
-	urls, err := objects(ctx, f.fs, f.file(prefix))
+	urls, err := f.store.list(ctx, f.file(prefix))
 	for _, url := range urls {
 		names = append(names, strings.TrimPrefix(url, f.file("")))
 	}
@@ -77,12 +74,8 @@ func (f folder) checkWritable() error {
 }
 
 func (f folder) remove(ctx context.Context, names []string) error {
-	remover, ok := f.fs.(filesystem.Remover)
-	if !ok {
-		return fmt.Errorf("%s: its file system cannot remove files", f.path)
-	}
 	for _, name := range names {
-		if err := remover.Remove(ctx, f.file(name)); err != nil {
+		if err := f.store.remove(ctx, f.file(name)); err != nil {
 			return err
 		}
 	}
@@ -93,7 +86,7 @@ func (f folder) remove(ctx context.Context, names []string) error {
 // of its own, since a runner may work on one bundle twice at once.
 func (f folder) write(ctx context.Context, name string, fill func(io.Writer) error) error {
 	draft := f.file("draft-" + rand.Text())
-	w, err := f.fs.OpenWrite(ctx, draft)
+	w, err := f.store.create(ctx, draft)
 	if err != nil {
 		return err
 	}
@@ -101,7 +94,7 @@ func (f folder) write(ctx context.Context, name string, fill func(io.Writer) err
 	if err := cmp.Or(fill(buffered), buffered.Flush(), w.Close()); err != nil {
 		return err
 	}
-	return filesystem.Rename(ctx, f.fs, draft, f.file(name))
+	return f.store.rename(ctx, draft, f.file(name))
 }
 
 func save[T any](ctx context.Context, f folder, name string, value T) error {
@@ -109,7 +102,7 @@ func save[T any](ctx context.Context, f folder, name string, value T) error {
 }
 
 func load[T any](ctx context.Context, f folder, name string) (value T, err error) {
-	text, err := filesystem.Read(ctx, f.fs, f.file(name))
+	text, err := f.store.read(ctx, f.file(name))
 	if err == nil {
 		err = json.Unmarshal(text, &value)
 	}

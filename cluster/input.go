@@ -10,8 +10,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
-
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/ingest"
 	"github.com/mlreckon/mlreckon/trace"
@@ -90,14 +88,14 @@ func (o Options) files(ctx context.Context) ([]file, error) {
 type badTraceError struct{ error }
 
 func (f file) read(ctx context.Context, layout ingest.Options) ([]*trace.Trace, error) {
-	fs, err := filesystem.New(ctx, f.Files[0])
+	store, err := openStore(ctx, f.Files[0])
 	if err != nil {
 		return nil, err
 	}
-	defer fs.Close() //nolint:errcheck // only read
+	defer store.close()
 	var failed atomic.Bool
 	worlds, _, err := f.Read(ctx, func(ctx context.Context, name string) (io.ReadCloser, error) {
-		r, err := fs.OpenRead(ctx, f.path(name))
+		r, err := store.open(ctx, f.path(name))
 		if err != nil {
 			failed.Store(true)
 		}

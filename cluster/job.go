@@ -186,7 +186,7 @@ func (fn *workFn[Task, Result]) ProcessElement(ctx context.Context, number int) 
 }
 
 func (fn *workFn[Task, Result]) Teardown() {
-	if fn.stage.fs != nil {
+	if fn.stage.store.beam != nil {
 		fn.stage.close()
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem/s3" // for all but listing
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
@@ -19,13 +18,13 @@ import (
 // wildcards are what Beam's file systems or doublestar take for one.
 const wildcards = `*?[{\`
 
-// objects lists, in order, all that an object store holds whose URL starts with prefix.
+// list returns, in order, all that an object store holds whose URL starts with prefix.
 // Patterns are not left to Beam, whose stores each read them differently.
-func objects(ctx context.Context, fs filesystem.Interface, prefix string) (urls []string, err error) {
+func (s store) list(ctx context.Context, prefix string) (urls []string, err error) {
 	if path, ok := strings.CutPrefix(prefix, "s3://"); ok {
 		urls, err = s3Objects(ctx, path)
 	} else {
-		urls, err = fs.List(ctx, beforeWildcards(prefix)+"**")
+		urls, err = s.beam.List(ctx, escaped(beforeWildcards(prefix))+"**")
 	}
 	slices.Sort(urls)
 	return slices.DeleteFunc(urls, func(url string) bool { return !strings.HasPrefix(url, prefix) || strings.HasSuffix(url, "/") }), err
@@ -64,28 +63,62 @@ func match(ctx context.Context, pattern string) ([]string, error) {
 		return nil, err
 	}
 	defer f.close()
+	if table := partitionKeys.ReplaceAllString(f.path, ""); table != f.path {
+		log, err := f.store.list(ctx, table+"/"+ingest.DeltaLog+"/")
+		if err == nil && len(log) > 0 { // the user may be allowed to list only the partition
+			return nil, ingest.CheckPlain(log[0])
+		}
+	}
 	prefixes := []string{beforeWildcards(f.path)}
 	if prefixes[0] == f.path { // a folder first, which spares listing its neighbours
 		prefixes = []string{f.path + "/", f.path}
 	}
 	for _, prefix := range prefixes {
-		urls, err := objects(ctx, f.fs, prefix)
-		if urls = slices.DeleteFunc(urls, func(url string) bool { return !gives(f.path, url) }); err != nil || len(urls) > 0 {
-			return urls, err
+		urls, err := f.store.list(ctx, prefix)
+		if err != nil {
+			return nil, err
+		}
+		traces, err := tracesAmong(urls, f.path)
+		if err != nil || traces != nil {
+			return traces, err
 		}
 	}
 	return nil, errors.New("no file matches")
 }
 
+var partitionKeys = regexp.MustCompile(`(/[^/=]+=[^/]*)+$`)
+
+// tracesAmong returns the traces that a pattern names, or that are in a folder that it names.
+func tracesAmong(urls []string, pattern string) (traces []string, err error) {
+	for _, url := range urls {
+		if url == pattern {
+			traces = append(traces, url)
+			continue
+		}
+		within, ok := pathWithin(pattern, url)
+		if !ok {
+			continue
+		}
+		if err := ingest.CheckPlain(url); err != nil {
+			return nil, err
+		}
+		if ingest.MayBeTrace(within) {
+			traces = append(traces, url)
+		}
+	}
+	return traces, nil
+}
+
 // gluedStars finds a ** with more of a name after it, which doublestar would keep within one folder.
 var gluedStars = regexp.MustCompile(`/\*\*([^/])`)
 
-// gives reports whether a pattern names a trace, or a folder that holds it.
-func gives(pattern, url string) bool {
-	if within, ok := strings.CutPrefix(url, pattern+"/"); ok || url == pattern {
-		return !ok || ingest.MayBeTrace(within)
+// pathWithin reports whether a pattern names url or a folder that holds it, and
+// returns what follows the folders that the pattern spells out.
+func pathWithin(pattern, url string) (string, bool) {
+	if within, ok := strings.CutPrefix(url, pattern+"/"); ok {
+		return within, true
 	}
-	glob, fixed := gluedStars.ReplaceAllString(pattern, "/**/*$1"), strings.LastIndexByte(beforeWildcards(pattern), '/')+1
-	matches := doublestar.MatchUnvalidated(glob, url) || doublestar.MatchUnvalidated(glob+"/**", url)
-	return matches && ingest.MayBeTrace(url[fixed:])
+	glob := gluedStars.ReplaceAllString(pattern, "/**/*$1")
+	fixed := strings.LastIndexByte(beforeWildcards(pattern), '/') + 1
+	return url[fixed:], doublestar.MatchUnvalidated(glob, url) || doublestar.MatchUnvalidated(glob+"/**", url)
 }

@@ -10,13 +10,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-
-	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
 )
 
 // newStage returns a hidden folder within parent that no other run shares.
 func newStage(parent folder) folder {
-	return folder{parent.fs, parent.file(".mlreckon-stage-" + rand.Text())}
+	return folder{parent.store, parent.file(".mlreckon-stage-" + rand.Text())}
 }
 
 // discard removes a staging folder. What a failure leaves of it is hidden, and harms nothing.
@@ -124,7 +122,7 @@ func publish[Manifest any](ctx context.Context, o *output, partitions []string, 
 		return err
 	}
 	for _, name := range append(slices.Clip(partitions), o.kind.manifest()) {
-		if err := filesystem.Rename(ctx, o.fs, o.stage.file(name), o.file(name)); err != nil {
+		if err := o.store.rename(ctx, o.stage.file(name), o.file(name)); err != nil {
 			return err
 		}
 	}

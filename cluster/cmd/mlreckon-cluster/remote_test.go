@@ -111,6 +111,8 @@ func startS3(t *testing.T) (put func(key, text string)) {
 
 func TestStoresAreListedAlike(t *testing.T) {
 	files := []string{"logs/a.csv", "logs/2024/b.csv", "logs/2024/05/01/c.txt", "logs/README.md", "logs/.hidden/d.csv", "logs-old/e.csv", "odd[1]/f.csv"}
+	files = append(files, "keys/team=a%3Ab/g.csv", "keys/match#1.csv", "keys/100% a+b?.csv", "keys/day=1_$folder$")
+	files = append(files, "lake/day=1/part-00000.csv", "lake/_delta_log/0.json")
 	for name, fill := range map[string]func(*testing.T) string{
 		"stand-in": func(t *testing.T) string {
 			dir := t.TempDir()
@@ -132,14 +134,17 @@ func TestStoresAreListedAlike(t *testing.T) {
 			root := fill(t)
 			for pattern, want := range map[string]int{
 				"logs": 3, "logs/**": 3, "logs/**/*.csv": 2, "logs/**.csv": 2, "logs/*.csv": 1, "logs/202?": 2, "logs/a.csv": 1, "odd[1]/": 1,
+				"keys": 3, "keys/team=a%3Ab": 1,
 			} {
-				stdout, _ := succeed(t, "features", root+"/"+pattern, "--out", root+"/out", "--json")
+				stdout, _ := succeed(t, "features", root+"/"+pattern, "--out", root+"/out%3A #1+", "--json")
 				var table cluster.Table
 				if check(t, json.Unmarshal([]byte(stdout), &table)); table.Files != want {
 					t.Errorf("%s gives %d files, want %d", pattern, table.Files, want)
 				}
 			}
 			fail(t, "no file matches", "sim", root+"/log")
+			fail(t, "is a Delta Lake table", "sim", root+"/lake")
+			fail(t, "is a Delta Lake table", "sim", root+"/lake/day=1")
 		})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"math"
 	"math/rand/v2"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -58,7 +59,14 @@ var tearWrites atomic.Bool
 // It keeps store://PATH at PATH, and cannot fetch a file called "offline".
 type store struct{ filesystem.Interface }
 
-func onDisk(path string) string { return strings.TrimPrefix(path, "store://") }
+// onDisk parses a path as a URL, as Beam's stores do.
+func onDisk(path string) string {
+	parsed, err := url.Parse(path)
+	if err != nil {
+		return ""
+	}
+	return parsed.Path
+}
 
 // List takes only a prefix and **, which crosses folders as it does on Google Cloud Storage.
 func (s store) List(_ context.Context, glob string) (files []string, err error) {
