@@ -30,7 +30,7 @@ type matchTick struct {
 
 	// The same in whole numbers, by rising id, and the ids that left since the tick before.
 	Rows []matchRow `json:"rows"`
-	Gone []uint64  `json:"gone,omitempty"`
+	Gone []uint64   `json:"gone,omitempty"`
 }
 
 type matchRow struct {

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mlreckon/mlreckon/bench/split"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/sim"
-	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"
 )
 
@@ -70,16 +70,9 @@ func compareSnapshots(ctx context.Context, s *setup) ([]result, error) {
 
 // prepareMatches trains entropy on three quarters of the traces, and makes a match of those and another of the rest.
 func prepareMatches(ctx context.Context, s *setup) (fit, test *match, model *predictor.Model, err error) {
-	cut := len(s.sources) * 3 / 4
-	fitted, held := s.sources[:cut], s.sources[cut:]
-	if cut == 0 {
-		tr, err := held[0].Load(ctx)
-		if err != nil {
-			return nil, nil, nil, err
-		}
-		first, last := tr.Span()
-		middle := first + 0.75*(last-first)
-		fitted, held = []trace.Source{trace.Loaded(tr.Between(first, middle))}, []trace.Source{trace.Loaded(tr.Between(middle, math.Inf(1)))}
+	fitted, held, err := split.Sources(ctx, s.sources)
+	if err != nil {
+		return nil, nil, nil, err
 	}
 	trained, err := train.Run(ctx, fitted, train.Options{Models: []string{"entropy"}})
 	if err != nil {
