@@ -35,7 +35,8 @@ func mlr_advisor_remove(h C.mlr_advisor, ids *C.const_id, count C.int32_t) C.mlr
 //export mlr_advisor_velocities
 func mlr_advisor_velocities(h C.mlr_advisor, ids *C.const_id, count C.int32_t, advice *C.mlr_advice) C.mlr_status {
 	var args arguments
-	asked, answers := args.ids(ids, count), array(&args, "advice", advice, count)
+	asked := args.ids(ids, count)
+	answers := array(&args, "advice", advice, count)
 	return with(advisors, h, args, func(v *advisor) error {
 		for i, id := range asked {
 			velocity, known := v.Velocity(id)

@@ -29,7 +29,8 @@ func required[T any](a *arguments, name string, p *T) {
 
 // output zeroes a result, so that a call that fails leaves nothing stale in it.
 func output[T any](a *arguments, name string, p *T) {
-	if required(a, name, p); p != nil {
+	required(a, name, p)
+	if p != nil {
 		*p = *new(T)
 	}
 }
@@ -76,9 +77,10 @@ func (a *arguments) span(name string, micros C.int64_t) time.Duration {
 	return a.duration(name, micros)
 }
 
-// needs reports the room that a result takes, and whether there was that much.
+// needs stores the size of a result in count, and fails if that exceeds the capacity.
 func needs(name string, room, capacity int, count *C.int32_t) error {
-	if *count = C.int32_t(room); room > capacity {
+	*count = C.int32_t(room)
+	if room > capacity {
 		return failf(C.MLR_ERR_SHORT_BUFFER, "%s has room for %d, and needs %d", name, capacity, room)
 	}
 	return nil

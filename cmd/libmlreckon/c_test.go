@@ -49,7 +49,8 @@ func TestFromC(t *testing.T) {
 	}
 
 	t.Run("examples", func(t *testing.T) {
-		if out, page := run(t, nil, compile(t, "../../examples/c/snapshots.c")), read(t, "../../docs/c-library.md"); !bytes.Contains(page, []byte(out)) || out == "" {
+		out := run(t, nil, compile(t, "../../examples/c/snapshots.c"))
+		if out == "" || !bytes.Contains(read(t, "../../docs/c-library.md"), []byte(out)) {
 			t.Errorf("docs/c-library.md does not show the example's output: %q", out)
 		}
 		replicate := compile(t, "../../examples/c/replicate.c") // it fails past the threshold

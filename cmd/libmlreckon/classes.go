@@ -9,22 +9,21 @@ import (
 	"github.com/mlreckon/mlreckon/predictor"
 )
 
-func (a *arguments) classes(names, fields *C.const_text, count C.int32_t) []predictor.Class {
-	if count == 0 {
-		a.refuse("class_count is 0")
+func (a *arguments) classes(first *C.const_class, count C.int32_t) []predictor.Class {
+	if count <= 0 {
+		a.refuse("class_count is %d, and must be at least 1", count)
+		return nil
 	}
-	lists := array(a, "fields", fields, count)
-	classes := make([]predictor.Class, len(lists))
-	for i, list := range lists {
-		var err error
-		if classes[i].Fields, err = predictor.ParseFields(a.text("a list of fields", list)); err != nil {
-			a.refuse("fields[%d]: %w", i, err)
+	var classes []predictor.Class
+	for i, class := range readSizedArray(a, "classes", first, int(count)) {
+		if count > 1 {
+			required(a, "a class's name", class.name)
 		}
-	}
-	if names != nil || count > 1 {
-		for i, name := range array(a, "names", names, C.int32_t(len(classes))) {
-			classes[i].Name = a.text("a class's name", name)
+		fields, err := predictor.ParseFields(a.text("a list of fields", class.fields))
+		if err != nil {
+			a.refuse("classes[%d]: %w", i, err)
 		}
+		classes = append(classes, predictor.Class{Name: C.GoString(class.name), Fields: fields})
 	}
 	return classes
 }
@@ -59,7 +58,8 @@ func listFields(classes []predictor.Class, room []C.mlr_field, count *C.int32_t)
 	n := 0
 	for index, class := range classes {
 		for i, f := range class.Fields {
-			if n++; n > len(room) {
+			n++
+			if n > len(room) {
 				continue
 			}
 			out := &room[n-1]
@@ -74,7 +74,7 @@ func listFields(classes []predictor.Class, room []C.mlr_field, count *C.int32_t)
 	return needs("fields", n, len(room), count)
 }
 
-// setText writes into zeroed room, and leaves the last zero.
+// setText copies text into a zeroed array, and keeps the last byte as its terminator.
 func setText(room []C.char, text string) {
 	copy(unsafe.Slice((*byte)(unsafe.Pointer(&room[0])), len(room)-1), text)
 }

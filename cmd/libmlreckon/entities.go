@@ -50,13 +50,15 @@ func mlr_sender_tick_entities(
 	h C.mlr_sender, micros C.int64_t, entities *C.const_entity, count C.int32_t, values *C.const_double, stride C.int32_t,
 ) C.mlr_status {
 	var args arguments
-	now, batch := args.duration("now_us", micros), args.entities(entities, count, values, stride)
+	now := args.duration("now_us", micros)
+	batch := args.entities(entities, count, values, stride)
 	return with(senders, h, args, func(s *sender) error { return s.Tick(now, s.convertEntities(batch)) })
 }
 
 // convertEntities leaves it to the tick to report an unknown class, or too few values.
 func (s *sender) convertEntities(batch entityArray) []predictor.Observation {
-	s.observations, s.values = s.observations[:0], append(s.values[:0], batch.values...)
+	s.observations = s.observations[:0]
+	s.values = append(s.values[:0], batch.values...)
 	for i := range batch.entities {
 		e := &batch.entities[i]
 		o := predictor.Observation{
@@ -83,14 +85,16 @@ func mlr_receiver_entities(
 	entities *C.mlr_entity, capacity C.int32_t, values *C.double, stride C.int32_t, count *C.int32_t,
 ) C.mlr_status {
 	var args arguments
-	now, room := args.duration("now_us", micros), args.entities(entities, capacity, values, stride)
+	now := args.duration("now_us", micros)
+	room := args.entities(entities, capacity, values, stride)
 	output(&args, "view", view)
 	output(&args, "count", count)
 	return with(receivers, h, args, func(r *receiver) error {
-		v, n := r.View(now), 0
+		v := r.View(now)
 		if _, err := v.AppendBinary(viewBytes(view)[:0]); err != nil {
 			return err
 		}
+		n := 0
 		for range r.Entities(v, &r.entity) {
 			if err := room.set(n, &r.entity); err != nil {
 				return err
@@ -107,7 +111,8 @@ func mlr_peer_rewind(
 	entities *C.mlr_entity, values *C.double, stride C.int32_t, count *C.int32_t,
 ) C.mlr_status {
 	var args arguments
-	asked, room := args.ids(ids, idCount), args.entities(entities, idCount, values, stride)
+	asked := args.ids(ids, idCount)
+	room := args.entities(entities, idCount, values, stride)
 	required(&args, "view", view)
 	output(&args, "count", count)
 	return withPeer(h, args, func(p *peer) error {

@@ -19,6 +19,8 @@ type (
 	observation = _Ctype_mlr_observation
 )
 
+func sizeOf[T any]() _Ctype_uint32_t { return _Ctype_uint32_t(len(bytesOf(new(T)))) }
+
 func lastError() string {
 	text, _, _ := strings.Cut(unsafe.String((*byte)(unsafe.Pointer(mlr_last_error())), _Ciconst_MESSAGE_SIZE), "\x00")
 	return text
@@ -50,7 +52,8 @@ func TestPanicStaysInside(t *testing.T) {
 func TestSteadyStateAllocatesNothing(t *testing.T) {
 	const avatars, size = 20, 2 * predictor.DefaultMTU
 	var (
-		config                        = _Ctype_mlr_config{threshold: 0.5, tick_us: 50_000}
+		config                        = _Ctype_mlr_config{size: sizeOf[_Ctype_mlr_config](), threshold: 0.5, tick_us: 50_000}
+		options                       = _Ctype_mlr_receiver_options{size: sizeOf[_Ctype_mlr_receiver_options](), smoothing_us: 100_000}
 		s, p, r, v                    handle
 		now                           _Ctype_int64_t
 		next, sent, acked, known, all _Ctype_int32_t
@@ -61,7 +64,7 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 		packets                       [2]_Ctype_mlr_packet
 		advice                        _Ctype_mlr_advice
 	)
-	status := mlr_sender_new(&config, &s) | mlr_sender_join(s, &p) | mlr_receiver_new(100_000, &r) | mlr_advisor_new(&config, &v)
+	status := mlr_sender_new(&config, &s) | mlr_sender_join(s, &p) | mlr_receiver_new(&options, &r) | mlr_advisor_new(&config, &v)
 	frames := func() {
 		for range 200 {
 			now += config.tick_us
@@ -101,11 +104,11 @@ func TestSnapshotsAllocateNothing(t *testing.T) {
 		buffer                      [size]_Ctype_uint8_t
 		packet                      _Ctype_mlr_packet
 		view                        _Ctype_mlr_view
-		sending                     _Ctype_mlr_peer_figures
-		receiving                   _Ctype_mlr_receiver_figures
+		sending                     = _Ctype_mlr_peer_figures{size: sizeOf[_Ctype_mlr_peer_figures]()}
+		receiving                   = _Ctype_mlr_receiver_figures{size: sizeOf[_Ctype_mlr_receiver_figures]()}
 	)
 	s := snapshotSender(t)
-	status := mlr_sender_join(s, &p) | mlr_receiver_new(0, &r)
+	status := mlr_sender_join(s, &p) | mlr_receiver_new(nil, &r)
 	frames := func() {
 		for range 200 {
 			now += 50_000
@@ -115,7 +118,8 @@ func TestSnapshotsAllocateNothing(t *testing.T) {
 			status |= mlr_sender_tick_entities(s, now, &entities[0], avatars, &values[0], 1)
 			budget := _Ctype_mlr_budget{peer: p, bytes: size}
 			for next = 0; next < 1; {
-				if status |= mlr_sender_packets(s, &budget, 1, &next, &buffer[0], size, &packet, 1, &sent); sent > 0 {
+				status |= mlr_sender_packets(s, &budget, 1, &next, &buffer[0], size, &packet, 1, &sent)
+				if sent > 0 {
 					status |= mlr_receiver_apply(r, now, &buffer[0], packet.size)
 				}
 			}

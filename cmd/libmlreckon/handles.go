@@ -63,9 +63,11 @@ func (t *table[T]) remove(h C.mlr_handle) (T, error) {
 
 func (t *table[T]) find(h C.mlr_handle) (T, error) {
 	object, ok := t.objects[h]
-	switch is, want := kindNames[kindOf(h)], kindNames[t.kind]; {
-	case ok:
+	if ok {
 		return object, nil
+	}
+	is, want := kindNames[kindOf(h)], kindNames[t.kind]
+	switch {
 	case is == "":
 		return object, failf(C.MLR_ERR_HANDLE, "%#x is not a handle, and %s is needed", h, want)
 	case is != want:
@@ -78,7 +80,8 @@ func (t *table[T]) find(h C.mlr_handle) (T, error) {
 // create hands out the object that build returns, if the arguments were good.
 func create[T any](t *table[T], h *C.mlr_handle, args arguments, build func() (T, error)) C.mlr_status {
 	return guard(func() error {
-		if output(&args, "the place for the handle", h); args.err != nil {
+		output(&args, "the place for the handle", h)
+		if args.err != nil {
 			return args.err
 		}
 		object, err := build()

@@ -22,16 +22,18 @@ static void make_key(void) { have_key = pthread_key_create(&key, free) == 0; }
 
 char *mlreckon_message(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    static char last_resort[MESSAGE_SIZE]; /* shared by threads that could get no buffer */
+    static char fallback[MESSAGE_SIZE]; /* shared by threads that could get no buffer */
     pthread_once(&once, make_key);
     if (!have_key)
-        return last_resort;
+        return fallback;
     char *message = pthread_getspecific(key);
-    if (message == NULL && pthread_setspecific(key, message = calloc(1, MESSAGE_SIZE)) != 0) {
-        free(message);
-        message = NULL;
-    }
-    return message ? message : last_resort;
+    if (message != NULL)
+        return message;
+    message = calloc(1, MESSAGE_SIZE);
+    if (message != NULL && pthread_setspecific(key, message) == 0)
+        return message;
+    free(message);
+    return fallback;
 }
 
 #endif

@@ -20,7 +20,14 @@
  * origin within 9e15. Distances are in the game's unit, with z up. Angles are
  * radians from +x towards +y.
  *
- * The structs have no hidden padding and no pointers. Set reserved fields to 0.
+ * Structs.  They have no hidden padding. Set reserved fields to 0. Where a struct
+ * starts with size, set that to its sizeof, even if the call only writes to it:
+ *
+ *     mlr_config config = {.size = sizeof config};
+ *
+ * A later release may add fields at the end of such a struct. The library reads
+ * and writes only size bytes, and takes the fields past them as 0, so a program
+ * needs no rebuild. It refuses a size from a header that is newer than itself.
  */
 #ifndef MLRECKON_H
 #define MLRECKON_H
@@ -32,7 +39,7 @@ extern "C" {
 #endif
 
 /* Changes whenever a struct or a function changes incompatibly. */
-#define MLR_ABI_VERSION 1
+#define MLR_ABI_VERSION 2
 
 #define MLR_DEFAULT_MTU 1200
 #define MLR_MIN_PACKET 400 /* a budget in which any one update fits */
@@ -55,11 +62,12 @@ typedef mlr_handle mlr_model, mlr_sender, mlr_peer, mlr_receiver, mlr_advisor, m
 /* Returns the library's MLR_ABI_VERSION. Compare it with the header's first. */
 uint32_t mlr_abi_version(void);
 
-/* A host that runs .NET or Mono must call this first. On Linux it puts back the
- * handlers that the host had for faults and real-time signals before the library
- * loaded, and from then on holds the real-time ones back during each call.
+/* On Linux, a host that runs .NET, Mono or the Boehm collector must call this first.
+ * It puts back the handlers that the host had before the library loaded: those for
+ * faults, and those that stop a thread for a collection (SIGPWR, SIGXCPU and the
+ * real-time signals). From then on, the latter are blocked during each call.
  * A bad address inside the library is then the host's crash, and no longer
- * MLR_ERR_INTERNAL. Elsewhere, and a second time, it does nothing. */
+ * MLR_ERR_INTERNAL. On other systems, and a second time, it does nothing. */
 void mlr_restore_signals(void);
 
 /* Returns the cause of this thread's latest error, in UTF-8, or "". The text is
@@ -111,6 +119,8 @@ mlr_status mlr_model_fields(mlr_model model, mlr_field *fields, int32_t capacity
 /* 88 bytes. Snapshots require tick_us, and threshold updates the threshold too.
  * 0 is every other default. */
 typedef struct mlr_config {
+    uint32_t size;
+    int32_t planar;         /* if not 0, heights are left out */
     mlr_model model;        /* 0 for dead reckoning, or with snapshots for delta */
     double threshold;       /* how far a replica may be from the truth */
     int64_t tick_us;        /* the usual time between ticks */
@@ -122,12 +132,10 @@ typedef struct mlr_config {
     double interest_radius; /* how far a peer that follows an avatar sees */
     int32_t max_near;       /* the most avatars that such a peer is given */
     int32_t mtu;            /* the largest packet, from MLR_MIN_PACKET to 65536 */
-    int32_t planar;         /* if not 0, heights are left out */
-    int32_t reserved;
 } mlr_config;
 
-/* Fills in the defaults, and the settings that the model was trained for. For a
- * baseline, or a model of 0, set threshold and tick_us afterwards. */
+/* Fills in all but size: the defaults, and the settings that the model was trained
+ * for. For a baseline, or a model of 0, set threshold and tick_us afterwards. */
 mlr_status mlr_config_defaults(mlr_model model, mlr_config *config);
 
 /* ---- Observations ---- */
@@ -181,11 +189,17 @@ typedef struct mlr_view {
  * the classes that it was trained for. */
 mlr_status mlr_sender_new(const mlr_config *config, mlr_sender *sender);
 
-/* Makes a sender of snapshots. Each class has a name and a list of fields, such
- * as "pos=0.01,facing=1,pitch=angle:1,health=1,weapon=discrete". With one class,
- * names may be NULL. */
-mlr_status mlr_sender_new_snapshots(const mlr_config *config, const char *const *names,
-                                    const char *const *fields, int32_t class_count, mlr_sender *sender);
+/* A kind of entity, such as a player or a ball. */
+typedef struct mlr_class {
+    uint32_t size; /* the same in every class of an array */
+    uint32_t reserved;
+    const char *name;   /* may be NULL if there is only one class */
+    const char *fields; /* such as "pos=0.01,facing=1,pitch=angle:1,health=1,weapon=discrete" */
+} mlr_class;
+
+/* Makes a sender of snapshots of these classes. */
+mlr_status mlr_sender_new_snapshots(const mlr_config *config, const mlr_class *classes, int32_t class_count,
+                                    mlr_sender *sender);
 
 /* Replaces the model, and drops no client. The new one must be for the same kind
  * of replication, and 0 is as in mlr_config. After an error nothing has changed. */
@@ -196,7 +210,7 @@ mlr_status mlr_sender_set_model(mlr_sender sender, mlr_model model);
 mlr_status mlr_sender_tick(mlr_sender sender, int64_t now_us,
                            const mlr_observation *observations, int32_t count);
 
-/* Is mlr_sender_tick with classes, rotations and values. */
+/* Like mlr_sender_tick, with classes, rotations and values. */
 mlr_status mlr_sender_tick_entities(mlr_sender sender, int64_t now_us, const mlr_entity *entities,
                                     int32_t count, const double *values, int32_t stride);
 
@@ -211,7 +225,7 @@ mlr_status mlr_sender_updated(mlr_sender sender, uint64_t *ids, int32_t capacity
  * new receiver. */
 mlr_status mlr_sender_join(mlr_sender sender, mlr_peer *peer);
 
-/* Is mlr_sender_join for a transport that delivers every packet in order. The
+/* Like mlr_sender_join, for a transport that delivers every packet in order. The
  * peer needs no acks. */
 mlr_status mlr_sender_join_reliable(mlr_sender sender, mlr_peer *peer);
 
@@ -234,20 +248,15 @@ mlr_status mlr_peer_follow(mlr_peer peer, uint64_t id);
 /* Limits a peer to these avatars, which need not have spawned yet. */
 mlr_status mlr_peer_set_relevant(mlr_peer peer, const uint64_t *ids, int32_t count);
 
-typedef struct mlr_stats { /* 32 bytes */
+typedef struct mlr_peer_figures { /* 64 bytes */
+    uint32_t size;
+    int32_t backlog; /* avatars that wait to be sent */
+    /* The next four are totals since the peer joined. */
     int64_t packets;
     int64_t updates; /* repairs included, removals not */
     int64_t payload; /* bytes of updates and removals */
     int64_t bytes;   /* payload, the packets' headers, and any schema or model */
-} mlr_stats;
-
-/* Gives the totals since a peer joined. */
-mlr_status mlr_peer_stats(mlr_peer peer, mlr_stats *stats);
-
-typedef struct mlr_peer_figures { /* 64 bytes */
-    mlr_stats totals;
     int64_t round_trip_us;
-    int64_t backlog;   /* avatars that wait to be sent */
     double loss;       /* the share of recent packets */
     double over_delta; /* recent payload over delta's; 0 for threshold updates */
 } mlr_peer_figures;
@@ -300,7 +309,7 @@ typedef struct mlr_delivery { /* 24 bytes */
     uint16_t reserved[3];
 } mlr_delivery;
 
-/* Is mlr_sender_acks for a game with acks of its own: these packets reached
+/* Like mlr_sender_acks, for a game with acks of its own: these packets reached
  * their receivers. */
 mlr_status mlr_sender_delivered(mlr_sender sender, const mlr_delivery *deliveries, int32_t count);
 
@@ -315,13 +324,17 @@ mlr_status mlr_recorder_dropped(mlr_recorder recorder, int64_t *dropped);
 
 /* ---- The receiver, on each client ---- */
 
-/* Makes a receiver for one connection. It needs no model. Corrections are
- * blended in over smoothing_us, at the price of error past the threshold. */
-mlr_status mlr_receiver_new(int64_t smoothing_us, mlr_receiver *receiver);
+typedef struct mlr_receiver_options { /* 24 bytes */
+    uint32_t size;
+    uint32_t reserved;
+    /* Snapshots are drawn this long after they arrive. With 0, the delay adapts to jitter and loss. */
+    int64_t view_delay_us;
+    /* Threshold updates are blended in over this time, at the price of error past the threshold. */
+    int64_t smoothing_us;
+} mlr_receiver_options;
 
-/* Is mlr_receiver_new for one that draws snapshots a fixed time after they
- * arrive. Otherwise, and with 0, that delay adapts to jitter and loss. */
-mlr_status mlr_receiver_new_delayed(int64_t view_delay_us, mlr_receiver *receiver);
+/* Makes a receiver for one connection. It needs no model. options may be NULL. */
+mlr_status mlr_receiver_new(const mlr_receiver_options *options, mlr_receiver *receiver);
 
 /* Takes in what mlr_model_client_file gave, so that the sender need not send it. */
 mlr_status mlr_receiver_add_model(mlr_receiver receiver, const uint8_t *bytes, int32_t size, uint32_t *model_id);
@@ -355,11 +368,13 @@ mlr_status mlr_receiver_pose(mlr_receiver receiver, int64_t now_us, uint64_t id,
 mlr_status mlr_receiver_entities(mlr_receiver receiver, int64_t now_us, mlr_view *view, mlr_entity *entities,
                                  int32_t capacity, double *values, int32_t stride, int32_t *count);
 
-/* Is mlr_model_fields for the classes that the sender declared. There are none
+/* Like mlr_model_fields, for the classes that the sender declared. There are none
  * until those have arrived. */
 mlr_status mlr_receiver_fields(mlr_receiver receiver, mlr_field *fields, int32_t capacity, int32_t *count);
 
-typedef struct mlr_receiver_figures { /* 64 bytes */
+typedef struct mlr_receiver_figures { /* 72 bytes */
+    uint32_t size;
+    uint32_t reserved;
     int64_t packets, bytes; /* totals */
     int64_t round_trip_us;
     double loss; /* the share of recent packets */
@@ -371,6 +386,7 @@ typedef struct mlr_receiver_figures { /* 64 bytes */
     double over_delta;     /* as the sender last reported it */
 } mlr_receiver_figures;
 
+/* Gives the totals and the present state of a receiver's link. */
 mlr_status mlr_receiver_dashboard(mlr_receiver receiver, int64_t now_us, mlr_receiver_figures *figures);
 
 /* ---- The advisor, for a game that keeps its own netcode ---- */

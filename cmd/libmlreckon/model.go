@@ -10,7 +10,7 @@ import (
 	"github.com/mlreckon/mlreckon/predictor"
 )
 
-// A model never changes, so it needs no turns.
+// A model never changes, so it needs no lock.
 var models = newTable[*predictor.Model](modelKind)
 
 func loaded(m *predictor.Model, err error) (*predictor.Model, error) {
@@ -62,7 +62,7 @@ func optionalModel(h C.mlr_model) (*predictor.Model, error) {
 func mlr_config_defaults(model C.mlr_model, config *C.mlr_config) C.mlr_status {
 	return guard(func() error {
 		var args arguments
-		output(&args, "config", config)
+		out := outputSized(&args, "config", config)
 		m, err := optionalModel(model)
 		if err := cmp.Or(err, args.err); err != nil {
 			return err
@@ -71,7 +71,7 @@ func mlr_config_defaults(model C.mlr_model, config *C.mlr_config) C.mlr_status {
 		if m != nil {
 			cfg = m.Config()
 		}
-		*config = C.mlr_config{
+		out.set(C.mlr_config{
 			model:           model,
 			threshold:       C.double(cfg.Threshold),
 			tick_us:         cMicros(cfg.Tick),
@@ -83,15 +83,13 @@ func mlr_config_defaults(model C.mlr_model, config *C.mlr_config) C.mlr_status {
 			max_near:        predictor.DefaultMaxNear,
 			mtu:             predictor.DefaultMTU,
 			planar:          cBool(cfg.Planar),
-		}
+		})
 		return nil
 	})
 }
 
-func (a *arguments) config(c *C.const_config) predictor.Config {
-	if required(a, "config", c); c == nil {
-		return predictor.Config{}
-	}
+func (a *arguments) config(config *C.const_config) predictor.Config {
+	c := readSized(a, "config", config)
 	model, err := optionalModel(c.model)
 	a.err = cmp.Or(a.err, err)
 	return predictor.Config{

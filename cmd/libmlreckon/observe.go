@@ -26,7 +26,8 @@ type converter struct {
 func (c *converter) convert(batch []C.const_observation) []predictor.Observation {
 	c.observations = c.observations[:0]
 	for i := range batch {
-		o, facing := &batch[i], math.NaN()
+		o := &batch[i]
+		facing := math.NaN()
 		if o.flags&C.MLR_HAS_FACING != 0 {
 			facing = float64(o.facing)
 		}
@@ -41,7 +42,8 @@ func (c *converter) convert(batch []C.const_observation) []predictor.Observation
 
 func tick[T observer](t *table[shared[T]], h C.mlr_handle, micros C.int64_t, observations *C.const_observation, count C.int32_t) C.mlr_status {
 	var args arguments
-	now, batch := args.duration("now_us", micros), array(&args, "observations", observations, count)
+	now := args.duration("now_us", micros)
+	batch := array(&args, "observations", observations, count)
 	return with(t, h, args, func(o T) error { return o.Tick(now, o.convert(batch)) })
 }
 

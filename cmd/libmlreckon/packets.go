@@ -12,13 +12,15 @@ import (
 
 // withPeer runs call on one of the sender's own peers.
 func (s *sender) withPeer(h C.mlr_peer, args arguments, call func(*peer) error) error {
-	if p := s.peers[h]; p != nil && args.err != nil {
-		return args.err
-	} else if p != nil {
-		return p.locked(call)
+	p := s.peers[h]
+	if p == nil {
+		_, err := peers.get(h)
+		return cmp.Or(err, failf(C.MLR_ERR_HANDLE, "peer %#x belongs to another sender", h))
 	}
-	_, err := peers.get(h)
-	return cmp.Or(err, failf(C.MLR_ERR_HANDLE, "peer %#x belongs to another sender", h))
+	if args.err != nil {
+		return args.err
+	}
+	return p.locked(call)
 }
 
 // batchErrors keeps the first bad item of a batch.
@@ -47,7 +49,7 @@ func mlr_sender_packets(
 	out := outbox{buffer: args.bytes("buffer", buffer, bufferSize), packets: array(&args, "packets", packets, packetCapacity)}
 	required(&args, "next", next)
 	output(&args, "packet_count", packetCount)
-	return alongside(senders, h, args, func(s *sender) error {
+	return withConcurrent(senders, h, args, func(s *sender) error {
 		switch {
 		case *next < 0 || *next > budgetCount:
 			return fmt.Errorf("next is %d, outside 0 to budget_count, which is %d", *next, budgetCount)
@@ -58,7 +60,8 @@ func mlr_sender_packets(
 		var bad batchErrors
 		for ; *next < budgetCount; *next++ {
 			done, err := s.drain(&batch[*next], &out)
-			if bad.note("budgets", int(*next), err); err == nil && !done {
+			bad.note("budgets", int(*next), err)
+			if err == nil && !done {
 				break
 			}
 		}
@@ -84,7 +87,8 @@ func (out *outbox) fill(p *peer, budget *C.mlr_budget) (done bool) {
 	// With less room than the MTU, a packet would be cut short and cost an extra header.
 	for out.count < len(out.packets) && len(out.buffer)-out.used >= p.sender.mtu {
 		// Not in place: an append that outgrew the caller's buffer would move to the Go heap.
-		if p.packet = p.AppendPacket(p.packet[:0], int(budget.bytes)); len(p.packet) == 0 {
+		p.packet = p.AppendPacket(p.packet[:0], int(budget.bytes))
+		if len(p.packet) == 0 {
 			return true
 		}
 		size := copy(out.buffer[out.used:], p.packet)
@@ -92,7 +96,8 @@ func (out *outbox) fill(p *peer, budget *C.mlr_budget) (done bool) {
 			peer: budget.peer, offset: C.int32_t(out.used), size: C.int32_t(size),
 			sequence: C.uint16_t(wire.Sequence(p.packet)),
 		}
-		out.used, out.count = out.used+size, out.count+1
+		out.used += size
+		out.count++
 		budget.bytes -= C.int32_t(size)
 	}
 	return false
@@ -101,8 +106,9 @@ func (out *outbox) fill(p *peer, budget *C.mlr_budget) (done bool) {
 //export mlr_sender_acks
 func mlr_sender_acks(h C.mlr_sender, acks *C.const_ack, count C.int32_t, buffer *C.const_byte, bufferSize C.int32_t) C.mlr_status {
 	var args arguments
-	batch, data := array(&args, "acks", acks, count), args.bytes("buffer", buffer, bufferSize)
-	return alongside(senders, h, args, func(s *sender) error {
+	batch := array(&args, "acks", acks, count)
+	data := args.bytes("buffer", buffer, bufferSize)
+	return withConcurrent(senders, h, args, func(s *sender) error {
 		var bad batchErrors
 		for i := range batch {
 			bad.note("acks", i, s.ack(&batch[i], data))
@@ -113,7 +119,8 @@ func mlr_sender_acks(h C.mlr_sender, acks *C.const_ack, count C.int32_t, buffer 
 
 func (s *sender) ack(ack *C.const_ack, data []byte) error {
 	var args arguments
-	arrived, offset, size := args.duration("arrived_us", ack.arrived_us), int(ack.offset), int(ack.size)
+	arrived := args.duration("arrived_us", ack.arrived_us)
+	offset, size := int(ack.offset), int(ack.size)
 	if offset < 0 || size < 0 || size > len(data)-offset {
 		args.refuse("%d bytes at offset %d are outside the buffer of %d", size, offset, len(data))
 	}
@@ -126,7 +133,7 @@ func (s *sender) ack(ack *C.const_ack, data []byte) error {
 func mlr_sender_delivered(h C.mlr_sender, deliveries *C.const_delivery, count C.int32_t) C.mlr_status {
 	var args arguments
 	batch := array(&args, "deliveries", deliveries, count)
-	return alongside(senders, h, args, func(s *sender) error {
+	return withConcurrent(senders, h, args, func(s *sender) error {
 		var bad batchErrors
 		for i := range batch {
 			bad.note("deliveries", i, s.delivered(&batch[i]))

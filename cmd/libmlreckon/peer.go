@@ -10,7 +10,7 @@ import (
 	"github.com/mlreckon/mlreckon/predictor/wire"
 )
 
-var peers = newTable[shared[*peer]](peerKind) // each shares its sender's turns
+var peers = newTable[shared[*peer]](peerKind) // each shares its sender's lock
 
 type peer struct {
 	*predictor.Peer
@@ -28,7 +28,7 @@ func (p *peer) locked(call func(*peer) error) error {
 }
 
 func withPeer(h C.mlr_peer, args arguments, call func(*peer) error) C.mlr_status {
-	return alongside(peers, h, args, func(p *peer) error { return p.locked(call) })
+	return withConcurrent(peers, h, args, func(p *peer) error { return p.locked(call) })
 }
 
 //export mlr_sender_join
@@ -49,7 +49,7 @@ func join(h C.mlr_sender, joined *C.mlr_peer, add func(*predictor.Sender) *predi
 			return failf(C.MLR_ERR_HANDLE, "another thread freed sender %#x during the call", h)
 		}
 		p := &peer{Peer: add(s.Sender), sender: s}
-		*joined = peers.add(shared[*peer]{s.turns, p})
+		*joined = peers.add(shared[*peer]{s.lock, p})
 		s.peers[*joined] = p
 		return nil
 	})
@@ -60,7 +60,7 @@ func freePeer(h C.mlr_peer) error {
 	if err != nil {
 		return err
 	}
-	return p.turns.alone(func() error {
+	return p.lock.exclusive(func() error {
 		delete(p.object.sender.peers, h)
 		p.object.Leave()
 		return nil
@@ -100,33 +100,17 @@ func mlr_peer_set_client_model(h C.mlr_peer, id C.uint32_t) C.mlr_status {
 	})
 }
 
-//export mlr_peer_stats
-func mlr_peer_stats(h C.mlr_peer, stats *C.mlr_stats) C.mlr_status {
-	var args arguments
-	output(&args, "stats", stats)
-	return withPeer(h, args, func(p *peer) error {
-		*stats = cTotals(p.Stats())
-		return nil
-	})
-}
-
 //export mlr_peer_dashboard
 func mlr_peer_dashboard(h C.mlr_peer, figures *C.mlr_peer_figures) C.mlr_status {
 	var args arguments
-	output(&args, "figures", figures)
+	out := outputSized(&args, "figures", figures)
 	return withPeer(h, args, func(p *peer) error {
 		s := p.Stats()
-		*figures = C.mlr_peer_figures{
-			totals: cTotals(s), round_trip_us: cMicros(s.RoundTrip), backlog: C.int64_t(s.Backlog),
+		out.set(C.mlr_peer_figures{
+			packets: C.int64_t(s.Packets), updates: C.int64_t(s.Updates), payload: C.int64_t(s.Payload), bytes: C.int64_t(s.Bytes),
+			round_trip_us: cMicros(s.RoundTrip), backlog: C.int32_t(s.Backlog),
 			loss: C.double(s.Loss), over_delta: C.double(s.OverDelta),
-		}
+		})
 		return nil
 	})
-}
-
-func cTotals(s predictor.Stats) C.mlr_stats {
-	return C.mlr_stats{
-		packets: C.int64_t(s.Packets), updates: C.int64_t(s.Updates),
-		payload: C.int64_t(s.Payload), bytes: C.int64_t(s.Bytes),
-	}
 }

@@ -13,23 +13,23 @@ type receiver struct {
 }
 
 //export mlr_receiver_new
-func mlr_receiver_new(smoothing C.int64_t, h *C.mlr_receiver) C.mlr_status {
+func mlr_receiver_new(options *C.const_receiver_options, h *C.mlr_receiver) C.mlr_status {
 	var args arguments
-	opts := wire.ReceiverOptions{Smoothing: args.span("smoothing_us", smoothing)}
-	return newReceiver(h, args, opts)
-}
-
-//export mlr_receiver_new_delayed
-func mlr_receiver_new_delayed(delay C.int64_t, h *C.mlr_receiver) C.mlr_status {
-	var args arguments
-	opts := wire.ReceiverOptions{ViewDelay: args.span("view_delay_us", delay)}
-	return newReceiver(h, args, opts)
-}
-
-func newReceiver(h *C.mlr_receiver, args arguments, opts wire.ReceiverOptions) C.mlr_status {
+	opts := args.receiverOptions(options)
 	return create(receivers, h, args, func() (shared[*receiver], error) {
 		return share(&receiver{Receiver: wire.NewReceiver(opts)}), nil
 	})
+}
+
+func (a *arguments) receiverOptions(options *C.const_receiver_options) wire.ReceiverOptions {
+	if options == nil {
+		return wire.ReceiverOptions{}
+	}
+	o := readSized(a, "options", options)
+	return wire.ReceiverOptions{
+		ViewDelay: a.span("view_delay_us", o.view_delay_us),
+		Smoothing: a.span("smoothing_us", o.smoothing_us),
+	}
 }
 
 //export mlr_receiver_add_model
@@ -47,14 +47,16 @@ func mlr_receiver_add_model(h C.mlr_receiver, data *C.const_byte, size C.int32_t
 //export mlr_receiver_apply
 func mlr_receiver_apply(h C.mlr_receiver, micros C.int64_t, packet *C.const_byte, size C.int32_t) C.mlr_status {
 	var args arguments
-	now, data := args.duration("now_us", micros), args.bytes("packet", packet, size)
+	now := args.duration("now_us", micros)
+	data := args.bytes("packet", packet, size)
 	return with(receivers, h, args, func(r *receiver) error { return coded(C.MLR_ERR_PACKET, r.Apply(now, data)) })
 }
 
 //export mlr_receiver_ack
 func mlr_receiver_ack(h C.mlr_receiver, micros C.int64_t, buffer *C.uint8_t, capacity C.int32_t, size *C.int32_t) C.mlr_status {
 	var args arguments
-	now, room := args.duration("now_us", micros), args.bytes("buffer", buffer, capacity)
+	now := args.duration("now_us", micros)
+	room := args.bytes("buffer", buffer, capacity)
 	output(&args, "size", size)
 	return with(receivers, h, args, func(r *receiver) error {
 		// An ack is written once, so the room is checked first.
@@ -68,7 +70,8 @@ func mlr_receiver_ack(h C.mlr_receiver, micros C.int64_t, buffer *C.uint8_t, cap
 //export mlr_receiver_poses
 func mlr_receiver_poses(h C.mlr_receiver, micros C.int64_t, poses *C.mlr_pose, capacity C.int32_t, count *C.int32_t) C.mlr_status {
 	var args arguments
-	now, room := args.duration("now_us", micros), array(&args, "poses", poses, capacity)
+	now := args.duration("now_us", micros)
+	room := array(&args, "poses", poses, capacity)
 	output(&args, "count", count)
 	return with(receivers, h, args, func(r *receiver) error {
 		n := 0
@@ -90,7 +93,8 @@ func mlr_receiver_pose(h C.mlr_receiver, micros C.int64_t, id C.uint64_t, pose *
 	output(&args, "known", known)
 	return with(receivers, h, args, func(r *receiver) error {
 		found, ok := r.At(uint64(id), now)
-		*pose, *known = cPose(uint64(id), found), cBool(ok)
+		*pose = cPose(uint64(id), found)
+		*known = cBool(ok)
 		return nil
 	})
 }
@@ -99,14 +103,14 @@ func mlr_receiver_pose(h C.mlr_receiver, micros C.int64_t, id C.uint64_t, pose *
 func mlr_receiver_dashboard(h C.mlr_receiver, micros C.int64_t, figures *C.mlr_receiver_figures) C.mlr_status {
 	var args arguments
 	now := args.duration("now_us", micros)
-	output(&args, "figures", figures)
+	out := outputSized(&args, "figures", figures)
 	return with(receivers, h, args, func(r *receiver) error {
 		s := r.Stats(now)
-		*figures = C.mlr_receiver_figures{
+		out.set(C.mlr_receiver_figures{
 			packets: C.int64_t(s.Packets), bytes: C.int64_t(s.Bytes), round_trip_us: cMicros(s.RoundTrip), loss: C.double(s.Loss),
 			view_delay_us: cMicros(s.ViewDelay), stalls: C.int64_t(s.Stalls), stalled: cBool(s.Stalled),
 			backlog: C.int32_t(s.Backlog), over_delta: C.double(s.OverDelta),
-		}
+		})
 		return nil
 	})
 }

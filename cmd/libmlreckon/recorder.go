@@ -10,7 +10,7 @@ import (
 	"github.com/mlreckon/mlreckon/predictor"
 )
 
-// A recorder's methods may run at any time, so it needs no turns.
+// A recorder's methods may run at any time, so it needs no lock.
 var recorders = newTable[recorder](recorderKind)
 
 type recorder struct {

@@ -14,7 +14,7 @@ var senders = newTable[shared[*sender]](senderKind)
 type sender struct {
 	*predictor.Sender
 	converter
-	turns       *turns
+	lock        *objectLock
 	peers       map[C.mlr_peer]*peer // nil once freed
 	mtu         int
 	valueCounts []int // of each class
@@ -31,33 +31,33 @@ func mlr_sender_new(config *C.const_config, h *C.mlr_sender) C.mlr_status {
 }
 
 //export mlr_sender_new_snapshots
-func mlr_sender_new_snapshots(config *C.const_config, names, fields *C.const_text, count C.int32_t, h *C.mlr_sender) C.mlr_status {
+func mlr_sender_new_snapshots(config *C.const_config, classes *C.const_class, count C.int32_t, h *C.mlr_sender) C.mlr_status {
 	var args arguments
 	cfg := args.config(config)
-	cfg.Classes = args.classes(names, fields, count)
+	cfg.Classes = args.classes(classes, count)
 	return create(senders, h, args, func() (shared[*sender], error) { return newSender(cfg) })
 }
 
 func newSender(cfg predictor.Config) (shared[*sender], error) {
 	inner, err := predictor.NewSender(cfg)
 	s := &sender{
-		Sender: inner, turns: new(turns),
+		Sender: inner, lock: new(objectLock),
 		peers: map[C.mlr_peer]*peer{}, mtu: cmp.Or(cfg.MTU, predictor.DefaultMTU),
 	}
 	for _, class := range cfg.Classes {
 		s.valueCounts = append(s.valueCounts, valueCount(class.Fields))
 	}
-	return shared[*sender]{s.turns, s}, err
+	return shared[*sender]{s.lock, s}, err
 }
 
-// freeSender works on a broken sender too, so it does not wait for a turn in the usual way.
+// freeSender works on a broken sender too, so it takes the mutex directly.
 func freeSender(h C.mlr_sender) error {
 	s, err := senders.remove(h)
 	if err != nil {
 		return err
 	}
-	s.turns.mu.Lock()
-	defer s.turns.mu.Unlock()
+	s.lock.mu.Lock()
+	defer s.lock.mu.Unlock()
 	for p := range s.object.peers {
 		_, _ = peers.remove(p) // another thread may just have freed it
 	}

@@ -46,7 +46,8 @@ func report(err error) C.mlr_status {
 	message := unsafe.Slice((*byte)(unsafe.Pointer(C.mlreckon_message())), C.MESSAGE_SIZE)
 	text := err.Error()
 	text = strings.ToValidUTF8(text[:min(len(text), len(message)-1)], "")
-	message[copy(message, text)] = 0
+	end := copy(message, text)
+	message[end] = 0
 	if known, ok := errors.AsType[statusError](err); ok {
 		return known.status
 	}

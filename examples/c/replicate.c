@@ -83,7 +83,7 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     mlr_model model;
-    mlr_config config;
+    mlr_config config = {.size = sizeof config};
     check(argc > 1 ? mlr_model_load(argv[1], &model) : mlr_model_baseline("dr", &model));
     check(mlr_config_defaults(model, &config));
     if (config.threshold == 0) { /* an untuned baseline has neither */
@@ -94,7 +94,7 @@ int main(int argc, char **argv) {
     check(mlr_free(model));
     for (int c = 0; c < CLIENTS; c++) {
         check(mlr_sender_join(sender, &peers[c]));
-        check(mlr_receiver_new(0, &receivers[c]));
+        check(mlr_receiver_new(NULL, &receivers[c]));
     }
 
     double worst = 0;
@@ -105,10 +105,10 @@ int main(int argc, char **argv) {
             worst = fmax(worst, draw(receivers[c], now));
     }
 
-    mlr_stats stats;
-    check(mlr_peer_stats(peers[0], &stats));
+    mlr_peer_figures figures = {.size = sizeof figures};
+    check(mlr_peer_dashboard(peers[0], &figures));
     printf("%" PRId64 " updates for %d samples, worst error %.3f, threshold %g\n",
-           stats.updates, RUNNERS * TICKS, worst, config.threshold);
+           figures.updates, RUNNERS * TICKS, worst, config.threshold);
 
     check(mlr_free(sender));
     for (int c = 0; c < CLIENTS; c++)

@@ -50,10 +50,11 @@ static void return_ack(int64_t now) {
 }
 
 int main(void) {
-    const char *fields = "pos=0.01,facing=1,health=1";
-    check(mlr_sender_new_snapshots(&(mlr_config){.tick_us = TICK}, NULL, &fields, 1, &sender));
+    mlr_config config = {.size = sizeof config, .tick_us = TICK};
+    mlr_class runner = {.size = sizeof runner, .fields = "pos=0.01,facing=1,health=1"};
+    check(mlr_sender_new_snapshots(&config, &runner, 1, &sender));
     check(mlr_sender_join(sender, &peer));
-    check(mlr_receiver_new(0, &receiver));
+    check(mlr_receiver_new(NULL, &receiver));
 
     mlr_view view;
     mlr_entity drawn[RUNNERS], target;

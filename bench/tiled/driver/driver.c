@@ -16,7 +16,7 @@ static struct {
 static struct place { double x, y; int64_t clip; } *places;
 static struct pose { mlr_vec position; double facing; } *poses;
 
-static mlr_config config;
+static mlr_config config = {.size = sizeof config};
 static mlr_sender sender;
 static mlr_observation *observations;
 static mlr_budget *budgets;
@@ -104,9 +104,9 @@ static void join(void) {
 static int64_t updates(void) {
     int64_t sum = 0;
     for (int32_t i = 0; i < peer_count; i++) {
-        mlr_stats stats;
-        check(mlr_peer_stats(budgets[i].peer, &stats));
-        sum += stats.updates;
+        mlr_peer_figures figures = {.size = sizeof figures};
+        check(mlr_peer_dashboard(budgets[i].peer, &figures));
+        sum += figures.updates;
     }
     return sum;
 }

@@ -21,7 +21,7 @@ namespace Mlreckon.Server
     internal static class Native
     {
         public const int ShortBuffer = 3, BadPacket = 5, MaxValues = 256;
-        private const int AbiVersion = 1;
+        private const int AbiVersion = 2;
         private const string Library = "mlreckon";
 
         // A static constructor runs before the first call below, and other threads wait for it.
@@ -40,9 +40,9 @@ namespace Mlreckon.Server
         [DllImport(Library)] public static extern int mlr_free(ulong handle);
         [DllImport(Library)] public static extern int mlr_model_read(in byte bytes, int size, out ulong model);
         [DllImport(Library)] public static extern int mlr_model_client_file(ulong model, ref byte buffer, int capacity, out int size);
-        [DllImport(Library)] public static extern int mlr_config_defaults(ulong model, out Config config);
+        [DllImport(Library)] public static extern int mlr_config_defaults(ulong model, ref Config config);
         [DllImport(Library)] public static extern int mlr_sender_new(in Config config, out ulong sender);
-        [DllImport(Library)] public static extern int mlr_sender_new_snapshots(in Config config, IntPtr[] names, IntPtr[] fields, int count, out ulong sender);
+        [DllImport(Library)] public static extern int mlr_sender_new_snapshots(in Config config, Class[] classes, int count, out ulong sender);
         [DllImport(Library)] public static extern int mlr_sender_set_model(ulong sender, ulong model);
         [DllImport(Library)] public static extern int mlr_sender_tick_entities(ulong sender, long now, in Entity entities, int count, in double values, int stride);
         [DllImport(Library)] public static extern int mlr_sender_remove(ulong sender, in ulong ids, int count);
@@ -59,7 +59,7 @@ namespace Mlreckon.Server
         [DllImport(Library)] public static extern int mlr_peer_set_relevant(ulong peer, in ulong ids, int count);
         [DllImport(Library)] public static extern int mlr_peer_set_round_trip(ulong peer, long roundTrip);
         [DllImport(Library)] public static extern int mlr_peer_set_client_model(ulong peer, uint id);
-        [DllImport(Library)] public static extern int mlr_peer_dashboard(ulong peer, out PeerStats figures);
+        [DllImport(Library)] public static extern int mlr_peer_dashboard(ulong peer, ref PeerStats figures);
         [DllImport(Library)]
         public static extern int mlr_peer_rewind(ulong peer, in byte view, in ulong ids, int count, out Entity entities, ref double values, int stride, out int drawn);
 
@@ -82,11 +82,19 @@ namespace Mlreckon.Server
         [StructLayout(LayoutKind.Sequential)]
         public struct Config
         {
+            public int Size, Planar;
             public ulong Model;
             public double Threshold;
             public long Tick, Heartbeat, Lookahead;
             public double AngleThreshold, Rate, TeleportSpeed, InterestRadius;
-            public int MaxNear, Mtu, Planar, Reserved;
+            public int MaxNear, Mtu;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Class
+        {
+            public int Size, Reserved;
+            public IntPtr Name, Fields;
         }
 
         [StructLayout(LayoutKind.Sequential)]

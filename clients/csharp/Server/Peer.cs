@@ -8,6 +8,8 @@ namespace Mlreckon.Server
     /// <summary>A sender's side of one receiver. Its times are on the clock of the ticks.</summary>
     public sealed class Peer : IDisposable
     {
+        private static readonly int StatsSize = Marshal.SizeOf<PeerStats>();
+
         private readonly ulong sender, handle;
 
         internal Peer(ulong sender, ulong handle) => (this.sender, this.handle) = (sender, handle);
@@ -18,7 +20,8 @@ namespace Mlreckon.Server
         /// </summary>
         public int WritePacket(Span<byte> buffer, int budget = int.MaxValue)
         {
-            (Budget left, int next) = (new Budget { Peer = handle, Bytes = budget }, 0);
+            var left = new Budget { Peer = handle, Bytes = budget };
+            int next = 0;
             Check(mlr_sender_packets(sender, ref left, 1, ref next, ref Start<byte>(buffer), buffer.Length, out Packet packet, 1, out int count));
             return count > 0 ? packet.Size : 0;
         }
@@ -31,7 +34,7 @@ namespace Mlreckon.Server
             return status == 0;
         }
 
-        /// <summary>Is <see cref="Ack"/> for a game with acks of its own. A packet's sequence is its first two bytes, lowest first.</summary>
+        /// <summary>Like <see cref="Ack"/>, for a game with acks of its own. A packet's sequence is its first two bytes, lowest first.</summary>
         public void Delivered(TimeSpan now, ushort sequence) =>
             Check(mlr_sender_delivered(sender, new Delivery { Peer = handle, Learned = Micros(now), Sequence = sequence }, 1));
 
@@ -65,7 +68,8 @@ namespace Mlreckon.Server
         /// <summary>Returns the figures for a dashboard.</summary>
         public PeerStats Stats()
         {
-            Check(mlr_peer_dashboard(handle, out PeerStats stats));
+            var stats = new PeerStats(StatsSize);
+            Check(mlr_peer_dashboard(handle, ref stats));
             return stats;
         }
 
@@ -77,8 +81,11 @@ namespace Mlreckon.Server
     [StructLayout(LayoutKind.Sequential)] // as mlr_peer_figures
     public readonly struct PeerStats
     {
-        private readonly long packets, updates, payload, bytes, roundTrip, backlog;
+        private readonly int size, backlog;
+        private readonly long packets, updates, payload, bytes, roundTrip;
         private readonly double loss, overDelta;
+
+        internal PeerStats(int size) : this() => this.size = size;
 
         /// <summary>The packets written.</summary>
         public long Packets => packets;

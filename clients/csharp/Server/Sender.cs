@@ -20,7 +20,8 @@ namespace Mlreckon.Server
         /// </summary>
         public Sender(SenderOptions options, params (string Name, string Fields)[] classes)
         {
-            Check(mlr_config_defaults(options.Model?.Handle ?? 0, out Config defaults));
+            var defaults = new Config { Size = Marshal.SizeOf<Config>() };
+            Check(mlr_config_defaults(options.Model?.Handle ?? 0, ref defaults));
             Config config = options.Over(defaults);
             if (classes.Length == 0)
             {
@@ -30,11 +31,18 @@ namespace Mlreckon.Server
                     : throw new ArgumentException("a sender needs classes or an entropy model", nameof(classes)));
                 return;
             }
-            IntPtr[] names = Array.ConvertAll(classes, c => Marshal.StringToCoTaskMemUTF8(c.Name));
-            IntPtr[] fields = Array.ConvertAll(classes, c => Marshal.StringToCoTaskMemUTF8(c.Fields));
-            int status = mlr_sender_new_snapshots(config, names, fields, classes.Length, out handle);
-            Array.ForEach(names, Marshal.FreeCoTaskMem);
-            Array.ForEach(fields, Marshal.FreeCoTaskMem);
+            Class[] declared = Array.ConvertAll(classes, c => new Class
+            {
+                Size = Marshal.SizeOf<Class>(),
+                Name = Marshal.StringToCoTaskMemUTF8(c.Name),
+                Fields = Marshal.StringToCoTaskMemUTF8(c.Fields),
+            });
+            int status = mlr_sender_new_snapshots(config, declared, declared.Length, out handle);
+            foreach (Class c in declared)
+            {
+                Marshal.FreeCoTaskMem(c.Name);
+                Marshal.FreeCoTaskMem(c.Fields);
+            }
             Check(status);
         }
 

@@ -1,13 +1,14 @@
 /* Checks the promises of mlreckon.h for threshold updates: contract MODEL */
 #include <math.h>
 #include <pthread.h>
+#include <stddef.h>
 
 #include "check.h"
 
 SIZE(mlr_config, 88);
 SIZE(mlr_vec, 24);
 SIZE(mlr_observation, 72);
-SIZE(mlr_stats, 32);
+SIZE(mlr_receiver_options, 24);
 SIZE(mlr_budget, 16);
 SIZE(mlr_packet, 24);
 SIZE(mlr_ack, 24);
@@ -17,7 +18,7 @@ SIZE(mlr_advice, 32);
 
 enum { TICK = 100000, CROWD = 300, MTU = MLR_MIN_PACKET, MOST = 64 };
 
-static const mlr_config plain = {.threshold = 0.5, .tick_us = TICK, .mtu = MTU};
+static const mlr_config plain = {.size = sizeof plain, .threshold = 0.5, .tick_us = TICK, .mtu = MTU};
 
 /* A sender with one peer, and that peer's receiver. */
 typedef struct {
@@ -31,7 +32,7 @@ static rig new_rig(mlr_config config) {
     rig r = {0};
     OK(mlr_sender_new(&config, &r.sender));
     OK(mlr_sender_join(r.sender, &r.peer));
-    OK(mlr_receiver_new(0, &r.receiver));
+    OK(mlr_receiver_new(NULL, &r.receiver));
     return r;
 }
 
@@ -43,7 +44,8 @@ static int32_t flush(rig *r, int32_t allowance, int32_t buffer_size) {
     int32_t sent = 0;
     for (int32_t next = 0, count; next < 1;) {
         OK(mlr_sender_packets(r->sender, &budget, 1, &next, buffer, buffer_size, packets, MOST, &count));
-        for (mlr_packet *p = packets; p < packets + count; sent += p++->size) {
+        for (mlr_packet *p = packets; p < packets + count; p++) {
+            sent += p->size;
             TRUE(p->peer == r->peer && p->size <= MTU && p->offset + p->size <= buffer_size);
             OK(mlr_receiver_apply(r->receiver, r->now, buffer + p->offset, p->size));
             OK(mlr_sender_delivered(r->sender, &(mlr_delivery){r->peer, r->now, p->sequence, {0}}, 1));
@@ -58,7 +60,8 @@ static void tick_crowd(rig *r) {
     mlr_observation crowd[CROWD];
     for (int i = 0; i < CROWD; i++)
         crowd[i] = (mlr_observation){.id = (uint64_t)i, .position.x = i};
-    OK(mlr_sender_tick(r->sender, r->now += TICK, crowd, CROWD));
+    r->now += TICK;
+    OK(mlr_sender_tick(r->sender, r->now, crowd, CROWD));
 }
 
 static int32_t shown(rig *r) {
@@ -83,7 +86,7 @@ static void null_pointers(void) {
         mlr_config_defaults(0, NULL), mlr_sender_new(NULL, &h), mlr_sender_new(&plain, NULL),
         mlr_sender_tick(r.sender, 0, NULL, 1), mlr_sender_remove(r.sender, NULL, 1),
         mlr_sender_updated(r.sender, NULL, 1, &n), mlr_sender_updated(r.sender, &id, 1, NULL),
-        mlr_sender_join(r.sender, NULL), mlr_peer_set_relevant(r.peer, NULL, 1), mlr_peer_stats(r.peer, NULL),
+        mlr_sender_join(r.sender, NULL), mlr_peer_set_relevant(r.peer, NULL, 1), mlr_peer_dashboard(r.peer, NULL),
         mlr_sender_packets(r.sender, NULL, 1, &n, bytes, MTU, &packet, 1, &n),
         mlr_sender_packets(r.sender, NULL, 0, NULL, bytes, MTU, &packet, 1, &n),
         mlr_sender_packets(r.sender, NULL, 0, &n, NULL, MTU, &packet, 1, &n),
@@ -91,7 +94,7 @@ static void null_pointers(void) {
         mlr_sender_packets(r.sender, NULL, 0, &n, bytes, MTU, &packet, 1, NULL),
         mlr_sender_acks(r.sender, NULL, 1, NULL, 0), mlr_sender_acks(r.sender, NULL, 0, NULL, 1),
         mlr_sender_delivered(r.sender, NULL, 1),
-        mlr_receiver_new(0, NULL), mlr_receiver_apply(r.receiver, 0, NULL, 1),
+        mlr_receiver_new(NULL, NULL), mlr_receiver_apply(r.receiver, 0, NULL, 1),
         mlr_receiver_ack(r.receiver, 0, NULL, MTU, &n), mlr_receiver_ack(r.receiver, 0, bytes, MTU, NULL),
         mlr_receiver_poses(r.receiver, 0, NULL, 1, &n), mlr_receiver_poses(r.receiver, 0, &pose, 1, NULL),
         mlr_receiver_pose(r.receiver, 0, 1, NULL, &n), mlr_receiver_pose(r.receiver, 0, 1, &pose, NULL),
@@ -108,8 +111,8 @@ static void bad_values(void) {
     rig r = new_rig(plain);
     mlr_handle h;
     mlr_observation pair[] = {{.id = 1, .position.x = NAN}, {.id = 2}};
-    FAILS(ARGUMENT, "threshold", mlr_sender_new(&(mlr_config){.tick_us = TICK}, &h));
-    FAILS(ARGUMENT, "negative", mlr_receiver_new(-1, &h));
+    FAILS(ARGUMENT, "threshold", mlr_sender_new(&(mlr_config){.size = sizeof plain, .tick_us = TICK}, &h));
+    FAILS(ARGUMENT, "negative", mlr_receiver_new(&(mlr_receiver_options){.size = sizeof(mlr_receiver_options), .smoothing_us = -1}, &h));
     FAILS(ARGUMENT, "negative", mlr_sender_tick(r.sender, 0, pair, -1));
     FAILS(ARGUMENT, "now_us", mlr_sender_tick(r.sender, INT64_MAX, NULL, 0));
     FAILS(ARGUMENT, "InterestRadius", mlr_peer_follow(r.peer, 1));
@@ -123,6 +126,36 @@ static void bad_values(void) {
     FAILS(PACKET, "acks[0]", mlr_sender_acks(r.sender, &(mlr_ack){r.peer, 0, 0, 3}, 1, junk, 3));
     FAILS(ARGUMENT, "outside", mlr_sender_acks(r.sender, &(mlr_ack){r.peer, 0, INT32_MAX, 3}, 1, junk, 3));
     FAILS(ARGUMENT, "outside", mlr_sender_acks(r.sender, &(mlr_ack){r.peer, 0, -1, 3}, 1, junk, 3));
+}
+
+/* A program that was built with an earlier header has shorter structs. */
+static void sized_structs(void) {
+    mlr_handle h;
+    mlr_config config = plain;
+    config.mtu = -1;
+    FAILS(ARGUMENT, "MTU", mlr_sender_new(&config, &h));
+    config.size = offsetof(mlr_config, max_near);
+    rig r = new_rig(config);
+    OK(mlr_config_defaults(0, &config));
+    TRUE(config.size == offsetof(mlr_config, max_near) && config.heartbeat_us > 0 && config.mtu == -1);
+
+    mlr_peer_figures figures = {.size = offsetof(mlr_peer_figures, bytes), .bytes = -1};
+    tick_crowd(&r);
+    uint8_t buffer[MLR_DEFAULT_MTU];
+    mlr_packet packet;
+    int32_t next = 0, count;
+    OK(mlr_sender_packets(r.sender, &(mlr_budget){r.peer, INT32_MAX, 0}, 1, &next, buffer, sizeof buffer, &packet, 1, &count));
+    TRUE(packet.size > MTU); /* the default MTU stands in for the field that is missing */
+    OK(mlr_peer_dashboard(r.peer, &figures));
+    TRUE(figures.packets == 1 && figures.bytes == -1);
+
+    const uint32_t bad_sizes[] = {0, 4, sizeof config - 1, sizeof config + 8, UINT32_MAX};
+    for (size_t i = 0; i < sizeof bad_sizes / sizeof *bad_sizes; i++) {
+        config.size = bad_sizes[i];
+        FAILS(ARGUMENT, "set size", mlr_sender_new(&config, &h));
+        FAILS(ARGUMENT, "set size", mlr_config_defaults(0, &config));
+        TRUE(config.heartbeat_us > 0);
+    }
 }
 
 static void handles(void) {
@@ -159,7 +192,8 @@ static void handles(void) {
 
 static void short_buffers(void) {
     rig tight = new_rig(plain), poor = new_rig(plain);
-    tick_crowd(&tight), tick_crowd(&poor);
+    tick_crowd(&tight);
+    tick_crowd(&poor);
     mlr_budget budget = {tight.peer, MTU, 0};
     mlr_packet packet;
     mlr_pose poses[2] = {{0}, {.id = 77}};
@@ -183,18 +217,22 @@ static void interest(void) {
     rig r = new_rig(config);
     const uint64_t ids[] = {5, 6};
     OK(mlr_peer_follow(r.peer, 100));
-    tick_crowd(&r), flush(&r, INT32_MAX, MTU);
+    tick_crowd(&r);
+    flush(&r, INT32_MAX, MTU);
     TRUE(shown(&r) == 4);
     OK(mlr_peer_set_relevant(r.peer, ids, 2));
-    tick_crowd(&r), flush(&r, INT32_MAX, MTU);
+    tick_crowd(&r);
+    flush(&r, INT32_MAX, MTU);
     TRUE(shown(&r) == 2);
     OK(mlr_sender_remove(r.sender, ids, 1));
-    OK(mlr_sender_tick(r.sender, r.now += TICK, NULL, 0));
+    r.now += TICK;
+    OK(mlr_sender_tick(r.sender, r.now, NULL, 0));
     flush(&r, INT32_MAX, MTU);
     TRUE(shown(&r) == 1);
 
     /* Packets that were reported delivered are not sent again. */
-    OK(mlr_sender_tick(r.sender, r.now += 20 * TICK, NULL, 0));
+    r.now += 20 * TICK;
+    OK(mlr_sender_tick(r.sender, r.now, NULL, 0));
     TRUE(flush(&r, INT32_MAX, MTU) == 0);
 }
 
@@ -237,7 +275,7 @@ static void models(const char *path) {
     fclose(file);
 
     mlr_model model;
-    mlr_config config;
+    mlr_config config = {.size = sizeof config};
     mlr_advisor advisor;
     FAILS(MODEL, "truncated", mlr_model_read(bytes, size - 1, &model));
     FAILS(MODEL, "no baseline", mlr_model_baseline("path", &model));
@@ -250,7 +288,8 @@ static void models(const char *path) {
 
     /* A running sender takes the model, and keeps its client. */
     rig r = new_rig(plain);
-    tick_crowd(&r), flush(&r, INT32_MAX, MTU);
+    tick_crowd(&r);
+    flush(&r, INT32_MAX, MTU);
     OK(mlr_sender_set_model(r.sender, model));
     tick_crowd(&r);
     TRUE(flush(&r, INT32_MAX, MTU) > 0 && shown(&r) == CROWD);
@@ -286,6 +325,7 @@ int main(int argc, char **argv) {
     TRUE(argc == 2 && mlr_abi_version() == MLR_ABI_VERSION);
     null_pointers();
     bad_values();
+    sized_structs();
     handles();
     short_buffers();
     interest();

@@ -9,13 +9,18 @@ SIZE(mlr_quaternion, 32);
 SIZE(mlr_entity, 104);
 SIZE(mlr_view, 18);
 SIZE(mlr_peer_figures, 64);
-SIZE(mlr_receiver_figures, 64);
+SIZE(mlr_receiver_figures, 72);
 
 enum { TICK = 100000, CROWD = 20, BALL = 3, STRIDE = 4, CLIENTS = 4, ROOM = 16 };
 
-static const mlr_config plain = {.tick_us = TICK};
-static const char *const names[] = {"player", "ball"};
-static const char *const lists[] = {"pos=0.01,facing=1,aim=vector:0.5,weapon=discrete", "vel=0.5,pos=0.01,rotation=0.1"};
+static const mlr_config plain = {.size = sizeof plain, .tick_us = TICK};
+
+#define CLASS(name, fields) {sizeof(mlr_class), 0, name, fields}
+
+static const mlr_class two_classes[] = {
+    CLASS("player", "pos=0.01,facing=1,aim=vector:0.5,weapon=discrete"),
+    CLASS("ball", "vel=0.5,pos=0.01,rotation=0.1"),
+};
 
 typedef struct {
     mlr_sender sender;
@@ -35,14 +40,14 @@ typedef struct {
 
 static mlr_sender new_sender(void) {
     mlr_sender sender;
-    OK(mlr_sender_new_snapshots(&plain, names, lists, 2, &sender));
+    OK(mlr_sender_new_snapshots(&plain, two_classes, 2, &sender));
     return sender;
 }
 
 static client join(mlr_sender sender, int reliable) {
     client c = {.sender = sender, .acks = !reliable};
     OK((reliable ? mlr_sender_join_reliable : mlr_sender_join)(sender, &c.peer));
-    OK(mlr_receiver_new(0, &c.receiver));
+    OK(mlr_receiver_new(NULL, &c.receiver));
     return c;
 }
 
@@ -52,9 +57,11 @@ static void tick(mlr_sender sender, int64_t now, int classes) {
     frame f = {0};
     for (int i = 0; i < CROWD; i++) {
         f.entities[i] = (mlr_entity){(uint64_t)i, {5e-6 * (double)now, i, 0}, {5, 0, 0}, 1, {0, 0, 0.6, 0.8}, classes > 1 && i == BALL, 0};
-        f.values[i][1] = 2.5, f.values[i][3] = i;
+        f.values[i][1] = 2.5;
+        f.values[i][3] = i;
         if (classes == 1) {
-            double heading = f.entities[i].facing = 1.5e-6 * (double)now + i;
+            double heading = 1.5e-6 * (double)now + i;
+            f.entities[i].facing = heading;
             f.entities[i].position = (mlr_vec){4 * cos(heading), 4 * sin(heading), 0};
         }
     }
@@ -79,8 +86,11 @@ static void *deliver(void *argument) {
 }
 
 static void play(client *c, int ticks, int classes) {
-    while (ticks-- > 0)
-        tick(c->sender, c->now += TICK, classes), deliver(c);
+    for (int i = 0; i < ticks; i++) {
+        c->now += TICK;
+        tick(c->sender, c->now, classes);
+        deliver(c);
+    }
 }
 
 static frame draw(const client *c) {
@@ -119,10 +129,14 @@ static void bad_arguments(void) {
     client c = join(new_sender(), 0);
     mlr_handle h;
     frame f = {.entities = {{.class_index = 2}}};
-    FAILS(ARGUMENT, "fields[0]: field \"pos\"", mlr_sender_new_snapshots(&plain, NULL, &(const char *){"pos"}, 1, &h));
-    FAILS(ARGUMENT, "is NULL", mlr_sender_new_snapshots(&plain, NULL, &(const char *){NULL}, 1, &h));
-    FAILS(ARGUMENT, "names is NULL", mlr_sender_new_snapshots(&plain, NULL, lists, 2, &h));
-    FAILS(ARGUMENT, "class_count", mlr_sender_new_snapshots(&plain, NULL, NULL, 0, &h));
+    FAILS(ARGUMENT, "classes[0]: field \"pos\"", mlr_sender_new_snapshots(&plain, &(mlr_class)CLASS(NULL, "pos"), 1, &h));
+    FAILS(ARGUMENT, "is NULL", mlr_sender_new_snapshots(&plain, &(mlr_class)CLASS(NULL, NULL), 1, &h));
+    mlr_class pair[] = {two_classes[0], CLASS(NULL, "pos=1")};
+    FAILS(ARGUMENT, "name is NULL", mlr_sender_new_snapshots(&plain, pair, 2, &h));
+    pair[1].size -= 8;
+    FAILS(ARGUMENT, "classes[1] has another size", mlr_sender_new_snapshots(&plain, pair, 2, &h));
+    FAILS(ARGUMENT, "classes is NULL", mlr_sender_new_snapshots(&plain, NULL, 1, &h));
+    FAILS(ARGUMENT, "class_count", mlr_sender_new_snapshots(&plain, NULL, 0, &h));
     FAILS(ARGUMENT, "class", mlr_sender_tick_entities(c.sender, 0, f.entities, 1, NULL, 0));
     FAILS(ARGUMENT, "take 4 values, not 3", mlr_sender_tick_entities(c.sender, 0, f.entities + 1, 1, f.values[0], 3));
     FAILS(ARGUMENT, "values is NULL", mlr_sender_tick_entities(c.sender, 0, f.entities, 1, NULL, 1));
@@ -139,22 +153,23 @@ static void bad_arguments(void) {
 
 static void dashboards(void) {
     client c = join(new_sender(), 1);
-    mlr_peer_figures sent;
-    mlr_receiver_figures received;
-    OK(mlr_receiver_new_delayed(3 * TICK, &c.receiver));
+    mlr_peer_figures sent = {.size = sizeof sent};
+    mlr_receiver_figures received = {.size = sizeof received};
+    mlr_receiver_options options = {.size = sizeof options, .view_delay_us = 3 * TICK};
+    OK(mlr_receiver_new(&options, &c.receiver));
     OK(mlr_peer_set_round_trip(c.peer, 40000));
     play(&c, 30, 2);
     OK(mlr_peer_dashboard(c.peer, &sent));
     OK(mlr_receiver_dashboard(c.receiver, c.now, &received));
     TRUE(sent.round_trip_us == 40000 && sent.loss == 0 && sent.backlog == 0 && sent.over_delta == 1);
-    TRUE(received.packets == sent.totals.packets && received.bytes == sent.totals.bytes && received.round_trip_us == 40000);
+    TRUE(received.packets == sent.packets && received.bytes == sent.bytes && received.round_trip_us == 40000);
     TRUE(received.view_delay_us == 3 * TICK + 20000 && received.backlog == 3 && !received.stalled);
     OK(mlr_receiver_dashboard(c.receiver, c.now + 10 * TICK, &received));
     TRUE(received.stalled);
 }
 
 static double over_delta(const client *c) {
-    mlr_peer_figures figures;
+    mlr_peer_figures figures = {.size = sizeof figures};
     OK(mlr_peer_dashboard(c->peer, &figures));
     TRUE(draw(c).count == CROWD);
     return figures.over_delta;
@@ -163,9 +178,9 @@ static double over_delta(const client *c) {
 static void entropy(const char *path) {
     static uint8_t file[1 << 20];
     mlr_model model;
-    mlr_config config;
+    mlr_config config = {.size = sizeof config};
     mlr_sender sender;
-    mlr_stats streamed, shipped;
+    mlr_peer_figures streamed = {.size = sizeof streamed}, shipped = {.size = sizeof shipped};
     int32_t size, count;
     uint32_t id;
     OK(mlr_model_load(path, &model));
@@ -173,14 +188,14 @@ static void entropy(const char *path) {
     FAILS(MODEL, "1 classes", mlr_sender_set_model(new_sender(), model));
 
     /* A running sender takes the model, and sends it to its client. */
-    OK(mlr_sender_new_snapshots(&plain, NULL, &(const char *){"pos=0.01,facing=1"}, 1, &sender));
+    OK(mlr_sender_new_snapshots(&plain, &(mlr_class)CLASS(NULL, "pos=0.01,facing=1"), 1, &sender));
     client c = join(sender, 0);
     play(&c, 10, 1);
     TRUE(over_delta(&c) == 1);
     OK(mlr_sender_set_model(sender, model));
     play(&c, 100, 1);
     TRUE(over_delta(&c) < 1);
-    OK(mlr_peer_stats(c.peer, &streamed));
+    OK(mlr_peer_dashboard(c.peer, &streamed));
 
     /* A sender takes its classes from the model, and this client already has it. */
     OK(mlr_config_defaults(model, &config));
@@ -191,7 +206,7 @@ static void entropy(const char *path) {
     OK(mlr_receiver_add_model(c.receiver, file, size, &id));
     OK(mlr_peer_set_client_model(c.peer, id));
     play(&c, 20, 1);
-    OK(mlr_peer_stats(c.peer, &shipped));
+    OK(mlr_peer_dashboard(c.peer, &shipped));
     TRUE(over_delta(&c) < 1 && shipped.bytes - shipped.payload < size && streamed.bytes - streamed.payload > size);
 }
 
