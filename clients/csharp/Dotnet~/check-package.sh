@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# Checks the package as a newcomer meets it: Unity's .meta files, and the README's steps in an empty folder.
+# Checks the package as a newcomer meets it: Unity's .meta files, the README's steps in an empty folder,
+# and the Unity sample, which "make csharp" has compiled against stubs.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 readme=$PWD/README.md
+unity_player=$PWD/Dotnet~/Tests/bin/UnityPlayer.exe
 export CLONE=$PWD/../..
 
 # Unity ignores a file in a package that has no .meta, and confuses two that share a GUID.
@@ -29,7 +31,9 @@ using Mlreckon.Server;
 static class Serve { static void Compiles(TimeSpan now, Entity[] entities, byte[] buffer, byte[] ack, Action<Memory<byte>> send) { $(block csharp 2)
 } }
 END
-dotnet run "$(sed -n 's/.*runners on .*://p' "$work/log")" >drawn || { cat drawn; exit 1; }
+port=$(sed -n 's/.*runners on .*://p' "$work/log")
+dotnet run "$port" >drawn || { cat drawn; exit 1; }
 places=$(grep '^avatar 2 at' drawn | sort -u | wc -l)
 echo "the README's program drew an avatar in $places places"
 test "$places" -gt 1
+mono-boehm "$unity_player" "$port"
