@@ -43,7 +43,8 @@ func TestEmbeddingPageWorksInAnotherModule(t *testing.T) {
 			args[i] = strings.Replace(args[i], "../mlreckon", clone, 1)
 		}
 		cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
-		cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &got, &stderr
+		cmd.Dir = dir
+		cmd.Stdout, cmd.Stderr = &got, &stderr
 		cmd.Env = append(cmd.Environ(), "GOPROXY=off", "GOSUMDB=off", "GOWORK=off", "GOFLAGS="+os.Getenv("GOFLAGS")+" -mod=readonly")
 		if err := cmd.Run(); err != nil {
 			t.Fatalf("%s: %v\n%s", cmd, err, &stderr)

@@ -18,8 +18,10 @@ const frame = time.Second / 60
 // It needs no model, and none of the server's settings.
 func play(ctx context.Context, conn net.Conn, draw func(iter.Seq2[uint64, wire.Pose])) error {
 	receiver := wire.NewReceiver(wire.ReceiverOptions{Smoothing: 100 * time.Millisecond})
-	buf, start := make([]byte, wire.MaxPacket), time.Now()
-	joined, heard := false, start
+	buf := make([]byte, wire.MaxPacket)
+	start := time.Now()
+	heard := start
+	joined := false
 	for ctx.Err() == nil {
 		message := []byte{joinMessage}
 		if joined {
@@ -34,17 +36,19 @@ func play(ctx context.Context, conn net.Conn, draw func(iter.Seq2[uint64, wire.P
 		draw(receiver.All(time.Since(start)))
 
 		// Packets are applied as they arrive: the receiver sets its clock by them.
-		err := conn.SetReadDeadline(nextBeat(start, frame))
+		err := conn.SetReadDeadline(nextDeadline(start, frame))
 		for err == nil {
 			var n int
-			if n, err = conn.Read(buf); err != nil {
+			n, err = conn.Read(buf)
+			if err != nil {
 				break
 			}
 			if err := receiver.Apply(time.Since(start), buf[:n]); err != nil {
 				log.Println(err) // a bad packet changes nothing
 				continue
 			}
-			joined, heard = true, time.Now()
+			joined = true
+			heard = time.Now()
 		}
 		switch {
 		case !errors.Is(err, os.ErrDeadlineExceeded):

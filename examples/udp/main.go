@@ -109,7 +109,8 @@ func runClient(ctx context.Context, addr string) error {
 	}
 	frames := 0
 	draw := func(avatars iter.Seq2[uint64, wire.Pose]) {
-		if frames++; frames%30 == 0 {
+		frames++
+		if frames%30 == 0 {
 			for id, pose := range avatars {
 				fmt.Printf("%d: (%5.1f, %5.1f)  ", id, pose.Pos.X, pose.Pos.Y)
 			}

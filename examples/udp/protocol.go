@@ -11,8 +11,8 @@ const (
 // silence ends a connection. It spans three default heartbeats, each of which is acknowledged.
 const silence = 15 * time.Second
 
-// nextBeat returns the first time after now that is whole periods from start.
-// So a loop that falls behind skips beats, and still has time to read.
-func nextBeat(start time.Time, period time.Duration) time.Time {
+// nextDeadline returns the first time after now that is whole periods from start.
+// So a loop that falls behind skips periods, and still has time to read.
+func nextDeadline(start time.Time, period time.Duration) time.Time {
 	return start.Add(time.Since(start).Truncate(period) + period)
 }

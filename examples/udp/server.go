@@ -38,7 +38,7 @@ func serve(ctx context.Context, conn net.PacketConn, cfg predictor.Config, game 
 	if err != nil {
 		return err
 	}
-	s := server{conn, time.Now(), sender, map[string]*client{}, make([]byte, wire.MaxPacket)}
+	s := server{conn: conn, start: time.Now(), sender: sender, clients: map[string]*client{}, buf: make([]byte, wire.MaxPacket)}
 	for ctx.Err() == nil {
 		now := time.Since(s.start)
 		if err := sender.Tick(now, game(now)); err != nil {
@@ -53,7 +53,7 @@ func serve(ctx context.Context, conn net.PacketConn, cfg predictor.Config, game 
 				s.send(c)
 			}
 		}
-		if err := s.listenUntil(nextBeat(s.start, cfg.Tick)); err != nil {
+		if err := s.listenUntil(nextDeadline(s.start, cfg.Tick)); err != nil {
 			return err
 		}
 	}
@@ -61,7 +61,8 @@ func serve(ctx context.Context, conn net.PacketConn, cfg predictor.Config, game 
 }
 
 func (s *server) send(c *client) {
-	for budget := tickBudget; ; {
+	budget := tickBudget
+	for {
 		packet := c.peer.AppendPacket(s.buf[:0], budget)
 		if len(packet) == 0 {
 			return
@@ -75,22 +76,25 @@ func (s *server) send(c *client) {
 
 // listenUntil takes in datagrams as they arrive, so that round trips are measured well.
 func (s *server) listenUntil(deadline time.Time) error {
-	err := s.conn.SetReadDeadline(deadline)
-	for err == nil {
-		var n int
-		var addr net.Addr
-		if n, addr, err = s.conn.ReadFrom(s.buf); n > 0 {
+	if err := s.conn.SetReadDeadline(deadline); err != nil {
+		return err
+	}
+	for {
+		n, addr, err := s.conn.ReadFrom(s.buf)
+		switch {
+		case errors.Is(err, os.ErrDeadlineExceeded):
+			return nil
+		case err != nil:
+			return err
+		case n > 0:
 			s.receive(addr, s.buf[0], s.buf[1:n])
 		}
 	}
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return nil
-	}
-	return err
 }
 
 func (s *server) receive(addr net.Addr, kind byte, body []byte) {
-	switch c := s.clients[addr.String()]; {
+	c := s.clients[addr.String()]
+	switch {
 	case kind == joinMessage && c == nil && len(s.clients) < maxClients:
 		log.Println(addr, "joined")
 		s.clients[addr.String()] = &client{addr, s.sender.Join(), time.Now()}

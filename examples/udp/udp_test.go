@@ -27,7 +27,8 @@ func (c *lossyConn) WriteTo(packet []byte, addr net.Addr) (int, error) {
 	if errors.Is(wire.NewReceiver(wire.ReceiverOptions{}).Apply(0, packet), wire.ErrNoFormat) {
 		c.acked.Store(true)
 	}
-	if c.packets++; c.packets%3 == 1 {
+	c.packets++
+	if c.packets%3 == 1 {
 		return len(packet), nil
 	}
 	return c.PacketConn.WriteTo(packet, addr)
@@ -100,7 +101,8 @@ func playUntil(t *testing.T, server net.Addr, what string, done func(map[uint64]
 	}
 	var poses map[uint64]wire.Pose
 	err = play(ctx, conn, func(avatars iter.Seq2[uint64, wire.Pose]) {
-		if poses = maps.Collect(avatars); done(poses) {
+		poses = maps.Collect(avatars)
+		if done(poses) {
 			stop()
 		}
 	})

@@ -16,23 +16,24 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/wire"
 )
 
 const tick = 50 * time.Millisecond
 
 func main() {
 	port := flag.Int("port", 8080, "the `port` to listen on; 0 for any free one")
-	if flag.Parse(); flag.NArg() != 1 {
+	flag.Parse()
+	if flag.NArg() != 1 {
 		log.Fatal("usage: websocket [-port PORT] FOLDER")
 	}
 	log.Fatal(run(*port, flag.Arg(0)))
 }
 
 func run(port int, folder string) error {
-	sender, err := predictor.NewSender(predictor.Config{Tick: tick, Classes: []predictor.Class{{Fields: []predictor.Field{
-		{Name: "pos", Kind: predictor.Vector, Step: 0.01},
-		{Name: "facing", Kind: predictor.Angle, Step: 1},
-	}}}})
+	s, err := newServer(func(seen []wire.Entity) {
+		log.Printf("a shot, by a client that was drawing %d avatars", len(seen)) // a game tests them for a hit
+	})
 	if err != nil {
 		return err
 	}
@@ -40,7 +41,6 @@ func run(port int, folder string) error {
 	if err != nil {
 		return err
 	}
-	s := &server{sender: sender, clients: map[*predictor.Peer]chan []byte{}}
 	go func() {
 		start := time.Now()
 		for range time.Tick(tick) {

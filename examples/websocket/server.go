@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"log"
 	"net/http"
 	"sync"
@@ -9,16 +10,24 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/predictor/wire"
 )
 
-// maxBacklog is how many packets may wait for a client. A reliable peer's
-// packets build on one another, so a slower client is sent fewer, never a gap.
-const maxBacklog = 16
-
+// A server sends snapshots, and takes each binary message from a client as the view in which it fired a shot.
 type server struct {
+	onShot func(seen []wire.Entity) // given the avatars as the shooter drew them
+
 	mu      sync.Mutex // a sender and its peers are for one goroutine at a time
 	sender  *predictor.Sender
-	clients map[*predictor.Peer]chan []byte
+	clients map[*client]bool
+}
+
+func newServer(onShot func(seen []wire.Entity)) (*server, error) {
+	sender, err := predictor.NewSender(predictor.Config{Tick: tick, Classes: []predictor.Class{{Fields: []predictor.Field{
+		{Name: "pos", Kind: predictor.Vector, Step: 0.01},
+		{Name: "facing", Kind: predictor.Angle, Step: 1},
+	}}}})
+	return &server{onShot: onShot, sender: sender, clients: map[*client]bool{}}, err
 }
 
 func (s *server) tick(now time.Duration, avatars []predictor.Observation) {
@@ -27,46 +36,63 @@ func (s *server) tick(now time.Duration, avatars []predictor.Observation) {
 	if err := s.sender.Tick(now, avatars); err != nil {
 		log.Println(err) // a bad observation; the others went ahead
 	}
-	for peer, backlog := range s.clients {
-		for len(backlog) < maxBacklog {
-			packet := peer.AppendPacket(nil, predictor.DefaultMTU)
-			if len(packet) == 0 {
-				break
-			}
-			backlog <- packet
-		}
+	for c := range s.clients {
+		c.queuePackets()
 	}
 }
 
-// ServeHTTP sends one client its packets, until it leaves.
+// ServeHTTP serves one client, until it leaves.
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	conn, err := websocket.Accept(w, r, nil) // which refuses pages of other origins
 	if err != nil {
 		return
 	}
 	defer conn.CloseNow() //nolint:errcheck // the client has gone
-	ctx, backlog := conn.CloseRead(r.Context()), make(chan []byte, maxBacklog)
-	leave := s.join(backlog)
-	defer leave()
-	for err == nil {
-		select {
-		case packet := <-backlog:
-			err = conn.Write(ctx, websocket.MessageBinary, packet)
-		case <-ctx.Done():
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	c := s.join(conn)
+	defer s.leave(c)
+	go c.writePackets(ctx)
+	go c.confirmPackets(ctx)
+	for {
+		_, message, err := conn.Read(ctx)
+		if err != nil {
 			return
 		}
+		var view wire.View
+		if err := view.UnmarshalBinary(message); err != nil {
+			continue // a game reads its other messages here
+		}
+		s.onShot(s.rewind(c, view))
 	}
 }
 
-func (s *server) join(backlog chan []byte) (leave func()) {
+func (s *server) join(conn *websocket.Conn) *client {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	peer := s.sender.JoinReliable() // a WebSocket loses nothing, so it needs no acks
-	s.clients[peer] = backlog
-	return func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		peer.Leave()
-		delete(s.clients, peer)
+	// A WebSocket loses nothing, so the peer needs no acks.
+	c := &client{conn: conn, peer: s.sender.JoinReliable(), queue: make(chan []byte, maxBacklog)}
+	s.clients[c] = true
+	return c
+}
+
+func (s *server) leave(c *client) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	c.peer.Leave()
+	delete(s.clients, c)
+}
+
+// rewind returns the avatars exactly as a client drew them in a view.
+func (s *server) rewind(c *client, view wire.View) []wire.Entity {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var seen []wire.Entity
+	for id := range c.peer.Relevant() {
+		var avatar wire.Entity
+		if c.peer.Rewind(view, id, &avatar) {
+			seen = append(seen, avatar)
+		}
 	}
+	return seen
 }
