@@ -21,7 +21,7 @@ const (
 	recordWords  = rotationWord + 4
 )
 
-// observations is memory that every tick uses again.
+// observations holds one tick's records in Go's layout. The next tick reuses its memory.
 type observations struct {
 	list   []predictor.Observation
 	values []float64
@@ -30,11 +30,13 @@ type observations struct {
 var observed observations
 
 func (o *observations) read(records []byte) []predictor.Observation {
-	o.list, o.values = o.list[:0], o.values[:0]
+	o.list = o.list[:0]
+	o.values = o.values[:0]
 	word := func(i int) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(records[8*i:])) }
 	vec := func(i int) predictor.Vec { return predictor.Vec{X: word(i), Y: word(i + 1), Z: word(i + 2)} }
 	for len(records) > 0 {
-		first, values := len(o.values), int(word(valuesWord))
+		first := len(o.values)
+		values := int(word(valuesWord))
 		for i := range values {
 			o.values = append(o.values, word(recordWords+i))
 		}
@@ -50,7 +52,11 @@ func (o *observations) read(records []byte) []predictor.Observation {
 
 func appendEntity(buf []byte, e *wire.Entity) ([]byte, error) {
 	q := e.Rotation
-	return binary.Append(binary.LittleEndian.AppendUint64(buf, e.ID), binary.LittleEndian, append([]float64{
-		float64(e.Class), 0, float64(len(e.Values)), e.Pos.X, e.Pos.Y, e.Pos.Z, e.Vel.X, e.Vel.Y, e.Vel.Z, e.Facing, q.X, q.Y, q.Z, q.W,
-	}, e.Values...))
+	const teleported = 0 // a receiver does not draw it
+	words := []float64{
+		float64(e.Class), teleported, float64(len(e.Values)),
+		e.Pos.X, e.Pos.Y, e.Pos.Z, e.Vel.X, e.Vel.Y, e.Vel.Z, e.Facing, q.X, q.Y, q.Z, q.W,
+	}
+	buf = binary.LittleEndian.AppendUint64(buf, e.ID)
+	return binary.Append(buf, binary.LittleEndian, append(words, e.Values...))
 }

@@ -53,13 +53,16 @@ func Free(handle int32) {
 func reply(result []byte, err error) int32 {
 	if err != nil {
 		buffer = append(buffer[:0], err.Error()...)
-		return ^int32(len(buffer))
+		return errorOutcome(len(buffer))
 	}
 	if result != nil {
 		buffer = result
 	}
 	return int32(len(result))
 }
+
+// errorOutcome complements the size of an error's message, so that it is negative even for an empty one.
+func errorOutcome(size int) int32 { return ^int32(size) }
 
 type handles[T any] map[int32]*T
 

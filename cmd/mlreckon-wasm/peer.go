@@ -14,14 +14,19 @@ import (
 //go:wasmexport packets
 func Packets(peer, budget int32) int32 {
 	return peers.ask(peer, func(p *predictor.Peer) ([]byte, error) {
-		for out, left := buffer[:0], int(budget); ; {
-			more := p.AppendPacket(binary.LittleEndian.AppendUint32(out, 0), left)
-			size := len(more) - len(out) - 4
+		const prefixBytes = 4
+		out := buffer[:0]
+		left := int(budget)
+		for {
+			start := len(out)
+			out = binary.LittleEndian.AppendUint32(out, 0) // the size, once it is known
+			out = p.AppendPacket(out, left)
+			size := len(out) - start - prefixBytes
 			if size == 0 {
-				return out, nil
+				return out[:start], nil
 			}
-			binary.LittleEndian.PutUint32(more[len(out):], uint32(size))
-			out, left = more, left-size
+			binary.LittleEndian.PutUint32(out[start:], uint32(size))
+			left -= size
 		}
 	})
 }
@@ -37,21 +42,30 @@ func Ack(peer int32, now float64, size int32) int32 {
 //
 //go:wasmexport delivered
 func Delivered(peer int32, now float64, sequence int32) int32 {
-	return peers.tell(peer, func(p *predictor.Peer) error { p.Delivered(duration(now), uint16(sequence)); return nil })
+	return peers.tell(peer, func(p *predictor.Peer) error {
+		p.Delivered(duration(now), uint16(sequence))
+		return nil
+	})
 }
 
 // SetRoundTrip takes the transport's round trip.
 //
 //go:wasmexport setRoundTrip
 func SetRoundTrip(peer int32, rtt float64) int32 {
-	return peers.tell(peer, func(p *predictor.Peer) error { p.SetRoundTrip(duration(rtt)); return nil })
+	return peers.tell(peer, func(p *predictor.Peer) error {
+		p.SetRoundTrip(duration(rtt))
+		return nil
+	})
 }
 
 // SetClientModel says which model the receiver holds.
 //
 //go:wasmexport setClientModel
 func SetClientModel(peer int32, id uint32) int32 {
-	return peers.tell(peer, func(p *predictor.Peer) error { p.SetClientModel(id); return nil })
+	return peers.tell(peer, func(p *predictor.Peer) error {
+		p.SetClientModel(id)
+		return nil
+	})
 }
 
 // Follow limits a peer to what is near an entity.
@@ -88,9 +102,12 @@ func Relevant(peer int32) int32 {
 func Rewind(peer int32, id uint64, size int32) int32 {
 	return peers.ask(peer, func(p *predictor.Peer) ([]byte, error) {
 		var view wire.View
-		var e wire.Entity
-		if err := view.UnmarshalBinary(buffer[:size]); err != nil || !p.Rewind(view, id, &e) {
+		if err := view.UnmarshalBinary(buffer[:size]); err != nil {
 			return nil, err
+		}
+		var e wire.Entity
+		if !p.Rewind(view, id, &e) {
+			return nil, nil
 		}
 		return appendEntity(buffer[:0], &e)
 	})
@@ -114,5 +131,8 @@ func Stats(peer int32) int32 {
 //
 //go:wasmexport leave
 func Leave(peer int32) int32 {
-	return peers.tell(peer, func(p *predictor.Peer) error { p.Leave(); return nil })
+	return peers.tell(peer, func(p *predictor.Peer) error {
+		p.Leave()
+		return nil
+	})
 }

@@ -40,9 +40,13 @@ func (o *options) config(model *predictor.Model) (cfg predictor.Config, err erro
 	if o.Planar != nil {
 		cfg.Planar = *o.Planar
 	}
-	cfg.Tick, cfg.Heartbeat = cmp.Or(trace.Duration(o.Tick/1000), cfg.Tick), cmp.Or(trace.Duration(o.Heartbeat/1000), cfg.Heartbeat)
-	cfg.Rate, cfg.TeleportSpeed = cmp.Or(o.Rate, cfg.Rate), cmp.Or(o.TeleportSpeed, cfg.TeleportSpeed)
-	cfg.InterestRadius, cfg.MaxNear, cfg.MTU = o.InterestRadius, o.MaxNear, o.MTU
+	cfg.Tick = cmp.Or(trace.Duration(o.Tick/1000), cfg.Tick)
+	cfg.Heartbeat = cmp.Or(trace.Duration(o.Heartbeat/1000), cfg.Heartbeat)
+	cfg.Rate = cmp.Or(o.Rate, cfg.Rate)
+	cfg.TeleportSpeed = cmp.Or(o.TeleportSpeed, cfg.TeleportSpeed)
+	cfg.InterestRadius = o.InterestRadius
+	cfg.MaxNear = o.MaxNear
+	cfg.MTU = o.MTU
 	return cfg, err
 }
 
@@ -103,7 +107,10 @@ func Tick(sender int32, now float64, size int32) int32 {
 //
 //go:wasmexport remove
 func Remove(sender int32, id uint64) int32 {
-	return senders.tell(sender, func(s *predictor.Sender) error { s.Remove(id); return nil })
+	return senders.tell(sender, func(s *predictor.Sender) error {
+		s.Remove(id)
+		return nil
+	})
 }
 
 // Join adds a peer.
