@@ -12,21 +12,21 @@ func init() {
 }
 
 func compareSenders(ctx context.Context, s *setup) ([]result, error) {
-	stage, err := tiled.NewStage(ctx, s.sources, nil, nil)
+	world, err := tiled.NewWorld(ctx, s.sources, nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	path, err := stage.Run(ctx, tiled.Case{Layout: tiled.One, Avatars: 10_000, Predictor: "path"})
+	path, err := world.Run(ctx, tiled.Case{Layout: tiled.One, Avatars: 10_000, Predictor: "path"})
 	if err != nil {
 		return nil, err
 	}
-	dr, err := stage.Run(ctx, tiled.Case{Layout: tiled.One, Avatars: 10_000, Predictor: "dr"})
+	dr, err := world.Run(ctx, tiled.Case{Layout: tiled.One, Avatars: 10_000, Predictor: "dr"})
 	if err != nil {
 		return nil, err
 	}
 	return []result{{
 		work: "A sender's tick with path, 10,000 avatars", peer: "our dr", target: 1.0 / 3,
-		ours: measurement{Seconds: path.Mean().Seconds()}, theirs: measurement{Seconds: dr.Mean().Seconds()},
+		ours: measurement{Seconds: path.MeanCPU().Seconds()}, theirs: measurement{Seconds: dr.MeanCPU().Seconds()},
 		note: fmt.Sprintf("The sender with path may cost three times as much as with dr. It made %d allocations in %d ticks.", path.Allocations, len(path.Ticks)),
 	}}, nil
 }

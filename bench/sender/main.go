@@ -1,7 +1,7 @@
-// Command sender times the sender with dr, path, delta and entropy, from Go and from C, on
+// Command sender times the sender with each kind of replication, from Go and from C, on
 // traces tiled to as many as 100,000 avatars. Run it from the bench folder:
 //
-//	go run ./sender [-traces PATH] [-models DIR] [-run REGEXP] [-repeat N]
+//	go run ./sender [-traces PATH] [-models DIR] [-run REGEXP]
 //
 // To profile one case, and see only its timed work:
 //
@@ -18,6 +18,7 @@ import (
 	"os/signal"
 	"regexp"
 	"runtime/pprof"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/bench/tiled"
 	"github.com/mlreckon/mlreckon/data"
@@ -32,7 +33,6 @@ var (
 	traces  = flag.String("traces", "", "a trace or a folder of traces (default: the synthetic demo city)")
 	models  = flag.String("models", "", "a `folder` with path and entropy models for those traces (default: train them)")
 	pattern = flag.String("run", "", "run only the cases that match this `regexp`, such as one/10000/path/go")
-	repeat  = flag.Int("repeat", 1, "run each case this many times, and keep each tick's best time")
 	profile = flag.String("cpuprofile", "", "write a CPU profile of the Go cases to this `file`")
 )
 
@@ -56,7 +56,7 @@ func run(ctx context.Context) (err error) {
 	if len(rows) == 0 || flag.NArg() > 0 {
 		return errors.New("choose cases with -run, by names such as one/10000/path/go or crowd/2000/dr/c")
 	}
-	stage, label, err := newStage(ctx)
+	world, label, err := newWorld(ctx)
 	if err != nil {
 		return err
 	}
@@ -70,56 +70,66 @@ func run(ctx context.Context) (err error) {
 		if createErr != nil {
 			return createErr
 		}
-		defer func() { pprof.StopCPUProfile(); err = errors.Join(err, f.Close()) }()
+		defer func() {
+			pprof.StopCPUProfile()
+			err = errors.Join(err, f.Close())
+		}()
 		if err := pprof.StartCPUProfile(f); err != nil {
 			return err
 		}
 	}
-	done, err := measure(ctx, stage, dir, rows)
-	title := fmt.Sprintf("The sender on %s, at a tick of %v", label, stage.Path.Config().Tick)
+	done, err := measure(ctx, world, dir, rows)
+	title := fmt.Sprintf("The sender on %s, at a tick of %v", label, world.Path.Config().Tick)
 	return errors.Join(err, report.Print(os.Stdout, table(title, rows[:done])))
 }
 
-func newStage(ctx context.Context) (stage *tiled.Stage, label string, err error) {
-	sources, label := []trace.Source{data.CitySource(data.CitySeed)}, "the demo city (synthetic)"
+// newWorld also returns the name of the traces.
+func newWorld(ctx context.Context) (world *tiled.World, label string, err error) {
+	sources := []trace.Source{data.CitySource(data.CitySeed)}
+	label = "the demo city (synthetic)"
 	if *traces != "" {
 		label = *traces
-		if sources, err = ingest.Sources(ctx, []string{*traces}, ingest.Options{}); err != nil {
+		sources, err = ingest.Sources(ctx, []string{*traces}, ingest.Options{})
+		if err != nil {
 			return nil, "", err
 		}
 	}
-	var path, entropy *predictor.Model
-	if folder := app.Folder(*models); folder == "" {
-		fmt.Fprintln(os.Stderr, "training path and entropy")
-	} else if path, err = predictor.Load(folder.Path("path")); err != nil {
-		return nil, "", err
-	} else if entropy, err = predictor.Load(folder.Path("entropy")); err != nil {
+	path, entropy, err := loadModels()
+	if err != nil {
 		return nil, "", err
 	}
-	stage, err = tiled.NewStage(ctx, sources, path, entropy)
-	return stage, label, err
+	world, err = tiled.NewWorld(ctx, sources, path, entropy)
+	return world, label, err
+}
+
+// loadModels returns nil for models that are to be trained.
+func loadModels() (path, entropy *predictor.Model, err error) {
+	folder := app.Folder(*models)
+	if folder == "" {
+		fmt.Fprintln(os.Stderr, "training path and entropy")
+		return nil, nil, nil
+	}
+	path, pathErr := predictor.Load(folder.Path("path"))
+	entropy, entropyErr := predictor.Load(folder.Path("entropy"))
+	return path, entropy, errors.Join(pathErr, entropyErr)
 }
 
 // measure fills in the rows' timings, and returns how many it did.
-func measure(ctx context.Context, stage *tiled.Stage, dir string, rows []row) (done int, err error) {
+func measure(ctx context.Context, world *tiled.World, dir string, rows []row) (done int, err error) {
 	var driver *tiled.Driver
+	if slices.ContainsFunc(rows, func(r row) bool { return r.language == "c" }) {
+		driver, err = world.BuildDriver(ctx, dir)
+		if err != nil {
+			return 0, err
+		}
+	}
 	for i := range rows {
-		r, timeCase := &rows[i], stage.Run
+		r := &rows[i]
 		fmt.Fprintln(os.Stderr, r.name())
-		if r.fromC && driver == nil {
-			if driver, err = stage.BuildDriver(ctx, dir); err != nil {
-				return i, err
-			}
-		}
-		if r.fromC {
-			timeCase = driver.Run
-		}
-		r.Timing, err = timeCase(ctx, r.Case)
-		for run := 1; run < *repeat && err == nil; run++ {
-			var again tiled.Timing
-			if again, err = timeCase(ctx, r.Case); err == nil {
-				r.KeepBest(again)
-			}
+		if r.language == "c" {
+			r.Timing, err = driver.Run(ctx, r.Case)
+		} else {
+			r.Timing, err = world.Run(ctx, r.Case)
 		}
 		if err != nil {
 			return i, fmt.Errorf("%s: %w", r.name(), err)

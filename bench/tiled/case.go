@@ -4,13 +4,13 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime"
-	"time"
 
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 )
 
-// A Layout says where avatars stand, and who receives them.
+// A Layout says where avatars stand, who receives them, and over what links.
+// Unless it says otherwise, every packet is acknowledged on the next tick.
 type Layout string
 
 const (
@@ -21,23 +21,30 @@ const (
 	// Crowd puts every avatar in one square, as a receiver in sight of all.
 	// Each is sent the nearest [predictor.DefaultMaxNear]. From Go, all cores write the packets.
 	Crowd Layout = "crowd"
+	// Joining is a long run of the crowd, in which two receivers leave and two join on every tick. It runs only from Go.
+	Joining Layout = "joining"
+	// Lossy is Joining with 2% of packets lost. Each receiver's acks come late by its own delay, of 1 to 6 ticks.
+	Lossy Layout = "lossy"
 )
 
 // A Case is one run of the sender.
 type Case struct {
 	Layout    Layout
 	Avatars   int
-	Predictor string // dr, path, delta or entropy
+	Predictor string // path, entropy, or one that needs no training
 }
 
-// A scene is a case laid out on a stage.
-type scene struct {
+// A plan is all that a run of a case needs, from Go or from C.
+type plan struct {
 	config        predictor.Config
-	trained       *predictor.Model // whose settings the config has
-	clientModel   uint32           // the id of the entropy model that receivers hold
-	cores         int              // that write the packets
-	places        []place          // by avatar
-	settle, timed int              // ticks
+	clientModel   uint32  // the id of the entropy model that receivers hold
+	cores         int     // that write the packets
+	places        []place // by avatar
+	settle, timed int     // ticks
+
+	joins    int     // on each tick, once all have joined
+	maxDelay int     // of acks, in ticks
+	loss     float64 // of packets
 }
 
 type place struct {
@@ -45,86 +52,76 @@ type place struct {
 	Clip int64
 }
 
-func (s *Stage) scene(c Case) (sc scene, err error) {
+func (w *World) plan(c Case) (plan, error) {
 	const (
 		inSight = 50
 		// Costly runs get fewer ticks, to stay quick.
 		effort, fewestTicks = 3_000_000, 6
+		// A long run has enough ticks for a 99th percentile, after enough for each peer to measure its link.
+		longSettleTicks, longTimedTicks = 200, 600
 	)
-	sc = scene{trained: s.Path, cores: 1, places: make([]place, c.Avatars)}
-	if c.Predictor == "delta" || c.Predictor == "entropy" {
-		sc.trained = s.Entropy
+	model, err := w.model(c.Predictor)
+	if err != nil {
+		return plan{}, err
 	}
-	switch sc.config = sc.trained.Config(); c.Predictor {
-	case "dr", "delta":
-		sc.config.Model = nil
-	case "entropy":
-		sc.clientModel, err = wire.NewReceiver(wire.ReceiverOptions{}).AddModel(s.Entropy.ClientFile())
+	p := plan{config: model.Config(), cores: 1, maxDelay: 1}
+	if file := model.ClientFile(); file != nil {
+		p.clientModel, err = wire.NewReceiver(wire.ReceiverOptions{}).AddModel(file)
+		if err != nil {
+			return plan{}, err
+		}
 	}
-	side := s.radius * math.Sqrt(math.Pi*float64(c.Avatars)/inSight)
-	cost := c.Avatars // of a tick, roughly
+
+	side := w.radius * math.Sqrt(math.Pi*float64(c.Avatars)/inSight)
+	// affordable takes the rough cost of an avatar, over its cost with one receiver.
+	affordable := func(cost int) int { return min(max(effort/(cost*c.Avatars), fewestTicks), timedTicks) }
 	switch c.Layout {
 	case One:
+		p.timed = affordable(1)
+		p.settle = min(p.timed, settleTicks)
 	case Near:
-		sc.config.InterestRadius = s.radius
-		cost *= 10
-	case Crowd:
-		// The radius is so large that no clip walks out of it.
-		side, sc.config.InterestRadius = s.radius/2, 1000*s.radius
-		sc.cores, cost = runtime.GOMAXPROCS(0), cost*30
+		p.config.InterestRadius = w.radius
+		p.timed = affordable(10)
+		p.settle = min(p.timed, settleTicks)
+	case Crowd, Joining, Lossy:
+		side = w.radius / 2
+		p.config.InterestRadius = 1000 * w.radius // so that no clip walks out of it
+		p.cores = runtime.GOMAXPROCS(0)
+		p.timed = affordable(30)
+		p.settle = settleTicks
 	}
-	sc.timed = min(max(effort/cost, fewestTicks), timedTicks)
-	if sc.settle = min(sc.timed, settleTicks); c.Layout == Crowd {
-		sc.settle = settleTicks
+	if c.Layout == Joining || c.Layout == Lossy {
+		p.joins = 2
+		p.timed = longTimedTicks
+		p.settle = longSettleTicks
 	}
+	if c.Layout == Lossy {
+		p.maxDelay = 6
+		p.loss = 0.02
+	}
+
 	rng := rand.New(rand.NewPCG(2, 2))
-	for i := range sc.places {
-		sc.places[i] = place{side * rng.Float64(), side * rng.Float64(), rng.Int64N(clipCount)}
+	for range c.Avatars {
+		p.places = append(p.places, place{side * rng.Float64(), side * rng.Float64(), rng.Int64N(clipCount)})
 	}
-	return sc, err
+	return p, nil
 }
 
-// A Timing is what a case cost. It counts acks, the tick and the writing of
-// packets, and nothing that the game or the network would do.
-type Timing struct {
-	Join    Span   `json:"join"`    // the tick on which all receivers join
-	Ticks   []Span `json:"ticks"`   // each timed tick
-	Updates int64  `json:"updates"` // written in the timed ticks, over all receivers
-
-	// From Go only.
-	Allocations uint64  `json:"-"` // in the timed ticks
-	Seen        float64 `json:"-"` // avatars for each receiver, at the end
-}
-
-// A Span is the time that one tick took: on the clock, and on all the cores together.
-type Span struct {
-	Wall time.Duration `json:"wall"`
-	CPU  time.Duration `json:"cpu"`
-}
-
-func (s Span) least(t Span) Span { return Span{min(s.Wall, t.Wall), min(s.CPU, t.CPU)} }
-
-// KeepBest gives each tick the shorter of its times in two runs of one case.
-func (t *Timing) KeepBest(again Timing) {
-	t.Join = t.Join.least(again.Join)
-	for i := range t.Ticks {
-		t.Ticks[i] = t.Ticks[i].least(again.Ticks[i])
+// model returns the model of a name. One that needs no training takes the settings of the trained model of its kind.
+func (w *World) model(name string) (*predictor.Model, error) {
+	switch name {
+	case "path":
+		return w.Path, nil
+	case "entropy":
+		return w.Entropy, nil
 	}
-}
-
-// Mean returns the mean CPU time of a tick.
-func (t *Timing) Mean() time.Duration {
-	var sum time.Duration
-	for _, tick := range t.Ticks {
-		sum += tick.CPU
+	m, err := predictor.Baseline(name)
+	if err != nil {
+		return nil, err
 	}
-	return sum / time.Duration(len(t.Ticks))
-}
-
-// Worst returns the longest times of the timed ticks.
-func (t *Timing) Worst() (worst Span) {
-	for _, tick := range t.Ticks {
-		worst = Span{max(worst.Wall, tick.Wall), max(worst.CPU, tick.CPU)}
+	m.Training = w.Path.Training
+	if m.Snapshots() {
+		m.Training = w.Entropy.Training
 	}
-	return worst
+	return m, nil
 }

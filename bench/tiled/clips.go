@@ -23,14 +23,18 @@ const (
 	spawnTicks  = 100
 	settleTicks = 80 // a snapshot's slots take 64 to be used again
 	timedTicks  = 100
-	clipTicks   = spawnTicks + settleTicks + timedTicks
+
+	// Only a long run reaches the end of its clips, and then plays them back and forth.
+	// The clips turn round on different ticks, over turnTicks.
+	turnTicks = 64
+	clipTicks = spawnTicks + settleTicks + timedTicks + turnTicks
 
 	readSamples  = 1_000_000 // enough to cut clips from
 	trainSamples = 60_000    // a model's cost does not depend on how much it saw
 )
 
-// A Stage holds what all cases share: the models, and the clips that avatars play.
-type Stage struct {
+// A World holds what all cases share: the models, and the clips that avatars play.
+type World struct {
 	Path, Entropy *predictor.Model
 
 	radius float64 // of interest
@@ -42,27 +46,29 @@ type pose struct {
 	Facing float64
 }
 
-// NewStage cuts clips at the models' tick. It trains each model that is nil on
+// pose returns where a clip is on any tick.
+func (w *World) pose(clip, tick int) *pose {
+	last := clipTicks - 1 - clip%turnTicks
+	frame := tick % (2 * last)
+	if frame > last {
+		frame = 2*last - frame
+	}
+	return &w.poses[frame*clipCount+clip]
+}
+
+// NewWorld cuts clips at the models' tick. It trains each model that is nil on
 // the start of the traces.
-func NewStage(ctx context.Context, sources []trace.Source, path, entropy *predictor.Model) (*Stage, error) {
+func NewWorld(ctx context.Context, sources []trace.Source, path, entropy *predictor.Model) (*World, error) {
 	game, err := features.Survey(ctx, sources)
 	if err != nil {
 		return nil, err
 	}
-	var tracks []trace.Track
-	var sample []trace.Source
-	for read := 0; len(sources) > 0 && read < readSamples; sources = sources[1:] {
-		tr, err := sources[0].Load(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if read < trainSamples {
-			sample = append(sample, trace.Loaded(tr.Clone(trainSamples-read)))
-		}
-		tracks, read = append(tracks, tr.Tracks...), read+tr.Samples()
+	tracks, sample, err := readStart(ctx, sources)
+	if err != nil {
+		return nil, err
 	}
-	s := &Stage{Path: path, Entropy: entropy, radius: game.ViewRadius}
-	for name, model := range map[string]**predictor.Model{"path": &s.Path, "entropy": &s.Entropy} {
+	w := &World{Path: path, Entropy: entropy, radius: game.ViewRadius}
+	for name, model := range map[string]**predictor.Model{"path": &w.Path, "entropy": &w.Entropy} {
 		if *model == nil {
 			trained, err := train.Run(ctx, sample, train.Options{Models: []string{name}})
 			if err != nil {
@@ -71,12 +77,32 @@ func NewStage(ctx context.Context, sources []trace.Source, path, entropy *predic
 			*model = trained.Models[slices.Index(train.Names(trained.Models), name)]
 		}
 	}
-	tick := s.Path.Config().Tick
-	if tick == 0 || tick != s.Entropy.Config().Tick {
+	tick := w.Path.Config().Tick
+	if tick == 0 || tick != w.Entropy.Config().Tick {
 		return nil, errors.New("the models were not trained at one tick")
 	}
-	s.poses, err = cutClips(tracks, tick.Seconds())
-	return s, err
+	w.poses, err = cutClips(tracks, tick.Seconds())
+	return w, err
+}
+
+// readStart returns enough tracks to cut clips from, and a smaller sample to train on.
+func readStart(ctx context.Context, sources []trace.Source) (tracks []trace.Track, sample []trace.Source, err error) {
+	read := 0
+	for _, source := range sources {
+		if read >= readSamples {
+			break
+		}
+		tr, err := source.Load(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		if read < trainSamples {
+			sample = append(sample, trace.Loaded(tr.Clone(trainSamples-read)))
+		}
+		tracks = append(tracks, tr.Tracks...)
+		read += tr.Samples()
+	}
+	return tracks, sample, nil
 }
 
 // cutClips chooses evenly among all the moments at which a clip can start.
@@ -91,7 +117,8 @@ func cutClips(tracks []trace.Track, tick float64) ([]pose, error) {
 	if len(starts) == 0 {
 		return nil, fmt.Errorf("no track lasts the %d ticks of a clip", clipTicks)
 	}
-	rng, poses := rand.New(rand.NewPCG(1, 1)), make([]pose, clipTicks*clipCount)
+	rng := rand.New(rand.NewPCG(1, 1))
+	poses := make([]pose, clipTicks*clipCount)
 	for clip := range clipCount {
 		start := starts[rng.IntN(len(starts))]
 		samples := tracks[start.Track].Samples[start.Index:]

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -22,19 +23,16 @@ var driverSource []byte
 
 // A Driver is a C program that times cases through libmlreckon.
 type Driver struct {
-	stage   *Stage
+	world   *World
 	program string
 	models  app.Folder
 }
 
 // BuildDriver builds the library and the driver in dir. It needs a C compiler,
 // and must be run inside the module.
-func (s *Stage) BuildDriver(ctx context.Context, dir string) (*Driver, error) {
+func (w *World) BuildDriver(ctx context.Context, dir string) (*Driver, error) {
 	const library = "github.com/mlreckon/mlreckon/cmd/libmlreckon"
-	d := &Driver{stage: s, program: filepath.Join(dir, "driver"), models: app.Folder(dir)}
-	if err := d.models.Save([]*predictor.Model{s.Path, s.Entropy}); err != nil {
-		return nil, err
-	}
+	d := &Driver{world: w, program: filepath.Join(dir, "driver"), models: app.Folder(dir)}
 	headers, err := output(ctx, nil, "go", "list", "-f", "{{.Dir}}", library)
 	if err != nil {
 		return nil, err
@@ -42,39 +40,46 @@ func (s *Stage) BuildDriver(ctx context.Context, dir string) (*Driver, error) {
 	if _, err := output(ctx, nil, "go", "build", "-buildmode=c-shared", "-trimpath", "-o", filepath.Join(dir, "libmlreckon.so"), library); err != nil {
 		return nil, err
 	}
-	_, err = output(ctx, driverSource, append(strings.Fields(cmp.Or(os.Getenv("CC"), "cc")),
-		"-O2", "-I"+string(bytes.TrimSpace(headers)), "-x", "c", "-", "-o", d.program, "-L"+dir, "-Wl,-rpath,"+dir, "-lmlreckon")...)
+	compile := strings.Fields(cmp.Or(os.Getenv("CC"), "cc"))
+	compile = append(compile, "-O2", "-I"+string(bytes.TrimSpace(headers)), "-x", "c", "-", "-o", d.program)
+	compile = append(compile, "-L"+dir, "-Wl,-rpath,"+dir, "-lmlreckon")
+	_, err = output(ctx, driverSource, compile...)
 	return d, err
 }
 
 // Run times a case from C.
-func (d *Driver) Run(ctx context.Context, c Case) (t Timing, err error) {
-	sc, err := d.stage.scene(c)
+func (d *Driver) Run(ctx context.Context, c Case) (Timing, error) {
+	p, err := d.world.plan(c)
 	if err != nil {
-		return t, err
+		return Timing{}, err
 	}
-	var learned int64
-	if sc.config.Model != nil {
-		learned = 1
+	if p.joins > 0 {
+		return Timing{}, errors.New("this layout runs only from Go")
+	}
+	if err := d.models.Save([]*predictor.Model{p.config.Model}); err != nil {
+		return Timing{}, err
 	}
 	var input bytes.Buffer
-	counts := []int64{int64(c.Avatars), clipCount, clipTicks, spawnTicks, int64(sc.settle), int64(sc.timed), learned, int64(sc.clientModel)}
-	for _, part := range []any{counts, sc.config.InterestRadius, sc.places, d.stage.poses} {
+	counts := []int64{int64(c.Avatars), clipCount, clipTicks, spawnTicks, int64(p.settle), int64(p.timed), int64(p.clientModel)}
+	for _, part := range []any{counts, p.config.InterestRadius, p.places, d.world.poses} {
 		if err := binary.Write(&input, binary.NativeEndian, part); err != nil {
-			return t, err
+			return Timing{}, err
 		}
 	}
-	printed, err := output(ctx, input.Bytes(), d.program, d.models.Path(sc.trained.Name))
-	if err == nil {
-		err = json.Unmarshal(printed, &t)
+	printed, err := output(ctx, input.Bytes(), d.program, d.models.Path(p.config.Model.Name))
+	if err != nil {
+		return Timing{}, err
 	}
+	var t Timing
+	err = json.Unmarshal(printed, &t)
 	return t, err
 }
 
 func output(ctx context.Context, stdin []byte, command ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(stdin), &stderr
+	cmd.Stdin = bytes.NewReader(stdin)
+	cmd.Stderr = &stderr
 	printed, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w\n%s", command[0], err, &stderr)

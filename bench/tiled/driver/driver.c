@@ -1,5 +1,5 @@
-/* Plays the ticks of run.go through libmlreckon: driver MODEL < SCENE
- * driver.go writes the scene, and reads the JSON that this prints. */
+/* Plays the ticks of run.go through libmlreckon: driver MODEL < PLAN
+ * driver.go writes the plan, and reads the JSON that this prints. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,9 +10,9 @@
 enum { BATCH = 256 }; /* packets in one call */
 
 static struct {
-    int64_t avatars, clips, clip_ticks, spawn_ticks, settle_ticks, timed_ticks, learned, client_model;
+    int64_t avatars, clips, clip_ticks, spawn_ticks, settle_ticks, timed_ticks, client_model;
     double interest_radius;
-} scene;
+} plan;
 static struct place { double x, y; int64_t clip; } *places;
 static struct pose { mlr_vec position; double facing; } *poses;
 
@@ -42,7 +42,7 @@ static void *allocate(size_t count, size_t size) {
 }
 
 static void *take(void *items, size_t count, size_t size) {
-    require(fread(items, size, count, stdin) == count, "the scene is truncated");
+    require(fread(items, size, count, stdin) == count, "the plan is truncated");
     return items;
 }
 
@@ -53,9 +53,9 @@ static int64_t nanoseconds(clockid_t clock) {
 }
 
 static int32_t observe(int64_t tick) {
-    int32_t alive = tick < scene.spawn_ticks ? scene.avatars * (tick + 1) / scene.spawn_ticks : scene.avatars;
+    int32_t alive = tick < plan.spawn_ticks ? plan.avatars * (tick + 1) / plan.spawn_ticks : plan.avatars;
     for (int32_t id = 0; id < alive; id++) {
-        struct pose p = poses[tick * scene.clips + places[id].clip];
+        struct pose p = poses[tick * plan.clips + places[id].clip];
         p.position.x += places[id].x;
         p.position.y += places[id].y;
         observations[id] = (mlr_observation){.id = id, .position = p.position, .facing = p.facing, .flags = MLR_HAS_FACING};
@@ -92,11 +92,11 @@ static span play(int64_t tick) {
 }
 
 static void join(void) {
-    peer_count = scene.interest_radius > 0 ? scene.avatars : 1;
+    peer_count = plan.interest_radius > 0 ? plan.avatars : 1;
     for (int32_t id = 0; id < peer_count; id++) {
         check(mlr_sender_join(sender, &budgets[id].peer));
-        check(mlr_peer_set_client_model(budgets[id].peer, scene.client_model));
-        if (scene.interest_radius > 0)
+        check(mlr_peer_set_client_model(budgets[id].peer, plan.client_model));
+        if (plan.interest_radius > 0)
             check(mlr_peer_follow(budgets[id].peer, id));
     }
 }
@@ -112,34 +112,32 @@ static int64_t updates(void) {
 }
 
 int main(int argc, char **argv) {
-    require(argc == 2, "usage: driver MODEL < SCENE");
-    take(&scene, 1, sizeof scene);
-    size_t pose_count = scene.clips * scene.clip_ticks;
-    places = take(allocate(scene.avatars, sizeof *places), scene.avatars, sizeof *places);
+    require(argc == 2, "usage: driver MODEL < PLAN");
+    take(&plan, 1, sizeof plan);
+    size_t pose_count = plan.clips * plan.clip_ticks;
+    places = take(allocate(plan.avatars, sizeof *places), plan.avatars, sizeof *places);
     poses = take(allocate(pose_count, sizeof *poses), pose_count, sizeof *poses);
-    observations = allocate(scene.avatars, sizeof *observations);
-    budgets = allocate(scene.avatars, sizeof *budgets);
-    sent_capacity = 16 * scene.avatars;
+    observations = allocate(plan.avatars, sizeof *observations);
+    budgets = allocate(plan.avatars, sizeof *budgets);
+    sent_capacity = 16 * plan.avatars;
     sent = allocate(sent_capacity, sizeof *sent);
 
     mlr_model model;
     check(mlr_model_load(argv[1], &model));
     check(mlr_config_defaults(model, &config));
-    config.interest_radius = scene.interest_radius;
+    config.interest_radius = plan.interest_radius;
     check(mlr_sender_new(&config, &sender));
-    if (!scene.learned)
-        check(mlr_sender_set_model(sender, 0));
 
     int64_t tick = 0;
-    while (tick < scene.spawn_ticks)
+    while (tick < plan.spawn_ticks)
         play(tick++);
     join();
     print_span("{\"join\": ", play(tick++));
     printf(", \"ticks\": [");
-    while (tick < scene.spawn_ticks + scene.settle_ticks)
+    while (tick < plan.spawn_ticks + plan.settle_ticks)
         play(tick++);
     int64_t before = updates();
-    for (int64_t i = 0; i < scene.timed_ticks; i++)
+    for (int64_t i = 0; i < plan.timed_ticks; i++)
         print_span(i ? ", " : "", play(tick++));
     printf("], \"updates\": %" PRId64 "}\n", updates() - before);
     return EXIT_SUCCESS;
