@@ -9,14 +9,19 @@ import (
 	"path/filepath"
 )
 
-// measureColyseus sends a match as a map of avatars whose numbers have one of that library's types.
+// colyseusTypes are the ways to declare an avatar's numbers, among which are that library's best size and
+// best speed. "narrowest" gives each number the smallest fixed type that holds all its values.
+var colyseusTypes = []string{"number", "int32", "narrowest"}
+
+// measureColyseus sends a match as a map of avatars whose numbers have one of the colyseusTypes.
 func measureColyseus(ctx context.Context, s *setup, m *match, kind string) (codec, error) {
 	folder, err := filepath.Abs(cmp.Or(os.Getenv("COLYSEUS_DIR"), "../clients/typescript"))
 	if err != nil {
 		return codec{}, err
 	}
 	find := exec.CommandContext(ctx, "node", "-p", `require.resolve("@colyseus/schema")`)
-	if find.Dir = folder; find.Run() != nil {
+	find.Dir = folder
+	if find.Run() != nil {
 		return codec{}, cmp.Or[error](ctx.Err(), missingPeerError{
 			"@colyseus/schema", `install Node, run "npm install @colyseus/schema@5" in a folder, and set COLYSEUS_DIR to it`,
 		})

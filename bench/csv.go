@@ -72,7 +72,8 @@ func writeCrowd(path string) error {
 	var line []byte
 	number := func(v float64, decimals int) {
 		scale := math.Pow10(decimals)
-		line = append(strconv.AppendFloat(line, math.Round(v*scale)/scale, 'f', -1, 64), ',')
+		line = strconv.AppendFloat(line, math.Round(v*scale)/scale, 'f', -1, 64)
+		line = append(line, ',')
 	}
 	for tick := range csvTicks {
 		for i := range crowd {

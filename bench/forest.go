@@ -51,7 +51,8 @@ func compareForests(ctx context.Context, s *setup) ([]result, error) {
 		note: fmt.Sprintf("The 2 million rows are jittered copies of %s, with %d columns. Both forests have %d leaves a tree and a depth of at most %d.",
 			report.Count(fitPart.Len()), len(fit.Cols), leavesEach, depth),
 	}}
-	if theirs, err = queryLeaves(filepath.Join(s.dir, "forest.txt"), test); err != nil {
+	theirs, err = queryLeaves(filepath.Join(s.dir, "forest.txt"), test)
+	if err != nil {
 		return results, err
 	}
 	return append(results, result{work: "Predict one row, 10 trees", peer: "leaves", ours: test.query(model), theirs: theirs, target: 2}), nil
@@ -64,9 +65,13 @@ func (d dataset) tiled(rows int) dataset {
 	for i := range source {
 		source[i] = i % d.Len()
 	}
-	t, rng := d.selected(source), rand.New(rand.NewPCG(1, 1))
+	t := d.selected(source)
+	rng := rand.New(rand.NewPCG(1, 1))
 	for c, col := range t.Cols {
-		for i := d.Len(); i < rows && t.Attrs[c].Kind != models.Nominal; i++ {
+		if t.Attrs[c].Kind == models.Nominal {
+			continue
+		}
+		for i := d.Len(); i < rows; i++ {
 			col[i] *= 0.9 + 0.2*rng.Float32()
 		}
 	}

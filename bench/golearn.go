@@ -42,10 +42,12 @@ func compareGolearn(ctx context.Context, s *setup) ([]result, error) {
 		},
 	} {
 		c.target = 20
-		if c.theirs, err = measureGolearn(ctx, c.create, c.fit, c.test); err != nil {
+		c.theirs, err = measureGolearn(ctx, c.create, c.fit, c.test)
+		if err != nil {
 			return results, err
 		}
-		if _, c.ours, err = datasetOf(fit).fit(ctx, c.learner, datasetOf(test)); err != nil {
+		_, c.ours, err = datasetOf(fit).fit(ctx, c.learner, datasetOf(test))
+		if err != nil {
 			return results, err
 		}
 		results = append(results, c.result)
@@ -109,7 +111,8 @@ type golearnMLP struct {
 
 func newGolearnMLP() eval.Classifier {
 	net := neural.NewMultiLayerNet([]int{16})
-	net.MaxIterations, net.LearningRate = 5, 0.1
+	net.MaxIterations = 5
+	net.LearningRate = 0.1
 	return &golearnMLP{net: net, target: base.NewFloatAttribute("target")}
 }
 
@@ -149,11 +152,13 @@ func (m *golearnMLP) Predict(grid base.FixedDataGrid) (base.FixedDataGrid, error
 	if err != nil {
 		return nil, err
 	}
-	outputs, classes := m.net.Predict(numbers), base.GeneratePredictionVector(grid)
+	outputs := m.net.Predict(numbers)
+	classes := base.GeneratePredictionVector(grid)
 	output, class := base.ResolveAllAttributes(outputs)[0], base.ResolveAllAttributes(classes)[0]
 	_, rows := grid.Size()
 	for row := range rows {
-		classes.Set(class, row, base.PackU64ToBytes(uint64(math.Round(base.UnpackBytesToFloat(outputs.Get(output, row))))))
+		answer := math.Round(base.UnpackBytesToFloat(outputs.Get(output, row)))
+		classes.Set(class, row, base.PackU64ToBytes(uint64(answer)))
 	}
 	return classes, nil
 }

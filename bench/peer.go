@@ -49,7 +49,8 @@ func runPeer[Output any](ctx context.Context, s *setup, program string, args ...
 	}
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Stderr = s.dir, &stderr
+	cmd.Dir = s.dir
+	cmd.Stderr = &stderr
 	cmd.Env = append(os.Environ(), "OMP_NUM_THREADS="+strconv.Itoa(runtime.GOMAXPROCS(0)))
 	printed, err := cmd.Output()
 	if err == nil {

@@ -59,8 +59,9 @@ func (r result) verdict() string {
 
 func duration(seconds float64) string {
 	units := []string{"s", "ms", "µs", "ns"}
-	for ; seconds < 1 && len(units) > 1; units = units[1:] {
+	for seconds < 1 && len(units) > 1 {
 		seconds *= 1000
+		units = units[1:]
 	}
 	return threeDigits(seconds) + " " + units[0]
 }
@@ -102,7 +103,8 @@ func fastest(work func() error) (float64, error) {
 func leastCPU(work func() error) (float64, error) { return fastestBy(tiled.CPUTime, work) }
 
 func fastestBy(clock func() time.Duration, work func() error) (float64, error) {
-	least, began := math.Inf(1), clock()
+	least := math.Inf(1)
+	began := clock()
 	for run := 0; run < maxRuns && clock()-began < 3*time.Second; run++ {
 		runtime.GC()
 		start := clock()

@@ -26,12 +26,15 @@ func newSetup(ctx context.Context, path string, step float64) (*setup, error) {
 	npcs := data.CityNPCs()
 	var err error
 	if path != "" {
-		s.label, npcs = path, nil
-		if s.sources, err = ingest.Sources(ctx, []string{path}, ingest.Options{}); err != nil {
+		s.label = path
+		npcs = nil
+		s.sources, err = ingest.Sources(ctx, []string{path}, ingest.Options{})
+		if err != nil {
 			return nil, err
 		}
 	}
-	if s.game, err = features.Survey(ctx, s.sources); err != nil {
+	s.game, err = features.Survey(ctx, s.sources)
+	if err != nil {
 		return nil, err
 	}
 	if s.game.Synthetic {

@@ -42,7 +42,11 @@ func compareSnapshots(ctx context.Context, s *setup) ([]result, error) {
 			result{"Decode it", peer, measurement{Seconds: ours.Decode}, measurement{Seconds: theirs.Decode}, target, ""})
 	}
 
-	delta, err := measureSender(test, nil)
+	deltaModel, err := predictor.Baseline("delta")
+	if err != nil {
+		return nil, err
+	}
+	delta, err := measureSender(test, deltaModel)
 	if err != nil {
 		return nil, err
 	}
@@ -51,14 +55,14 @@ func compareSnapshots(ctx context.Context, s *setup) ([]result, error) {
 	add("delta with fitted code lengths", delta, 0)
 	results[len(results)-1].note = "Fitted code lengths change only a table, so that size is summed from the lengths, and the times are delta's."
 
-	for _, steady := range []bool{false, true} {
-		theirs, err := measureZstd(fit, test, steady)
+	for order, name := range []string{"zstd of differences", "zstd of second differences"} {
+		theirs, err := measureZstd(fit, test, order == 1)
 		if err != nil {
 			return results, err
 		}
-		add(map[bool]string{false: "zstd of differences", true: "zstd of second differences"}[steady], theirs, 0)
+		add(name, theirs, 0)
 	}
-	for _, kind := range []string{"number", "int32"} {
+	for _, kind := range colyseusTypes {
 		theirs, err := measureColyseus(ctx, s, test, kind)
 		if err != nil {
 			return results, err
@@ -84,21 +88,24 @@ func prepareMatches(ctx context.Context, s *setup) (fit, test *match, model *pre
 	return fit, test, model, errors.Join(fitErr, testErr)
 }
 
-// measureSender sends a match to one receiver over a reliable link. A nil model is delta.
+// measureSender sends a match to one receiver over a reliable link.
 func measureSender(m *match, model *predictor.Model) (c codec, err error) {
 	// A receiver for each run, since reading a model is no part of decoding.
 	var receivers []*wire.Receiver
 	var modelID uint32
 	for range maxRuns {
 		r := wire.NewReceiver(wire.ReceiverOptions{})
-		if receivers = append(receivers, r); model != nil {
-			if modelID, err = r.AddModel(model.ClientFile()); err != nil {
+		receivers = append(receivers, r)
+		if file := model.ClientFile(); file != nil {
+			modelID, err = r.AddModel(file)
+			if err != nil {
 				return c, err
 			}
 		}
 	}
 	var sent stream
-	if c.Encode, err = leastCPU(func() error { return sent.encode(m, model, modelID) }); err != nil {
+	c.Encode, err = leastCPU(func() error { return sent.encode(m, model, modelID) })
+	if err != nil {
 		return c, err
 	}
 	c.Decode, err = leastCPU(func() error {
@@ -131,7 +138,8 @@ func (s *stream) encode(m *match, model *predictor.Model, modelID uint32) error 
 	}
 	peer := sender.JoinReliable()
 	peer.SetClientModel(modelID)
-	s.bytes, s.packets = s.bytes[:0], s.packets[:0]
+	s.bytes = s.bytes[:0]
+	s.packets = s.packets[:0]
 	for i, tick := range m.ticks {
 		for _, id := range tick.Gone {
 			sender.Remove(id)
@@ -140,8 +148,10 @@ func (s *stream) encode(m *match, model *predictor.Model, modelID uint32) error 
 		if err := sender.Tick(now, tick.observations); err != nil {
 			return err
 		}
-		for from := len(s.bytes); ; from = len(s.bytes) {
-			if s.bytes = peer.AppendPacket(s.bytes, math.MaxInt); len(s.bytes) == from {
+		for {
+			from := len(s.bytes)
+			s.bytes = peer.AppendPacket(s.bytes, math.MaxInt)
+			if len(s.bytes) == from {
 				break
 			}
 			s.packets = append(s.packets, streamPacket{now, from, len(s.bytes)})

@@ -29,7 +29,7 @@ func TestEntropyIsSmallerThanItsPeers(t *testing.T) {
 }
 
 func TestHuffmanLengths(t *testing.T) {
-	got := huffmanLengths([octaves]int{8, 1, 4, 2})
+	got := huffmanLengths([missLengths]int{8, 1, 4, 2})
 	if want := [...]int{1, 4, 2, 3}; [4]int(got[:4]) != want {
 		t.Errorf("got %v, want them to start %v", got, want)
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,7 +41,8 @@ func (s *setup) rows(ctx context.Context, least, most int) (all *features.Table,
 			return nil, 0, err
 		}
 		err = features.Batches(ctx, tr, s.view, func(batch *features.Table) error {
-			if all.Append(batch); all.Len() >= most {
+			all.Append(batch)
+			if all.Len() >= most {
 				return enough
 			}
 			return nil
@@ -73,13 +75,15 @@ func (s *setup) fitAndTest(ctx context.Context, most int) (fit, test *features.T
 	}
 	all.Columns = slices.Clone(all.Columns)
 	for c, values := range all.Values {
-		if !slices.ContainsFunc(values, func(v float32) bool { return v-v == 0 }) {
+		if !slices.ContainsFunc(values, isFinite) {
 			all.Columns[c].Input = false
 		}
 	}
 	cut := all.Len() - testRows
 	return between(all, 0, cut), between(all, cut, all.Len()), nil
 }
+
+func isFinite(v float32) bool { return math.Abs(float64(v)) <= math.MaxFloat32 }
 
 // fit times a learner, and scores its model on test.
 func (d dataset) fit(ctx context.Context, learner models.Learner, test dataset) (model *models.Model, m measurement, err error) {
@@ -111,7 +115,8 @@ func (d dataset) accuracy(predict func(row int) bool) float64 {
 // byRow returns the values row by row.
 func (d dataset) byRow() [][]float32 {
 	width := len(d.Cols)
-	rows, cells := make([][]float32, d.Len()), make([]float32, d.Len()*width)
+	rows := make([][]float32, d.Len())
+	cells := make([]float32, d.Len()*width)
 	for i := range rows {
 		rows[i] = d.Row(i, cells[i*width:][:0:width])
 	}
@@ -156,7 +161,8 @@ func (s *setup) writeSplit(fit, test dataset) error {
 
 // query measures a model on one row at a time, on one core.
 func (d dataset) query(model *models.Model) measurement {
-	rows, scratch := d.byRow(), model.NewScratch()
+	rows := d.byRow()
+	scratch := model.NewScratch()
 	return d.timeQueries(func(row int) bool { return model.Predict(rows[row], scratch) > 0.5 })
 }
 

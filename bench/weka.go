@@ -77,10 +77,12 @@ func compareWeka(ctx context.Context, s *setup) ([]result, error) {
 		if err != nil {
 			return results, err
 		}
-		if _, c.ours, err = fit.fit(ctx, c.learner, test); err != nil {
+		_, c.ours, err = fit.fit(ctx, c.learner, test)
+		if err != nil {
 			return results, err
 		}
-		c.peer, c.theirs = "Weka", theirs.measurement
+		c.peer = "Weka"
+		c.theirs = theirs.measurement
 		results = append(results, c.result)
 	}
 
@@ -100,7 +102,9 @@ func compareWeka(ctx context.Context, s *setup) ([]result, error) {
 		if err != nil {
 			return results, err
 		}
-		c.peer, c.theirs, c.ours = "Weka", measurement{Seconds: theirs.SecondsPerQuery, Accuracy: theirs.Accuracy}, queries.query(model)
+		c.peer = "Weka"
+		c.theirs = measurement{Seconds: theirs.SecondsPerQuery, Accuracy: theirs.Accuracy}
+		c.ours = queries.query(model)
 		if c.job.test < queries.Len() {
 			c.theirs.Accuracy = 0 // from a few queries it would mean nothing
 		}

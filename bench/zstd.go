@@ -15,9 +15,9 @@ import (
 const zstdMagic = 4
 
 // measureZstd compresses each snapshot's differences with a dictionary that is trained on another match.
-func measureZstd(fit, test *match, steady bool) (c codec, err error) {
+func measureZstd(fit, test *match, secondOrder bool) (c codec, err error) {
 	var samples [][]byte
-	d := differ{layout: fit.layout, steady: steady}
+	d := diffCoder{layout: fit.layout, secondOrder: secondOrder}
 	for _, tick := range fit.ticks {
 		samples = append(samples, d.encode(nil, tick))
 	}
@@ -36,7 +36,7 @@ func measureZstd(fit, test *match, steady bool) (c codec, err error) {
 	var plain []byte
 	frames := make([][]byte, len(test.ticks))
 	c.Encode, _ = leastCPU(func() error {
-		d = differ{layout: test.layout, steady: steady}
+		d = diffCoder{layout: test.layout, secondOrder: secondOrder}
 		for i, tick := range test.ticks {
 			plain = d.encode(plain[:0], tick)
 			frames[i] = encoder.EncodeAll(plain, frames[i][:0])
@@ -44,54 +44,56 @@ func measureZstd(fit, test *match, steady bool) (c codec, err error) {
 		return nil
 	})
 	c.Decode, err = leastCPU(func() (err error) {
-		d = differ{layout: test.layout, steady: steady}
+		d = diffCoder{layout: test.layout, secondOrder: secondOrder}
 		for _, frame := range frames {
-			if plain, err = decoder.DecodeAll(frame, plain[:0]); err != nil {
+			plain, err = decoder.DecodeAll(frame, plain[:0])
+			if err != nil {
 				return err
 			}
 			d.decode(plain)
 		}
 		return nil
 	})
-	same := func(a differed, b matchRow) bool { return a.id == b.ID && slices.Equal(a.numbers, b.Numbers) }
+	same := func(a diffAvatar, b matchRow) bool { return a.id == b.ID && slices.Equal(a.numbers, b.Numbers) }
 	if err == nil && !slices.EqualFunc(d.avatars, test.ticks[len(test.ticks)-1].Rows, same) {
 		err = errors.New("zstd's receiver ended with other numbers than were sent")
 	}
 	for _, frame := range frames {
 		c.Bits += 8 * float64(len(frame)-zstdMagic) / test.rows()
 	}
-	c.Encode, c.Decode = c.Encode/float64(len(frames)), c.Decode/float64(len(frames))
+	c.Encode /= float64(len(frames))
+	c.Decode /= float64(len(frames))
 	return c, err
 }
 
-// A differ is one end of a plain coding of snapshots: the ids that left and came, and
+// A diffCoder is one end of a plain coding of snapshots: the ids that left and came, and
 // then each number of every avatar in turn, less its last value, as varints.
-type differ struct {
-	layout  *field.Layout
-	steady  bool // the last difference is taken off too
-	avatars []differed
+type diffCoder struct {
+	layout      *field.Layout
+	secondOrder bool // the last difference is taken off too
+	avatars     []diffAvatar
 }
 
-type differed struct {
+type diffAvatar struct {
 	id             uint64
 	numbers, steps []int32
 	seen           bool // its numbers are from a snapshot
 }
 
-func (d *differ) find(id uint64) (int, bool) {
-	return slices.BinarySearchFunc(d.avatars, id, func(a differed, id uint64) int { return int(a.id) - int(id) })
+func (d *diffCoder) find(id uint64) (int, bool) {
+	return slices.BinarySearchFunc(d.avatars, id, func(a diffAvatar, id uint64) int { return int(a.id) - int(id) })
 }
 
 // toggle adds an avatar, or removes it if it is there.
-func (d *differ) toggle(id uint64) {
+func (d *diffCoder) toggle(id uint64) {
 	if i, found := d.find(id); found {
 		d.avatars = slices.Delete(d.avatars, i, i+1)
 	} else {
-		d.avatars = slices.Insert(d.avatars, i, differed{id: id, numbers: make([]int32, d.layout.Width), steps: make([]int32, d.layout.Width)})
+		d.avatars = slices.Insert(d.avatars, i, diffAvatar{id: id, numbers: make([]int32, d.layout.Width), steps: make([]int32, d.layout.Width)})
 	}
 }
 
-func (d *differ) encode(buf []byte, tick matchTick) []byte {
+func (d *diffCoder) encode(buf []byte, tick matchTick) []byte {
 	for _, id := range tick.Gone {
 		d.toggle(id)
 		buf = binary.AppendUvarint(buf, id+1)
@@ -114,12 +116,15 @@ func (d *differ) encode(buf []byte, tick matchTick) []byte {
 	return buf
 }
 
-func (d *differ) decode(buf []byte) {
-	for id, size := binary.Uvarint(buf); id > 0; id, size = binary.Uvarint(buf) {
-		d.toggle(id - 1)
+func (d *diffCoder) decode(buf []byte) {
+	for {
+		id, size := binary.Uvarint(buf)
 		buf = buf[size:]
+		if id == 0 {
+			break
+		}
+		d.toggle(id - 1)
 	}
-	buf = buf[1:]
 	for n := range d.layout.Width {
 		for i := range d.avatars {
 			miss, size := binary.Varint(buf)
@@ -129,9 +134,12 @@ func (d *differ) decode(buf []byte) {
 	}
 }
 
-func (d *differ) move(a *differed, n int, step int32) {
-	if a.numbers[n] = d.layout.Turns[n].Add(a.numbers[n], step); d.steady && a.seen {
+func (d *diffCoder) move(a *diffAvatar, n int, step int32) {
+	a.numbers[n] = d.layout.Turns[n].Add(a.numbers[n], step)
+	if d.secondOrder && a.seen {
 		a.steps[n] = step
 	}
-	a.seen = a.seen || n == d.layout.Width-1
+	if n == d.layout.Width-1 {
+		a.seen = true
+	}
 }

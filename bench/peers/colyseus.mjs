@@ -11,7 +11,20 @@ const ticks = JSON.parse(readFileSync(match, "utf8"));
 const rows = ticks.flatMap((tick) => tick.rows);
 for (const row of rows) row.key = String(row.id);
 const names = rows[0].numbers.map((_, n) => `n${n}`);
-const Avatar = schema(Object.fromEntries(names.map((name) => [name, t[type]()])), "Avatar");
+const NARROW_TYPES = [
+  ["uint8", 0, 0xff],
+  ["int8", -0x80, 0x7f],
+  ["uint16", 0, 0xffff],
+  ["int16", -0x8000, 0x7fff],
+];
+
+function typeOf(n) {
+  if (type !== "narrowest") return type;
+  const holds = ([, low, high]) => rows.every(({ numbers }) => numbers[n] >= low && numbers[n] <= high);
+  return NARROW_TYPES.find(holds)?.[0] ?? "int32";
+}
+
+const Avatar = schema(Object.fromEntries(names.map((name, n) => [name, t[typeOf(n)]()])), "Avatar");
 const World = schema({ avatars: t.map(Avatar) }, "World");
 Encoder.BUFFER_SIZE = 1 << 20;
 
@@ -43,7 +56,10 @@ const [encode, { world, patches }] = fastest(() => {
     for (const id of tick.gone ?? []) world.avatars.delete(String(id));
     for (const { key, numbers } of tick.rows) {
       let avatar = world.avatars.get(key);
-      if (!avatar) world.avatars.set(key, (avatar = new Avatar()));
+      if (!avatar) {
+        avatar = new Avatar();
+        world.avatars.set(key, avatar);
+      }
       assign(avatar, numbers);
     }
     const patch = new Uint8Array(encoder.encode());

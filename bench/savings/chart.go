@@ -19,7 +19,8 @@ type game struct {
 // draw shows, for each game, the messages of kinematic,
 // lead and path over dead reckoning's.
 func draw(games []game) (chart.SVG, error) {
-	predictors, colors := []string{"kinematic", "lead", "path"}, []color.Color{chart.Grey, chart.Sky, chart.Blue}
+	predictors := []string{"kinematic", "lead", "path"}
+	colors := []color.Color{chart.Grey, chart.Sky, chart.Blue}
 	var bars []chart.Bar
 	for _, game := range games {
 		group := make([]chart.Bar, len(predictors))
@@ -34,7 +35,8 @@ func draw(games []game) (chart.SVG, error) {
 			group[i] = chart.Bar{Note: name, Ratio: results[0].OverDR.Messages, Color: colors[i]}
 		}
 		group[len(group)/2].Label = game.name + report.Caveat(game.report.Synthetic, game.report.InSample)
-		bars = append(append(bars, chart.Bar{}), group...)
+		bars = append(bars, chart.Bar{}) // a gap before the group
+		bars = append(bars, group...)
 	}
 	return chart.Bars(620, "Messages over dead reckoning's, with 95% intervals; under 1 is a saving", bars[1:])
 }

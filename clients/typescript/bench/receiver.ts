@@ -30,17 +30,20 @@ export function benchReceiver(arrivals: readonly Arrival[]): Record<string, numb
       };
     };
   // The schema and the model are read once a connection, and are no snapshots.
-  const [decode, both, colyseusDecode] = bestTimes([ours(false), ours(true), theirs.run], arrivals.length, PASSES).map(
+  const runs = [ours(false), ours(true), ...theirs.map(({ run }) => run)];
+  const [decode, both, ...theirDecodes] = bestTimes(runs, arrivals.length, PASSES).map(
     (times) => sum(times.filter((_, step) => states[step].length > 0)) / entities,
   );
+  const colyseusDecode = Math.min(...theirDecodes);
+  const colyseusBytes = Math.min(...theirs.map((declared) => declared.bytes));
   const bytes = sum(arrivals.map(({ packet }, step) => (states[step].length > 0 ? packet.length : 0)));
   return {
     "µs to decode 128": rounded((128 * decode) / 1000),
     "to draw them": rounded((128 * (both - decode)) / 1000),
-    "colyseus µs": rounded((128 * colyseusDecode) / 1000),
+    "colyseus, best µs": rounded((128 * colyseusDecode) / 1000),
     "times as fast": rounded(colyseusDecode / decode),
     "bytes each": rounded(bytes / entities),
-    "colyseus bytes": rounded(theirs.bytes / entities),
+    "colyseus, best bytes": rounded(colyseusBytes / entities),
   };
 }
 

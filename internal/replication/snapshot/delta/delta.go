@@ -1,6 +1,7 @@
 // Package delta codes an entity's snapshot as engines do: as its difference
 // from a guess made from the three newest acknowledged snapshots. It needs no
-// training. The scheme is that of Unity's Netcode for Entities.
+// training. The predictor and the codes are those of Unity's Netcode for
+// Entities. The framing is ours, and lighter, so this is not Unity's whole scheme.
 package delta
 
 import (
