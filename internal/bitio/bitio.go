@@ -12,6 +12,13 @@ import (
 // number stays short.
 const riceLimit = 3
 
+// shiftMask is applied to a shift that is known to be under 64. That changes
+// nothing, and spares the compiler's check for a larger one.
+const shiftMask = 63
+
+// lowBits returns the n lowest bits of v, for n under 64.
+func lowBits(v uint64, n uint) uint64 { return v & (1<<(n&shiftMask) - 1) }
+
 // A Writer appends bits to a buffer, lowest bit first.
 type Writer struct {
 	buf     []byte
@@ -19,13 +26,14 @@ type Writer struct {
 	count   uint // of pending bits; under 32 between calls
 }
 
-// NewWriter returns a writer that appends to buf. A copy of a writer is a point to go back to.
+// NewWriter returns a writer that appends to buf. To undo some writes, restore a copy of the writer from before them.
 func NewWriter(buf []byte) Writer { return Writer{buf: buf} }
 
-// Bits writes the n lowest bits of v, of which there are no others; n is at most 32.
+// Bits writes v in n bits. It must fit, and n is at most 32.
 func (w *Writer) Bits(v uint64, n uint) {
-	w.pending |= v << (w.count & 63)
-	if w.count += n; w.count >= 32 {
+	w.pending |= v << (w.count & shiftMask)
+	w.count += n
+	if w.count >= 32 {
 		w.buf = binary.LittleEndian.AppendUint32(w.buf, uint32(w.pending))
 		w.pending >>= 32
 		w.count -= 32
@@ -34,26 +42,30 @@ func (w *Writer) Bits(v uint64, n uint) {
 
 // Wide writes the n lowest bits of v, for n up to 64.
 func (w *Writer) Wide(v uint64, n uint) {
-	for ; n > 32; n, v = n-32, v>>32 {
-		w.Bits(v&(1<<32-1), 32)
+	for n > 32 {
+		w.Bits(v&math.MaxUint32, 32)
+		v >>= 32
+		n -= 32
 	}
-	w.Bits(v&(1<<n-1), n)
+	w.Bits(lowBits(v, n), n)
 }
 
 // Copy writes the first n bits of what another writer finished.
 func (w *Writer) Copy(bytes []byte, n int) {
-	for ; n >= 32; n, bytes = n-32, bytes[4:] {
+	for ; n >= 32; n -= 32 {
 		w.Bits(uint64(binary.LittleEndian.Uint32(bytes)), 32)
+		bytes = bytes[4:]
 	}
 	if len(bytes) >= 4 {
-		w.Bits(uint64(binary.LittleEndian.Uint32(bytes))&(1<<(n&31)-1), uint(n))
+		w.Bits(lowBits(uint64(binary.LittleEndian.Uint32(bytes)), uint(n)), uint(n))
 		return
 	}
-	for ; n >= 8; n, bytes = n-8, bytes[1:] {
+	for ; n >= 8; n -= 8 {
 		w.Bits(uint64(bytes[0]), 8)
+		bytes = bytes[1:]
 	}
 	if n > 0 {
-		w.Bits(uint64(bytes[0])&(1<<n-1), uint(n))
+		w.Bits(lowBits(uint64(bytes[0]), uint(n)), uint(n))
 	}
 }
 
@@ -71,14 +83,14 @@ func (w *Writer) Float(v float32) { w.Bits(uint64(math.Float32bits(v)), 32) }
 
 // Number writes v with an order from 0 to 16. At order 0, v must be under 2^63.
 func (w *Writer) Number(v uint64, order uint) {
-	quotient, low := v>>(order&63), v&(1<<(order&63)-1)
+	quotient := v >> (order & shiftMask)
 	if quotient < SmallQuotients {
 		code := Small(v, order)
 		w.Bits(code.Bits, code.Size)
 		return
 	}
 	w.quotient(quotient)
-	w.Bits(low, order)
+	w.Bits(lowBits(v, order), order)
 }
 
 func (w *Writer) quotient(q uint64) {
@@ -89,7 +101,7 @@ func (w *Writer) quotient(q uint64) {
 	rest := q - riceLimit + 1
 	width := uint(bits.Len64(rest)) - 1
 	w.Wide(0, riceLimit+width)
-	w.Wide(rest<<1|1, width+1)
+	w.Wide(rest<<1|1, width+1) // the one that ends the zeros stands for the top bit of rest
 }
 
 // A Code is some bits, and their number. It holds the first 64.
@@ -99,15 +111,15 @@ type Code struct {
 }
 
 // Then returns c followed by d.
-func (c Code) Then(d Code) Code { return Code{c.Bits | d.Bits<<(c.Size&63), c.Size + d.Size} }
+func (c Code) Then(d Code) Code { return Code{c.Bits | d.Bits<<(c.Size&shiftMask), c.Size + d.Size} }
 
 // SmallQuotients bounds v>>order for [Small].
 const SmallQuotients = 128
 
 // Small returns what [Writer.Number] writes for a small number.
 func Small(v uint64, order uint) Code {
-	q := quotients[v>>(order&63)%SmallQuotients]
-	return Code{v&(1<<(order&63)-1)<<(q.size&63) | uint64(q.bits), uint(q.size) + order}
+	q := quotients[v>>(order&shiftMask)%SmallQuotients]
+	return Code{lowBits(v, order)<<(q.size&shiftMask) | uint64(q.bits), uint(q.size) + order}
 }
 
 // quotients holds the codes of up to 16 bits. Looking one up spares a branch that is hard to predict.
@@ -115,7 +127,8 @@ var quotients = func() (codes [SmallQuotients]struct{ bits, size uint16 }) {
 	for q := range codes {
 		var w Writer
 		w.quotient(uint64(q))
-		codes[q].bits, codes[q].size = uint16(w.pending), uint16(w.count)
+		codes[q].bits = uint16(w.pending)
+		codes[q].size = uint16(w.count)
 	}
 	return codes
 }()

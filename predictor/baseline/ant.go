@@ -59,6 +59,11 @@ const (
 
 type antCell struct{ x, y int64 }
 
+// hash multiplies by large odd numbers, and keeps the high bits, which are the best mixed.
+func (c antCell) hash() uint64 {
+	return (uint64(c.x)*0x9e3779b97f4a7c15 + uint64(c.y)*0xc2b2ae3d27d4eb4f) >> 33
+}
+
 // pheromone is a cell's pheromone as it was at time t. Evaporation and spreading
 // are applied when it is read, so a tick costs nothing for the cells it leaves alone.
 type pheromone struct {
@@ -116,7 +121,7 @@ func (p *ant) cellAt(x, y float64) antCell {
 }
 
 func (p *ant) place(c antCell) *pheromone {
-	return &p.field[(uint64(c.x)*0x9e3779b97f4a7c15+uint64(c.y)*0xc2b2ae3d27d4eb4f)>>33%antCells]
+	return &p.field[c.hash()%antCells]
 }
 
 func (p *ant) level(c antCell, t float64) float64 {
@@ -144,7 +149,7 @@ func (p *ant) Predict(a *features.Avatar) motion.Motion {
 		}
 	}
 	vel, own := parabola(a)
-	if len(a.Ahead()) > 0 { // less of the curve, so more of the chord
+	if len(a.Ahead()) > 0 { // as the acceleration is scaled down, the velocity must aim more at the last position seen
 		vel = vel.Add(motion.Velocity(a).Sub(vel).Scale(1 - p.Inertia))
 	}
 	accel := own.Scale(p.Inertia)

@@ -59,7 +59,8 @@ func newSnapshot(set motion.Settings) motion.Predictor {
 }
 
 func (s *snapshot) Watch(a *features.Avatar) bool {
-	sent, pos := stateOf(&s.sent, a), a.Now().Pos
+	sent := stateOf(&s.sent, a)
+	pos := a.Now().Pos
 	if s.planar {
 		pos.Z = 0
 	}

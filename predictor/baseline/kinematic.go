@@ -14,7 +14,7 @@ type Kinematic struct {
 	Window     float64 `json:"window"`     // the velocity is a mean over this long; 0 for the last step
 	Apart      float64 `json:"baseline"`   // turn and acceleration compare velocities this far apart; at least a tick
 	Shrink     float64 `json:"shrink"`     // share of the velocity left out
-	Anticipate float64 `json:"anticipate"` // of acceleration added to the velocity
+	Anticipate float64 `json:"anticipate"` // the velocity gains this many seconds of acceleration
 	Turn       float64 `json:"turn"`       // share of the turn rate that goes on
 	Thrust     float64 `json:"thrust"`     // share of the change of speed that goes on
 	Fall       float64 `json:"fall"`       // share of the vertical acceleration that goes on

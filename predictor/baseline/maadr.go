@@ -14,7 +14,7 @@ import (
 // sends only that pattern's fields. At a fixed rate it also sends when the
 // pattern changes.
 //
-// The fields are the least values that count, so that noise is no pattern.
+// Each field is the least rate that counts as a pattern, so that noise is ignored.
 // From 1e9 up, a field's term is left off the wire.
 type MAADR struct {
 	Thrust float64 `json:"thrust"` // thresholds per second squared; of the climb too
@@ -22,7 +22,7 @@ type MAADR struct {
 	Twist  float64 `json:"twist"`  // radians per second squared
 }
 
-// never is a least value that no motion reaches.
+// never is a least rate that no motion reaches, and so turns a term off.
 const never = 1e9
 
 // NewMAADR returns the rule untuned.
@@ -50,7 +50,7 @@ type maadr struct {
 
 type maadrState struct {
 	measured timedMotion // the last velocity and its rates of change; its time is NaN before the first
-	pattern  timedMotion // what counts of that, at the last sample
+	pattern  timedMotion // the same, without the rates that make no pattern
 	sent     timedMotion
 }
 
@@ -81,11 +81,13 @@ func (m *maadr) Predict(a *features.Avatar) motion.Motion {
 // Watch asks for an update when the pattern is unlike the one sent, and has
 // lasted two samples. Without that wait, noise would send on every tick.
 func (m *maadr) Watch(a *features.Avatar) bool {
-	s, now := stateOf(&m.states, a), a.Now().T
+	s := stateOf(&m.states, a)
+	now := a.Now().T
 	if len(a.Past()) == 1 {
 		*s = maadrState{measured: timedMotion{t: math.NaN()}}
 	}
-	latest, previous := measureMotion(a, &s.measured), s.pattern
+	latest := measureMotion(a, &s.measured)
+	previous := s.pattern
 	s.pattern = timedMotion{m.classify(&latest.Motion, &s.measured.Motion, now-latest.t), now}
 	s.measured = latest
 
@@ -99,8 +101,10 @@ func (m *maadr) Watch(a *features.Avatar) bool {
 // measureMotion compares an avatar's velocity with the one before. A rate that has
 // nothing to compare is NaN.
 func measureMotion(a *features.Avatar, last *timedMotion) timedMotion {
-	vel, t := motion.Velocity(a), velocityTime(a)
-	before, dt := trace.Vec(last.Vel), t-last.t
+	vel := motion.Velocity(a)
+	t := velocityTime(a)
+	before := trace.Vec(last.Vel)
+	dt := t - last.t
 	turn := trace.Wrap(vel.Heading()-before.Heading()) / dt
 	return timedMotion{motion.Motion{
 		Vel:    vel,
@@ -114,7 +118,8 @@ func measureMotion(a *features.Avatar, last *timedMotion) timedMotion {
 // velocityTime returns the moment that [motion.Velocity] describes: the middle
 // of the step that it spans, or now if it is the engine's own.
 func velocityTime(a *features.Avatar) float64 {
-	now, ahead, past := a.Now().T, a.Ahead(), a.Past()
+	now := a.Now().T
+	ahead, past := a.Ahead(), a.Past()
 	switch {
 	case len(ahead) > 0:
 		return (now + ahead[len(ahead)-1].T) / 2
@@ -129,7 +134,8 @@ func velocityTime(a *features.Avatar) float64 {
 // classify keeps the rates that make a pattern. Those that are constant also
 // bring the velocity, which is lag seconds old, up to date.
 func (m *maadr) classify(latest, before *motion.Motion, lag float64) motion.Motion {
-	least, vel := m.Thrust*m.set.Threshold, trace.Vec(latest.Vel)
+	least := m.Thrust * m.set.Threshold
+	vel := trace.Vec(latest.Vel)
 	p := motion.Motion{
 		Vel:    vel,
 		Accel:  trace.Vec{Z: sustained(latest.Accel.Z, before.Accel.Z, least)},
@@ -170,7 +176,8 @@ func constant(latest, before, least float64) float64 {
 // alike reports whether two motions cover the same ground, to within the
 // threshold, in the period between updates that starts with the fresh one.
 func (m *maadr) alike(old, fresh *timedMotion) bool {
-	age, period := fresh.t-old.t, 1/m.set.Rate
+	age := fresh.t - old.t
+	period := 1 / m.set.Rate
 	apart := trace.Vec(old.Offset(age + period)).Sub(old.Offset(age)).Sub(fresh.Offset(period))
 	if m.set.Planar {
 		apart.Z = 0

@@ -69,7 +69,8 @@ func BestChoice(out []float32) int {
 // Motion returns the velocity and the fall of choice k, in the frame of an
 // avatar whose own velocity is vel.
 func (r *Readout) Motion(out []float32, k int, vel trace.Vec) (_ trace.Vec, fall float64) {
-	unit, own := r.Length/r.Time, out[Choice(k):]
+	unit := r.Length / r.Time
+	own := out[Choice(k):]
 	vel.X += unit * float64(out[OutAhead]+own[ChoiceAhead])
 	vel.Y += unit * float64(out[OutLeft]+own[ChoiceLeft])
 	if r.Climbs {
@@ -109,7 +110,7 @@ type predictor struct {
 	fallStep float64
 }
 
-// Dials implements [motion.Tunable]: how finely the velocity is sent, and the hint that makes it cheap.
+// Dials implements [motion.Tunable]: the velocity's step, and the Shrink hint that saves bits in coding it.
 func (l *Model) Dials(motion.Settings) []motion.Dial {
 	return []motion.Dial{
 		motion.Try(&l.Steps.Shrink, 1, 0, 0.08, 0.2),
@@ -136,13 +137,14 @@ func (l *predictor) Predict(a *features.Avatar) motion.Motion {
 
 	var m motion.Motion
 	if l.fallStep > 0 {
-		// The fall is sent coarsely, and the climb makes up for that, so that the
-		// height is still as meant late in the update's life.
+		// The vertical acceleration is rounded to a coarse step. The climb is corrected
+		// for that, so that late in the update's life the height is what the network chose.
 		const lateInLife = 1.25
 		m.Accel.Z = l.fallStep * math.Round(fall/l.fallStep)
 		vel.Z += (fall - m.Accel.Z) * lateInLife * l.Readout.Time / 2
 	}
-	if m.Vel = frame.World(vel); len(l.Steps.Shapes) > 0 {
+	m.Vel = frame.World(vel)
+	if len(l.Steps.Shapes) > 0 {
 		m.Shape = update.Shape{Beat: l.Steps.Beat, Paces: l.Steps.Shapes[slices.Index(l.Choices, k)]}
 	}
 	return m

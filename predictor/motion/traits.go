@@ -12,7 +12,7 @@ type Traits struct {
 	features.Needs
 	Steps
 	// Eager sends ahead of a fixed rate's timer when an avatar has set off or
-	// stopped, and its replica is a quarter of the threshold off for that.
+	// stopped, and its replica is over a quarter of the threshold from it.
 	Eager bool
 }
 
@@ -56,7 +56,8 @@ func (s Steps) Format(set Settings) update.Format {
 	if set.AngleThreshold > 0 { // a step is at most half of it
 		f.FacingBits = uint8(math.Ceil(math.Log2(4 * math.Pi / set.AngleThreshold)))
 	}
-	if copy(f.Shapes.Paces[:], s.Shapes) > 0 {
+	copy(f.Shapes.Paces[:], s.Shapes)
+	if len(s.Shapes) > 0 {
 		f.Shapes.Beat = s.Beat
 	}
 	for term, step := range s.Terms {

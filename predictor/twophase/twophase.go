@@ -26,8 +26,8 @@ type Model struct {
 	Sending Sending `json:"sending,omitzero"`
 }
 
-// Sending says how much of a predicted turn goes into an update. All of it is
-// too much when the update lives for less than a step, or the turn is unsure.
+// Sending says how much of a predicted turn goes into an update. The whole turn
+// overshoots if the update lasts for less than a step, or if the turn is unsure.
 type Sending struct {
 	CutOff  float64 `json:"cut_off"`  // from this chance of a hit up, the update is dead reckoning's
 	MaxTurn float64 `json:"max_turn"` // radians; a sharper turn counts as this much
@@ -75,7 +75,7 @@ func attributes(columns []features.Column) []models.Attribute {
 // Answers holds both phases' answers for every row of a table.
 type Answers struct {
 	Hit     []bool    // phase 1 keeps dead reckoning's heading
-	Likely  []bool    // it finds a hit likelier than a miss; nil if that is the same
+	Likely  []bool    // phase 1 finds a hit likelier than a miss; nil if that is the same as Hit
 	Heading []float64 // what phase 2 says, or would if it were asked
 }
 
@@ -92,7 +92,8 @@ func (p *Model) Answer(ctx context.Context, t *features.Table) (Answers, error) 
 	}
 	answers := Answers{Hit: make([]bool, t.Len()), Likely: make([]bool, t.Len()), Heading: turns}
 	for i, bearing := range t.Bearing {
-		answers.Hit[i], answers.Likely[i] = p.Holds(chances[i], bearing), chances[i] >= 0.5
+		answers.Hit[i] = p.Holds(chances[i], bearing)
+		answers.Likely[i] = chances[i] >= 0.5
 		answers.Heading[i] = trace.Wrap(bearing.Reference + turns[i])
 	}
 	return answers, nil
@@ -147,9 +148,10 @@ func (p *predictor) Traits() motion.Traits {
 
 // Predict keeps dead reckoning's speed and climb, and chooses the heading.
 func (p *predictor) Predict(a *features.Avatar) motion.Motion {
-	vel, s := motion.Velocity(a), p.Sending
-	whole := s == Sending{}
-	if !whole && (s.Share == 0 || vel.Flat() == trace.Vec{}) {
+	vel := motion.Velocity(a)
+	s := p.Sending
+	asPublished := s == Sending{}
+	if !asPublished && (s.Share == 0 || vel.Flat() == trace.Vec{}) {
 		return motion.Motion{Vel: vel}
 	}
 	bearing := p.view.Row(a, p.row[:])
@@ -160,11 +162,11 @@ func (p *predictor) Predict(a *features.Avatar) motion.Motion {
 		}
 	}
 	chance := p.Hit.Predict(p.inputs, p.hit)
-	if whole && p.Holds(chance, bearing) || !whole && chance >= s.CutOff {
+	if asPublished && p.Holds(chance, bearing) || !asPublished && chance >= s.CutOff {
 		return motion.Motion{Vel: vel}
 	}
 	heading := bearing.Reference + p.Turn.Predict(p.inputs, p.turn)
-	if !whole {
+	if !asPublished {
 		turn := min(max(trace.Wrap(heading-vel.Heading()), -s.MaxTurn), s.MaxTurn)
 		heading = vel.Heading() + s.Share*(1-chance)*turn
 	}

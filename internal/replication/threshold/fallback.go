@@ -10,8 +10,8 @@ import (
 )
 
 // A fallback lets dead reckoning stand in for a trained model while that does
-// worse, as it may in another game or unit. Whichever of the two is not sending
-// keeps shadow mirrors of a few avatars, and their updates are counted side by side.
+// worse, as it may in another game or unit. The predictor that is not sending runs
+// on a few avatars in shadow mode: its updates are counted, and never sent.
 type fallback struct {
 	active bool // dead reckoning is sending
 	// excess is how many more updates the one that is sending has made of late, past its allowance.
@@ -22,6 +22,7 @@ type fallback struct {
 	skip    int // updates until then
 }
 
+// A shadow is what a receiver would show of an avatar if the other predictor were sending.
 type shadow struct {
 	mirror
 	avatar int32
@@ -33,18 +34,18 @@ const (
 	// shadowLife is how long an avatar keeps a shadow that others wait for.
 	shadowLife = 10 * time.Second
 
-	// A model may make this many updates for each of dead reckoning's, and must
-	// then make as many fewer to return, so that a tie changes nothing.
+	// The predictor that is sending may make this many updates for each of the
+	// other's, so that the two do not keep changing places on a tie.
 	allowance = 1.05
-	// The two change places at this excess, and more for each shadow, as the
-	// counts of one avatar are out of step by up to an update.
+	// The two change places at this excess. The limit rises with each shadow,
+	// as the two counts for one avatar can be out of step by an update.
 	excessLimit, excessPerShadow = 8.0, 0.3
 )
 
 // deadReckoning returns dead reckoning's update in the model's format, to replace mirror m.
 //
-// That format's velocity may be coarse. So the line starts off to one side of
-// the avatar, and crosses its course halfway through a life as long as the last.
+// That format's velocity may be coarse. So the line starts to one side of the avatar,
+// by enough to cross its course halfway through, if this update lasts as long as the last.
 func (s *Sender) deadReckoning(a *features.Avatar, m *mirror, t time.Duration) update.Update {
 	const furthest = 0.65 // thresholds
 	now := a.Now()
@@ -75,39 +76,48 @@ func (s *Sender) compare(a *features.Avatar, m *mirror, t time.Duration, level i
 	if level != interest.Settled {
 		f.excess++
 	}
-	other, now := &f.shadows[m.shadow-1], a.Now()
+	other := &f.shadows[m.shadow-1]
+	now := a.Now()
 	if level == interest.Urgent || other.timer(t) || s.drift(&other.mirror, &now, t) != interest.Settled {
 		s.updateShadow(other, a, t)
 		f.excess = max(f.excess-allowance, 0)
 	}
 	if f.excess > excessLimit+excessPerShadow*float64(len(f.shadows)) {
-		f.active, f.excess = !f.active, 0
+		f.active = !f.active
+		f.excess = 0
 	}
 }
 
-// offerShadow offers one at every so many updates, so that in a large world the
-// shadows go to all its parts, in proportion to their traffic.
+// offerShadow gives an avatar a shadow, if one is free or old enough. It skips most
+// updates, so that the shadows spread over a large world in proportion to its traffic.
 func (s *Sender) offerShadow(a *features.Avatar, m *mirror, t time.Duration) {
 	f := s.fallback
-	if f.skip--; f.skip >= 0 {
+	f.skip--
+	if f.skip >= 0 {
 		return
 	}
 	f.skip = len(s.mirrors) / maxShadows
 	if len(f.shadows) < maxShadows {
-		f.next, f.shadows = len(f.shadows), append(f.shadows, shadow{})
-	} else if f.next = (f.next + 1) % maxShadows; t-f.shadows[f.next].since >= shadowLife {
-		s.mirrors[f.shadows[f.next].avatar].shadow = 0
+		f.next = len(f.shadows)
+		f.shadows = append(f.shadows, shadow{})
 	} else {
-		return
+		f.next = (f.next + 1) % maxShadows
+		oldest := &f.shadows[f.next]
+		if t-oldest.since < shadowLife {
+			return
+		}
+		s.mirrors[oldest.avatar].shadow = 0
 	}
 	other := &f.shadows[f.next]
-	*other, m.shadow = shadow{*m, a.Index, t}, uint8(f.next+1)
+	*other = shadow{*m, a.Index, t}
+	m.shadow = uint8(f.next + 1)
 	s.updateShadow(other, a, t)
 }
 
 func (s *Sender) updateShadow(other *shadow, a *features.Avatar, t time.Duration) {
 	u := s.predict(a, &other.mirror, t, !s.fallback.active)
-	other.path, other.due = s.format.Trajectory(&u), t+s.period
+	other.path = s.format.Trajectory(&u)
+	other.due = t + s.period
 }
 
 // Fallback returns the number of updates so far, and how many of them dead

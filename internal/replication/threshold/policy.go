@@ -14,7 +14,8 @@ func (s *Sender) Follow(a *features.Avatar, t time.Duration, spawned bool) {
 	if spawned {
 		s.spawn(a)
 	}
-	now, m := a.Now(), &s.mirrors[a.Index]
+	now := a.Now()
+	m := &s.mirrors[a.Index]
 	s.present = max(s.present, t)
 	asked := s.watcher != nil && s.watcher.Watch(a)
 	timer := m.timer(t)
@@ -22,13 +23,16 @@ func (s *Sender) Follow(a *features.Avatar, t time.Duration, spawned bool) {
 	var level interest.Urgency
 	switch {
 	case spawned:
-		*m, level, timer = mirror{due: t, still: a.Still(), shadow: m.shadow}, interest.Urgent, true
+		*m = mirror{due: t, still: a.Still(), shadow: m.shadow}
+		level = interest.Urgent
+		timer = true
 	case a.Teleported():
 		level = interest.Urgent
 	case s.set.Rate > 0:
 		level = s.onTimer(a, m, t, timer, asked)
 	default:
-		if level = s.drift(m, &now, t); level == interest.Settled && asked {
+		level = s.drift(m, &now, t)
+		if level == interest.Settled && asked {
 			level = interest.PastThreshold
 		} else if level == interest.Settled && timer {
 			level = interest.Heartbeat
@@ -36,13 +40,14 @@ func (s *Sender) Follow(a *features.Avatar, t time.Duration, spawned bool) {
 	}
 	if level != interest.Settled {
 		s.update(a, t, level)
-		s.changed, s.updated = append(s.changed, a.Index), append(s.updated, a.ID)
+		s.changed = append(s.changed, a.Index)
+		s.updated = append(s.updated, a.ID)
 	}
 	if s.fallback != nil {
 		s.compare(a, m, t, level)
 	}
 
-	// A fixed rate keeps its beat, so that it is met on average whatever the tick.
+	// At a fixed rate the timer counts from when it was due, so that the rate is met on average whatever the tick.
 	switch {
 	case s.set.Rate > 0 && timer && m.due+s.period > t:
 		m.due += s.period
@@ -51,6 +56,7 @@ func (s *Sender) Follow(a *features.Avatar, t time.Duration, spawned bool) {
 	}
 }
 
+// timer reports whether the time for the next update has come.
 func (m *mirror) timer(t time.Duration) bool {
 	const slack = 2 * time.Microsecond // of rounding
 	return t >= m.due-slack
@@ -60,7 +66,8 @@ func (m *mirror) timer(t time.Duration) bool {
 // made up for later, by leaving out one that would say nothing new.
 func (s *Sender) onTimer(a *features.Avatar, m *mirror, t time.Duration, timer, asked bool) interest.Urgency {
 	const mostOwed = 16
-	still, now := a.Still(), a.Now()
+	still := a.Still()
+	now := a.Now()
 	switch {
 	case !timer && (asked || s.eager && still != m.still && m.owed < mostOwed && s.miss2(m, &now, t) > s.limit2/16):
 		m.owed = min(m.owed+1, mostOwed)

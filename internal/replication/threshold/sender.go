@@ -25,16 +25,16 @@ type Sender struct {
 	eager     bool
 	fallback  *fallback // nil if the predictor is trusted
 	format    update.Format
-	formats   uint32 // how many it has had
+	formats   uint32 // how many it has had, which numbers the present one
 	period    time.Duration
 	limit2    float64       // the threshold, squared
 	present   time.Duration // now, less the look-ahead
 	noFacing  bool          // some update has had no facing
 
-	// By the avatar's index. Peers read news and latest for many avatars, so
+	// By the avatar's index. Peers read changes and latest for many avatars, so
 	// those are packed apart from the rest.
 	mirrors []mirror
-	news    []news
+	changes []change
 	latest  []latest
 	logs    []*log
 	shared  []shared
@@ -53,19 +53,31 @@ type mirror struct {
 	owed   int32         // at a fixed rate: updates sent ahead of the timer, and not yet made up for
 	still  bool          // likewise: the avatar was at rest at its last update
 	shadow uint8         // one more than the place of the avatar's shadow; 0 if it has none
-	format uint32        // of the sender's, that of the last update
+	format uint32        // the number of the sender's format that the last update has
 
 	// The last update is here too, as reading it from the log would wait for memory.
 	version uint32
 	sent    update.Update
 }
 
-// news packs the low bits of the tick of an avatar's newest update, and its urgency.
-type news uint32
+// A change packs the low bits of the tick of an avatar's newest update, above its urgency.
+type change uint32
 
-func newsOf(tick uint64, level interest.Urgency) news { return news(tick)<<2 | news(level) }
-func (n news) level() interest.Urgency                { return interest.Urgency(n & 3) }
-func (n news) age(tick uint64) uint64                 { return uint64((news(tick)<<2 - n&^3) >> 2) }
+const (
+	urgencyBits = 2
+	urgencyMask = 1<<urgencyBits - 1
+)
+
+func changeAt(tick uint64, level interest.Urgency) change {
+	return change(tick)<<urgencyBits | change(level)
+}
+
+func (c change) level() interest.Urgency { return interest.Urgency(c & urgencyMask) }
+
+// age returns how many ticks before a later one the update was made.
+func (c change) age(tick uint64) uint64 {
+	return uint64((changeAt(tick, 0) - c&^urgencyMask) >> urgencyBits)
+}
 
 // latest is an avatar's newest update, as most peers need it.
 type latest struct {
@@ -74,10 +86,11 @@ type latest struct {
 	delta   update.Delta // less the update before
 }
 
-// touch reads both ends of l, so that the waits for several can overlap.
-func (l *latest) touch() uint32 { return l.version + uint32(l.delta.Touch()) }
+// prefetch reads both ends of l into the cache, so that the waits for several can overlap.
+func (l *latest) prefetch() uint32 { return l.version + uint32(l.delta.Prefetch()) }
 
-// shared is the same update for peers to which the avatar is new, or whose acks are on their way.
+// shared is the newest update against other bases, coded once for all peers. It serves
+// those to which the avatar is new, and those whose acks are on their way.
 type shared struct {
 	id    uint64
 	whole update.Delta
@@ -86,7 +99,7 @@ type shared struct {
 
 const (
 	sharedBases = 2
-	sharedFrom  = 16 // peers; fewer are better off each working out what it needs
+	sharedFrom  = 16 // peers; with fewer, it is cheaper for each to code what it needs
 )
 
 // A log holds an avatar's last few updates, by version, for peers to code against.
@@ -98,7 +111,7 @@ func (l *log) update(version uint32) *update.Update { return &l[version%update.M
 func NewSender(host *connection.Host, world *interest.World, set motion.Settings) *Sender {
 	return &Sender{
 		host: host, world: world, set: set, period: set.Period(), present: math.MinInt64,
-		// A hair under, so that the bound holds however a checker rounds.
+		// Slightly under, so that the bound holds however a checker rounds.
 		limit2: set.Threshold * set.Threshold * (1 - 1e-9),
 	}
 }
@@ -111,7 +124,8 @@ func (s *Sender) SetPredictor(p motion.Predictor, mayFallBack bool) error {
 	if err := format.Validate(); err != nil {
 		return err
 	}
-	if s.fallback = nil; mayFallBack {
+	s.fallback = nil
+	if mayFallBack {
 		s.fallback = &fallback{shadows: make([]shadow, 0, maxShadows)}
 		format.Shapes.Straighten()
 	}
@@ -119,7 +133,8 @@ func (s *Sender) SetPredictor(p motion.Predictor, mayFallBack bool) error {
 		s.format = format
 		s.formats++
 	}
-	s.predictor, s.eager = p, traits.Eager
+	s.predictor = p
+	s.eager = traits.Eager
 	s.watcher, _ = p.(motion.Watcher)
 	return nil
 }
@@ -131,7 +146,8 @@ func (s *Sender) Renew(a *features.Avatar, t time.Duration) {
 		s.watcher.Watch(a)
 	}
 	m := &s.mirrors[a.Index]
-	if m.shadow = 0; m.format != s.formats {
+	m.shadow = 0
+	if m.format != s.formats {
 		s.update(a, t, interest.FarOff)
 	}
 }
@@ -139,7 +155,8 @@ func (s *Sender) Renew(a *features.Avatar, t time.Duration) {
 // Advance starts a tick, after the host and the world have.
 func (s *Sender) Advance() {
 	s.present = max(s.present, s.host.Now-s.set.Lookahead)
-	s.changed, s.updated = s.changed[:0], s.updated[:0]
+	s.changed = s.changed[:0]
+	s.updated = s.updated[:0]
 }
 
 // Updated returns the ids of the avatars that got an update in this tick.
@@ -147,32 +164,43 @@ func (s *Sender) Updated() []uint64 { return s.updated }
 
 func (s *Sender) spawn(a *features.Avatar) {
 	for int(a.Index) >= len(s.logs) {
-		s.mirrors, s.news = append(s.mirrors, mirror{}), append(s.news, 0)
-		s.latest, s.logs = append(s.latest, latest{}), append(s.logs, &log{})
+		s.mirrors = append(s.mirrors, mirror{})
+		s.changes = append(s.changes, 0)
+		s.latest = append(s.latest, latest{})
+		s.logs = append(s.logs, &log{})
 	}
 }
 
 func (s *Sender) update(a *features.Avatar, t time.Duration, level interest.Urgency) {
-	m, newest, log := &s.mirrors[a.Index], &s.latest[a.Index], s.logs[a.Index]
+	m := &s.mirrors[a.Index]
+	newest := &s.latest[a.Index]
+	log := s.logs[a.Index]
 	fallsBack := s.fallback != nil && s.fallback.active
 	u := s.predict(a, m, t, fallsBack)
-	if s.updates++; fallsBack {
+	s.updates++
+	if fallsBack {
 		s.fallbacks++
 	}
 	if m.version > 0 {
-		s.steady(&u, &m.sent, a.Now().Pos)
-		if u.Teleports = m.sent.Teleports; a.Teleported() {
-			u.Teleports = (u.Teleports + 1) & 3
+		s.applyHysteresis(&u, &m.sent, a.Now().Pos)
+		u.Teleports = m.sent.Teleports
+		if a.Teleported() {
+			u.Teleports = (u.Teleports + 1) % update.TeleportModulus
 		}
 		newest.delta = s.format.Delta(&m.sent, &u)
 	}
 	m.version++
-	m.sent, newest.version, *log.update(m.version) = u, m.version, u
-	if newest.shared = s.joined >= sharedFrom; newest.shared {
+	m.sent = u
+	*log.update(m.version) = u
+	newest.version = m.version
+	newest.shared = s.joined >= sharedFrom
+	if newest.shared {
 		s.share(a, log, m.version)
 	}
-	m.path, m.format = s.format.Trajectory(&u), s.formats
-	s.news[a.Index], s.noFacing = newsOf(s.world.Tick(), level), s.noFacing || u.NoFacing
+	m.path = s.format.Trajectory(&u)
+	m.format = s.formats
+	s.changes[a.Index] = changeAt(s.world.Tick(), level)
+	s.noFacing = s.noFacing || u.NoFacing
 }
 
 // predict returns the update that replaces mirror m: the predictor's, or dead reckoning's in its place.
@@ -188,20 +216,22 @@ func (s *Sender) share(a *features.Avatar, log *log, version uint32) {
 	for int(a.Index) >= len(s.shared) {
 		s.shared = append(s.shared, shared{})
 	}
-	forms, u := &s.shared[a.Index], log.update(version)
-	forms.id, forms.whole = a.ID, s.format.Delta(nil, u)
+	u := log.update(version)
+	forms := &s.shared[a.Index]
+	forms.id = a.ID
+	forms.whole = s.format.Delta(nil, u)
 	for i := range min(sharedBases, int(version)-2) {
 		forms.older[i] = s.format.Delta(log.update(version-2-uint32(i)), u)
 	}
 }
 
-// stickiness is how many steps from its last sent position an avatar may be
-// and keep it. Past a half, one that trembles on a boundary stays put.
-const stickiness = 0.75
+// hysteresis is how many steps from its last sent position a resting avatar may be, and keep it.
+// It is over a half, so that noise on the boundary between two steps does not show.
+const hysteresis = 0.75
 
-func (s *Sender) steady(u, last *update.Update, pos trace.Vec) {
+func (s *Sender) applyHysteresis(u, last *update.Update, pos trace.Vec) {
 	for axis, v := range [...]float64{pos.X, pos.Y, pos.Z} {
-		if u.Vel[axis] == 0 && math.Abs(v/s.format.PosStep-float64(last.Pos[axis])) < stickiness {
+		if u.Vel[axis] == 0 && math.Abs(v/s.format.PosStep-float64(last.Pos[axis])) < hysteresis {
 			u.Pos[axis] = last.Pos[axis]
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"github.com/mlreckon/mlreckon/internal/replication/connection"
 )
 
-// A record is one update or removal as it was parsed. Parsing needs no
+// A parsedRecord is one update or removal as it was parsed. Parsing needs no
 // base, so a packet is checked whole before any of it is applied.
-type record struct {
+type parsedRecord struct {
 	kind  uint
 	slot  int
 	id    uint64
@@ -25,20 +25,23 @@ type decoder struct {
 }
 
 // records appends the records after the header to dst.
-func (d *decoder) records(dst []record) ([]record, error) {
-	for d.Left() >= 8 || d.Peek() != 0 {
-		dst = append(dst, record{})
-		if d.record(&dst[len(dst)-1]); d.Broken() {
+func (d *decoder) records(dst []parsedRecord) ([]parsedRecord, error) {
+	for d.Left() >= 8 || d.Peek() != 0 { // until only the zeros that pad the last byte are left
+		dst = append(dst, parsedRecord{})
+		d.record(&dst[len(dst)-1])
+		if d.Broken() {
 			return dst, connection.ErrMalformed
 		}
 		if n := len(dst); n >= 3 && dst[n-1].kind == removalRecord && dst[n-1] == dst[n-2] {
-			dst[n-3].delta.noFacing, dst = true, dst[:n-2] // see Encoder.markFacing
+			// These two are the mark of Encoder.markFacing, and no removals.
+			dst[n-3].delta.noFacing = true
+			dst = dst[:n-2]
 		}
 	}
 	return dst, nil
 }
 
-func (d *decoder) record(rec *record) {
+func (d *decoder) record(rec *parsedRecord) {
 	rec.kind = d.Unary(removalRecord)
 	rec.slot = int(d.Bits(d.header.slotBits))
 	rec.delta.time = d.header.Time
@@ -61,7 +64,7 @@ func (d *decoder) ageAndTeleports(delta *Delta) {
 	if d.Bool() {
 		delta.time -= connection.Microseconds(d.Bounded(ageOrder, maxNumber))
 	}
-	delta.teleports = uint8(d.Bounded(0, 3))
+	delta.teleports = uint8(d.Bounded(0, TeleportModulus-1))
 }
 
 func (d *decoder) body(delta *Delta, posOrder, velOrder uint) {
@@ -69,7 +72,8 @@ func (d *decoder) body(delta *Delta, posOrder, velOrder uint) {
 	climbs := !f.Planar && d.Bool()
 	d.vector(&delta.pos, climbs, posOrder)
 	delta.facing = uint16(d.Bits(uint(f.FacingBits)))
-	if delta.moving = f.VelStep != 0 && d.Bool(); !delta.moving {
+	delta.moving = f.VelStep != 0 && d.Bool()
+	if !delta.moving {
 		return
 	}
 	d.vector(&delta.vel, climbs, velOrder)

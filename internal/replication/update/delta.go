@@ -20,8 +20,8 @@ type Delta struct {
 	moving    bool  // if not, velocity and terms are zero and are not sent
 }
 
-// Touch reads the end of d, to bring it into the cache ahead of its use.
-func (d *Delta) Touch() uint8 { return d.shape }
+// Prefetch reads the end of d, to bring it into the cache ahead of its use.
+func (d *Delta) Prefetch() uint8 { return d.shape }
 
 // Delta returns u less its base. With no base, it returns all of u.
 func (f *Format) Delta(base, u *Update) Delta {
@@ -30,7 +30,7 @@ func (f *Format) Delta(base, u *Update) Delta {
 		moving: u.Vel != [3]int32{} || u.Terms != [NumTerms]int32{},
 	}
 	guess := f.guessFrom(base, u.Time)
-	d.teleports = (u.Teleports - guess.teleports) & 3
+	d.teleports = (u.Teleports - guess.teleports) % TeleportModulus
 	for i := range f.dimensions() {
 		d.pos[i] = u.Pos[i] - guess.pos[i]
 		if d.moving {
@@ -44,7 +44,7 @@ func (f *Format) Delta(base, u *Update) Delta {
 // writes, are clamped.
 func (f *Format) restore(base *Update, d *Delta) Update {
 	guess := f.guessFrom(base, d.time)
-	u := Update{Time: d.time, Terms: d.terms, Facing: d.facing, NoFacing: d.noFacing, Shape: d.shape, Teleports: (guess.teleports + d.teleports) & 3}
+	u := Update{Time: d.time, Terms: d.terms, Facing: d.facing, NoFacing: d.noFacing, Shape: d.shape, Teleports: (guess.teleports + d.teleports) % TeleportModulus}
 	for i := range f.dimensions() {
 		u.Pos[i] = min(max(guess.pos[i]+d.pos[i], -MaxSteps), MaxSteps)
 		if d.moving {
@@ -71,7 +71,8 @@ func (f *Format) guessFrom(base *Update, t time.Duration) guess {
 	if base == nil {
 		return guess{}
 	}
-	g, old := guess{teleports: base.Teleports}, f.Trajectory(base)
+	g := guess{teleports: base.Teleports}
+	old := f.Trajectory(base)
 	pos := axes(old.At(t))
 	for i := range f.dimensions() {
 		g.pos[i] = exact.Whole(pos[i]/f.PosStep, MaxSteps)
@@ -80,7 +81,8 @@ func (f *Format) guessFrom(base *Update, t time.Duration) guess {
 	if f.VelStep == 0 {
 		return g
 	}
-	tick, age := connection.Microseconds(int64(f.Tick)), max(t-base.Time, 0)
+	tick := connection.Microseconds(int64(f.Tick))
+	age := max(t-base.Time, 0)
 	if base.Terms != [NumTerms]int32{} || old.Motion.Shape.Beat > 0 {
 		span := max(min(age, tick), time.Microsecond)
 		before := axes(old.At(t - span))

@@ -34,7 +34,7 @@ const MaxBaseAge = 8
 // sizes of the numbers that it has been given.
 type Encoder struct {
 	format *Format
-	levels [numberKinds]int32 // the orders to come, in fixed point
+	levels [numberKinds]int32 // the orders of the next packet, with levelBits of fraction
 
 	w         bitio.Writer
 	limit     int
@@ -57,14 +57,17 @@ func NewEncoder(f *Format) Encoder {
 // may be later than the header's time, and every slot is below slots. If an
 // update has no facing, the highest of those slots must be one that is never used.
 func (e *Encoder) Begin(buf []byte, size int, h *connection.Header, slots int) {
-	e.w, e.limit, e.time = bitio.NewWriter(buf), len(buf)+size, h.Time
+	e.w = bitio.NewWriter(buf)
+	e.limit = len(buf) + size
+	e.time = h.Time
 	e.slotBits = uint(bits.Len(uint(max(slots, 1) - 1)))
 	for kind, level := range e.levels {
 		e.levels[kind] = min(max(level, 0), 8<<levelBits-1)
 		e.orders[kind] = uint(e.levels[kind] >> levelBits)
 	}
 	e.terms = e.format.termsSent()
-	(&header{*h, e.slotBits, e.orders, e.format}).write(&e.w)
+	full := header{*h, e.slotBits, e.orders, e.format}
+	full.write(&e.w)
 	e.payloadAt = e.w.Size()
 }
 
@@ -112,12 +115,14 @@ func (e *Encoder) Removal(slot int) bool {
 // End returns the buffer with the packet in it, and how many of the packet's
 // bytes are records and not header.
 func (e *Encoder) End() (buf []byte, payload int) {
-	buf, e.w = e.w.Finish(), bitio.Writer{}
+	buf = e.w.Finish()
+	e.w = bitio.Writer{}
 	return buf, len(buf) - e.payloadAt
 }
 
 func (e *Encoder) start(kind uint, slot int) {
-	e.w.Bits((uint64(slot)<<1|1)<<kind, kind+1+e.slotBits)
+	kindCode := uint64(1) << kind
+	e.w.Bits(uint64(slot)<<(kind+1)|kindCode, kind+1+e.slotBits)
 }
 
 // markFacing follows an update that has no facing by two removals of the highest
@@ -129,6 +134,7 @@ func (e *Encoder) markFacing(d *Delta) {
 	}
 }
 
+// keep reports whether the last record fitted, and takes it out again if not.
 func (e *Encoder) keep(before *bitio.Writer) bool {
 	if e.w.Size() > e.limit {
 		e.w = *before
@@ -139,14 +145,16 @@ func (e *Encoder) keep(before *bitio.Writer) bool {
 
 func (e *Encoder) putAgeAndTeleports(d *Delta) {
 	age := (e.time - d.time).Microseconds()
-	if e.w.Bool(age > 0); age > 0 {
+	e.w.Bool(age > 0)
+	if age > 0 {
 		e.w.Number(uint64(age), ageOrder)
 	}
 	e.w.Number(uint64(d.teleports), 0)
 }
 
 func (e *Encoder) putBody(d *Delta, posOrder, velOrder uint) {
-	f, w := e.format, &e.w
+	f := e.format
+	w := &e.w
 	climbs := d.pos[2]|d.vel[2] != 0
 	if !f.Planar {
 		w.Bool(climbs)
@@ -156,15 +164,18 @@ func (e *Encoder) putBody(d *Delta, posOrder, velOrder uint) {
 	if f.VelStep == 0 {
 		return
 	}
-	if w.Bool(d.moving); !d.moving {
+	w.Bool(d.moving)
+	if !d.moving {
 		return
 	}
 	e.putVector(&d.vel, climbs, velOrder)
 	if f.Shapes.Count > 0 {
 		e.putSmall(uint64(d.shape))
 	}
-	for terms := e.terms; terms != 0; terms &= terms - 1 {
-		e.putTerm(int64(d.terms[bits.TrailingZeros8(terms)]))
+	for left := e.terms; left != 0; {
+		term := bits.TrailingZeros8(left)
+		e.putTerm(int64(d.terms[term]))
+		left &^= 1 << term
 	}
 }
 
@@ -172,7 +183,8 @@ func (e *Encoder) putVector(v *[3]int64, climbs bool, order uint) {
 	x, y, z := bitio.Zigzag(v[0]), bitio.Zigzag(v[1]), bitio.Zigzag(v[2])
 	if (x|y|z)>>(order&63) < bitio.SmallQuotients/2 { // the usual case, in one write
 		code := bitio.Small(x, order).Then(bitio.Small(y, order))
-		if withHeight := code.Then(bitio.Small(z, heightOrder(order))); climbs {
+		withHeight := code.Then(bitio.Small(z, heightOrder(order))) // always made, so that the choice needs no branch
+		if climbs {
 			code = withHeight
 		}
 		if code.Size <= 32 {
@@ -191,7 +203,8 @@ func (e *Encoder) putVector(v *[3]int64, climbs bool, order uint) {
 func heightOrder(order uint) uint { return max(order, 1) - 1 }
 
 func (e *Encoder) putTerm(v int64) {
-	if e.w.Bool(v != 0); v != 0 {
+	e.w.Bool(v != 0)
+	if v != 0 {
 		e.w.Bool(v < 0)
 		e.putSmall(uint64(max(v, -v) - 1))
 	}
@@ -204,6 +217,13 @@ func (e *Encoder) putSmall(v uint64) {
 
 // adapt nudges the order of later packets towards the one that codes v best.
 func (e *Encoder) adapt(kind int, v uint64) {
-	const nudges = 4<<24 | 3<<16 | 0<<8 | -2&0xff // a byte for each quotient; an array would make min a branch
-	e.levels[kind] += int32(int8(uint32(nudges) >> (8 * min(v>>(e.orders[kind]&63), 3) & 31)))
+	quotient := v >> (e.orders[kind] & 63)
+	e.levels[kind] += nudge(min(quotient, 3))
+}
+
+// nudge returns -2, 0, 3 and 4 for quotients from 0 to 3. They are the bytes of
+// one word, since indexing an array would compile the caller's min to a branch.
+func nudge(quotient uint64) int32 {
+	const nudges uint32 = 4<<24 | 3<<16 | 0<<8 | -2&0xff
+	return int32(int8(nudges >> (8 * quotient % 32)))
 }

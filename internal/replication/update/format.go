@@ -66,6 +66,9 @@ func (f *Format) Validate() error {
 	return nil
 }
 
+// TeleportModulus is where an update's count of teleports wraps round.
+const TeleportModulus = 4
+
 // An Update is one avatar's state as it is sent, in whole steps of a [Format].
 type Update struct {
 	Time      time.Duration // on the sender's clock
@@ -75,7 +78,7 @@ type Update struct {
 	Facing    uint16
 	NoFacing  bool  // the format has facings, and this avatar's is not known
 	Shape     uint8 // its place in the table
-	Teleports uint8 // counts teleports modulo 4, so that one is noticed even if its update is lost
+	Teleports uint8 // counts teleports modulo [TeleportModulus], so that one is noticed even if its update is lost
 }
 
 // Quantise returns the update nearest to a trajectory. Parts of the motion that
@@ -89,7 +92,9 @@ func (f *Format) Quantise(tr *Trajectory) Update {
 	}
 	if f.FacingBits > 0 {
 		u.NoFacing = math.IsNaN(tr.Facing)
-		u.Facing = uint16(exact.Whole(exact.Wrap(tr.Facing)/f.facingStep(), maxRate) & (1<<f.FacingBits - 1))
+		steps := exact.Whole(exact.Wrap(tr.Facing)/f.facingStep(), maxRate)
+		withinOneTurn := int64(1)<<f.FacingBits - 1
+		u.Facing = uint16(steps & withinOneTurn)
 	}
 	if u.Vel != [3]int32{} {
 		u.Shape = f.Shapes.nearest(&tr.Motion.Shape.Paces)
@@ -97,7 +102,8 @@ func (f *Format) Quantise(tr *Trajectory) Update {
 	if f.TermSteps == [NumTerms]float32{} {
 		return u
 	}
-	m, speed := &tr.Motion, planarSpeed(f.Velocity(&u))
+	m := &tr.Motion
+	speed := planarSpeed(f.Velocity(&u))
 	for term, value := range [NumTerms]float64{
 		m.Accel.X, m.Accel.Y, m.Accel.Z, m.Thrust, m.Turn * speed, m.Twist * speed,
 	} {
@@ -130,7 +136,9 @@ func (f *Format) Trajectory(u *Update) Trajectory {
 	m := &tr.Motion
 	m.Accel = Vec{term(AccelX), term(AccelY), term(AccelZ)}
 	if speed := planarSpeed(m.Vel); speed > 0 {
-		m.Thrust, m.Turn, m.Twist = term(Thrust), term(Turn)/speed, term(Twist)/speed
+		m.Thrust = term(Thrust)
+		m.Turn = term(Turn) / speed
+		m.Twist = term(Twist) / speed
 	}
 	return tr
 }

@@ -34,7 +34,8 @@ func (h *header) write(w *bitio.Writer) {
 	for _, order := range h.orders {
 		w.Bits(uint64(order), 3)
 	}
-	if h.WriteTimes(w); h.Hello {
+	h.WriteTimes(w)
+	if h.Hello {
 		h.format.write(w)
 	}
 }
@@ -48,7 +49,8 @@ func (h *header) read(r *bitio.Reader) error {
 	for i := range h.orders {
 		h.orders[i] = uint(r.Bits(3))
 	}
-	if h.ReadTimes(r, hasDelay); h.Hello {
+	h.ReadTimes(r, hasDelay)
+	if h.Hello {
 		*h.format = Format{}
 		h.format.read(r)
 	}
@@ -81,8 +83,10 @@ func (f *Format) write(w *bitio.Writer) {
 func (f *Format) read(r *bitio.Reader) {
 	f.PosStep = math.Float64frombits(r.Bits(64))
 	f.VelStep = r.Float()
-	f.Tick, f.Timeout = uint32(r.Bits(32)), uint32(r.Bits(32))
-	f.Carry, f.FacingBits = uint8(r.Bits(8)), uint8(r.Bits(9))
+	f.Tick = uint32(r.Bits(32))
+	f.Timeout = uint32(r.Bits(32))
+	f.Carry = uint8(r.Bits(8))
+	f.FacingBits = uint8(r.Bits(9))
 	f.Planar = r.Bool()
 	present := r.Bits(uint(NumTerms))
 	for term := range f.TermSteps {

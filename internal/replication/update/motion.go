@@ -67,7 +67,8 @@ func (m *Motion) curve(t float64) (x, y float64) {
 			exact.Mul(exact.Mul(speed+exact.Mul(m.Thrust, middle), span), ahead),
 			exact.Mul(exact.Mul(m.Thrust, exact.Mul(span, span)/2), aside),
 		})
-		x, y = x+chord.re, y+chord.im
+		x += chord.re
+		y += chord.im
 		heading = heading.times(rotor{cos, sin})
 	}
 	return x, y

@@ -21,11 +21,11 @@ type Receiver struct {
 	smoothing time.Duration
 	format    Format
 	since     connection.Seq // earlier packets were in another format
-	offered   Format         // by the packet in hand
+	offered   Format         // by the packet that is being applied
 
 	slots   []*replica
 	byID    map[uint64]*replica
-	records []record
+	records []parsedRecord
 }
 
 // NewReceiver returns a receiver that blends each correction over smoothing.
@@ -45,28 +45,34 @@ func (r *Receiver) Apply(now time.Duration, packet []byte) error {
 		h.format = &r.format
 	}
 	changed := h.Hello && r.offered != r.format
-	if err != nil || standing == connection.Stale || standing > connection.Newest && (changed || seq < r.since) {
+	inOldFormat := standing > connection.Newest && (changed || seq < r.since)
+	if err != nil || standing == connection.Stale || inOldFormat {
 		return err
 	}
-	if r.records, err = d.records(r.records[:0]); err != nil {
+	r.records, err = d.records(r.records[:0])
+	if err != nil {
 		return err
 	}
 	switch {
 	case standing == connection.First:
-		r.format, r.since, r.slots = r.offered, math.MinInt64, nil
+		r.format = r.offered
+		r.since = math.MinInt64
+		r.slots = nil
 		clear(r.byID)
 	case changed: // the sender has a new model, or an earlier hello was damaged
-		r.format, r.since = r.offered, seq
+		r.format = r.offered
+		r.since = seq
 	}
 
-	// Without an ack, the sender goes on to send in full what it cannot build on.
+	// A packet that lacks a base is not acknowledged, so the sender soon sends those avatars in full.
 	if !r.hasBases(seq) {
 		return nil
 	}
 	if standing == connection.Newest && len(r.records) == 0 {
 		r.conn.Pause(&h.Header)
 	}
-	if r.conn.Accept(now, &h.Header, seq, standing); standing != connection.Repeated {
+	r.conn.Accept(now, &h.Header, seq, standing)
+	if standing != connection.Repeated {
 		for i := range r.records {
 			r.apply(&r.records[i], seq, h.Time, r.conn.SenderTime(now))
 		}
@@ -83,21 +89,23 @@ func (r *Receiver) hasBases(seq connection.Seq) bool {
 			continue
 		}
 		rep := r.slot(rec.slot)
-		if rec.base = rep.base(seq, rec.back); rec.base == nil && seq > rep.seq {
+		rec.base = rep.base(seq, rec.back)
+		if rec.base == nil && seq > rep.seq {
 			return false
 		}
 	}
 	return true
 }
 
-func (r *Receiver) apply(rec *record, seq connection.Seq, sent, now time.Duration) {
+func (r *Receiver) apply(rec *parsedRecord, seq connection.Seq, sent, now time.Duration) {
 	rep := r.slot(rec.slot)
 	got := base{seq: seq, id: rec.id}
 	switch {
 	case rec.kind == fullRecord:
 		got.update = r.format.restore(nil, &rec.delta)
 	case rec.base != nil:
-		got.id, got.update = rec.base.id, r.format.restore(&rec.base.update, &rec.delta)
+		got.id = rec.base.id
+		got.update = r.format.restore(&rec.base.update, &rec.delta)
 	default:
 		if rec.kind == removalRecord && seq > rep.seq {
 			rep.seq = seq
@@ -119,7 +127,10 @@ func (r *Receiver) apply(rec *record, seq connection.Seq, sent, now time.Duratio
 	if rep.id != got.id {
 		r.hide(rep)
 	}
-	rep.id, rep.seq, rep.heard, rep.teleports = got.id, seq, sent, got.update.Teleports
+	rep.id = got.id
+	rep.seq = seq
+	rep.heard = sent
+	rep.teleports = got.update.Teleports
 	rep.path = r.format.Trajectory(&got.update)
 	if !rep.shown {
 		r.show(rep)
@@ -136,8 +147,8 @@ func (r *Receiver) slot(i int) *replica {
 	return r.slots[i]
 }
 
-// show gives rep its id, unless a newer slot has it: an avatar that leaves and
-// returns is in two slots until the first removal arrives.
+// show lets rep be found by its id, unless a newer slot has that id. An avatar that
+// leaves and returns is in two slots until the first removal arrives.
 func (r *Receiver) show(rep *replica) {
 	if other := r.byID[rep.id]; other != nil {
 		if other.seq > rep.seq {
@@ -145,7 +156,8 @@ func (r *Receiver) show(rep *replica) {
 		}
 		other.shown = false
 	}
-	r.byID[rep.id], rep.shown = rep, true
+	r.byID[rep.id] = rep
+	rep.shown = true
 }
 
 func (r *Receiver) hide(rep *replica) {

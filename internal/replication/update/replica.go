@@ -70,11 +70,13 @@ func (r *replica) unsmoothed(t time.Duration) Pose { return Pose{r.path.At(t), r
 
 // display is unsmoothed, blended with the trajectory before while a blend lasts.
 func (r *replica) display(t time.Duration) Pose {
-	pose, b := r.unsmoothed(t), &r.blend
+	pose := r.unsmoothed(t)
+	b := &r.blend
 	if t >= b.end || b.end == b.start {
 		return pose
 	}
-	old, left := b.from.At(t), min(float64(b.end-t)/float64(b.end-b.start), 1)
+	old := b.from.At(t)
+	left := min(float64(b.end-t)/float64(b.end-b.start), 1) // of the blend
 	turn := exact.Wrap(b.from.Facing - pose.Facing)
 	if math.IsNaN(turn) { // the facing was not known before
 		turn = 0

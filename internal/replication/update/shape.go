@@ -34,7 +34,7 @@ type Paces [ShapeLegs - 1][2]int8
 // A Shape is a course that turns, brakes or stops, at any speed and heading.
 // The climb keeps its slope. The zero Shape is none.
 type Shape struct {
-	Beat  float32 // seconds
+	Beat  float32 // the unit of time in which the legs are measured, in seconds
 	Paces Paces
 }
 
@@ -88,7 +88,8 @@ func (t *ShapeTable) nearest(paces *Paces) uint8 {
 	if i := slices.Index(t.Paces[:t.Count], *paces); i >= 0 {
 		return uint8(i)
 	}
-	best, least := uint8(0), math.MaxInt
+	var best uint8
+	least := math.MaxInt
 	for i := range t.Count {
 		distance := 0
 		for leg, pace := range &t.Paces[i] {
@@ -109,13 +110,15 @@ func (t *ShapeTable) write(w *bitio.Writer) {
 	}
 	for _, paces := range t.Paces[:t.Count] {
 		for _, pace := range paces {
-			w.Bits(uint64(uint8(pace[0]))|uint64(uint8(pace[1]))<<8, 16)
+			w.Bits(uint64(uint8(pace[0])), 8)
+			w.Bits(uint64(uint8(pace[1])), 8)
 		}
 	}
 }
 
 func (t *ShapeTable) read(r *bitio.Reader) {
-	if t.Count = uint8(r.Bits(8)); t.Count > MaxShapes {
+	t.Count = uint8(r.Bits(8))
+	if t.Count > MaxShapes {
 		r.Break()
 		return
 	}
