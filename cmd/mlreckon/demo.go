@@ -44,7 +44,7 @@ The demo writes nothing. Its figures show how mlreckon works, and say nothing of
 		},
 	}
 	cmd.Flags().StringVar(&folder, "write", "", "only write the city into this `folder`, as WoWPosition and NPC files")
-	cmd.Flags().BoolVar(&serve, "serve", false, "only show the city live in a local page, with delta and entropy side by side")
+	cmd.Flags().BoolVar(&serve, "serve", false, "only show the city live in a local page, with delta and online side by side")
 	cmd.Flags().Uint16Var(&port, "port", 0, "serve that page on this `port` (default any free one)")
 	cmd.MarkFlagsMutuallyExclusive("write", "serve")
 	cmd.MarkFlagsMutuallyExclusive("write", "port")

@@ -1,27 +1,21 @@
 package live
 
 import (
-	"context"
 	"math"
 	"time"
 
 	"github.com/mlreckon/mlreckon/data"
-	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
-	"github.com/mlreckon/mlreckon/internal/replication/snapshot/fit"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/trace"
-	"github.com/mlreckon/mlreckon/train"
 )
 
 const (
 	// tick is the time in which one of the city's seconds is played.
 	tick = 100 * time.Millisecond
-	// loop is the ticks after which the show repeats. Later hours are laid over the first, to fill the streets.
-	loop = 3600
-
-	// The avatars that arrive first are shown, and the last train the model.
-	shownAvatars, trainingAvatars = 1200, 60
+	// loopTicks is the length of the replay. Later hours are laid over the first, to fill the streets.
+	loopTicks = 3600
+	// maxStep is more yards than an avatar can ride in one of the city's seconds.
+	maxStep = 15
 )
 
 func config() predictor.Config {
@@ -31,49 +25,58 @@ func config() predictor.Config {
 	}}}}
 }
 
-// A city is the synthetic city as an endless show. It is read-only.
+// A city is the synthetic city as an endless replay. It is read-only.
 type city struct {
-	trace    *trace.Trace
-	samples  [loop][]trace.Ref
-	removals [loop][]uint64
+	samples  [loopTicks][]citySample
+	removals [loopTicks][]uint64
+}
+
+type citySample struct {
+	id     uint64
+	pos    trace.Vec
+	facing float64
 }
 
 func newCity() *city {
-	c := &city{trace: data.City(data.CitySeed)}
-	start, _ := c.trace.Span()
-	for i, track := range c.trace.Tracks[:shownAvatars] {
-		var second int
-		for j, sample := range track.Samples {
-			second = int(math.Round(sample.T - start))
-			c.samples[second%loop] = append(c.samples[second%loop], trace.Ref{Track: int32(i), Index: int32(j)})
+	c, day := new(city), data.City(data.CitySeed)
+	start, _ := day.Span()
+	for id, track := range day.Tracks {
+		first := int(math.Round(track.Samples[0].T - start))
+		samples := continuous(track.Samples)
+		for i, sample := range samples {
+			at := (first + i) % loopTicks
+			c.samples[at] = append(c.samples[at], citySample{uint64(id), sample.Pos, sample.Facing})
 		}
-		c.removals[(second+1)%loop] = append(c.removals[(second+1)%loop], uint64(i))
+		end := (first + len(samples)) % loopTicks
+		c.removals[end] = append(c.removals[end], uint64(id))
 	}
 	return c
 }
 
-// at appends the avatars of a tick, and returns them with the ids of those who have just left.
-func (c *city) at(observations []predictor.Observation, ticks int) ([]predictor.Observation, []uint64) {
-	for _, ref := range c.samples[ticks%loop] {
-		sample := c.trace.Tracks[ref.Track].Samples[ref.Index]
-		observations = append(observations, predictor.Observation{ID: uint64(ref.Track), Pos: sample.Pos, Facing: sample.Facing})
+// continuous returns a sample for every second of a track, up to its first teleport.
+// The city's gaps and teleports are there to test training. On the page they would look like faults of the network.
+func continuous(samples []trace.Sample) []trace.Sample {
+	filled := []trace.Sample{samples[0]}
+	for i, to := range samples[1:] {
+		from := samples[i]
+		seconds := math.Round(to.T - from.T)
+		step := to.Pos.Sub(from.Pos).Scale(1 / seconds)
+		if math.Hypot(step.X, step.Y) > maxStep {
+			break
+		}
+		turn := trace.Wrap(to.Facing-from.Facing) / seconds
+		for s := 1.0; s < seconds; s++ {
+			filled = append(filled, trace.Sample{T: from.T + s, Pos: from.Pos.Add(step.Scale(s)), Facing: from.Facing + turn*s})
+		}
+		filled = append(filled, to)
 	}
-	return observations, c.removals[ticks%loop]
+	return filled
 }
 
-// train fits a small entropy model to avatars that are never shown.
-func (c *city) train(ctx context.Context) (*predictor.Model, error) {
-	cfg, unseen := config(), *c.trace
-	cfg.Tick, unseen.Tracks = time.Second, unseen.Tracks[len(unseen.Tracks)-trainingAvatars:]
-	layouts, runs, err := train.Runs(ctx, cfg, []*trace.Trace{&unseen})
-	if err != nil {
-		return nil, err
+// at appends the avatars of a tick, and returns them with the ids of those who have just left.
+func (c *city) at(observations []predictor.Observation, ticks int) ([]predictor.Observation, []uint64) {
+	for _, sample := range c.samples[ticks%loopTicks] {
+		observations = append(observations, predictor.Observation{ID: sample.id, Pos: sample.pos, Facing: sample.facing})
 	}
-	coder, err := fit.Fit(ctx, layouts, runs, fit.Options{Tick: tick})
-	if err != nil {
-		return nil, err
-	}
-	game := features.Game{Tick: tick.Seconds(), Scale: trace.Scale{Threshold: 1}}
-	training := &predictor.Training{Game: game, Planar: cfg.Planar, Classes: cfg.Classes, Demo: true}
-	return &predictor.Model{Name: "entropy", Training: training, Params: &snapshot.Params{Entropy: coder}}, nil
+	return observations, c.removals[ticks%loopTicks]
 }

@@ -14,11 +14,26 @@ type lane struct {
 	peer     *predictor.Peer
 	down, up route
 	buf      []byte
+
+	modelBytes int64
 }
 
-// newLane returns a lane on a perfect link.
-func newLane() (*lane, error) {
-	sender, err := predictor.NewSender(config())
+// maxHeader is more bytes than a packet's header and the city's schema take together.
+// A packet with more than that outside its payload carries part of a model.
+const maxHeader = 100
+
+// laneTotals counts what a lane has sent, whether or not it arrived.
+type laneTotals struct {
+	Bytes      int64 `json:"bytes"`
+	ModelBytes int64 `json:"modelBytes"` // the part of Bytes that carried models
+	UsesModel  bool  `json:"usesModel"`
+}
+
+// newLane returns a lane on a perfect link. With a nil model, its sender learns as it runs.
+func newLane(model *predictor.Model) (*lane, error) {
+	cfg := config()
+	cfg.Model = model
+	sender, err := predictor.NewSender(cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -27,22 +42,36 @@ func newLane() (*lane, error) {
 	return l, nil
 }
 
-// configure changes the link. All lanes have the same seeds, and so the same luck.
+// configure changes the link. All lanes have the same seeds, and so the same pattern of loss.
 func (l *lane) configure(cfg link.Config) {
-	l.down, l.up = append(l.down, link.New(cfg, 1)), append(l.up, link.New(cfg, 2))
+	l.down = append(l.down, link.New(cfg, 1))
+	l.up = append(l.up, link.New(cfg, 2))
 }
 
 func (l *lane) tick(now time.Duration, observations []predictor.Observation, removals []uint64) error {
 	for _, id := range removals {
 		l.sender.Remove(id)
 	}
-	err := l.sender.Tick(now, observations)
+	if err := l.sender.Tick(now, observations); err != nil {
+		return err
+	}
 	for {
-		if l.buf = l.peer.AppendPacket(l.buf[:0], predictor.DefaultMTU); len(l.buf) == 0 {
-			return err
+		payloadBefore := l.peer.Stats().Payload
+		l.buf = l.peer.AppendPacket(l.buf[:0], predictor.DefaultMTU)
+		if len(l.buf) == 0 {
+			return nil
+		}
+		payload := l.peer.Stats().Payload - payloadBefore
+		if overhead := int64(len(l.buf)) - payload; overhead > maxHeader {
+			l.modelBytes += overhead
 		}
 		l.down.send(now, l.buf)
 	}
+}
+
+func (l *lane) totals() laneTotals {
+	stats := l.peer.Stats()
+	return laneTotals{Bytes: stats.Bytes, ModelBytes: l.modelBytes, UsesModel: l.modelBytes > 0 && stats.OverDelta != 1}
 }
 
 // A route is one direction of a link whose settings change. Packets are sent
@@ -54,7 +83,11 @@ func (r *route) send(now time.Duration, packet []byte) { (*r)[len(*r)-1].Send(no
 // deliver passes on what has arrived by now.
 func (r *route) deliver(now time.Duration, take func(arrived time.Duration, packet []byte) error) error {
 	for _, l := range *r {
-		for packet, arrived, ok := l.Receive(now); ok; packet, arrived, ok = l.Receive(now) {
+		for {
+			packet, arrived, ok := l.Receive(now)
+			if !ok {
+				break
+			}
 			if err := take(arrived, packet); err != nil {
 				return err
 			}

@@ -1,5 +1,5 @@
 // Package live serves the demo's page, on which the synthetic city reaches the
-// TypeScript receiver over a WebSocket, coded by delta and by entropy side by side.
+// TypeScript receiver over a WebSocket, sent by delta and by a sender that learns as it runs.
 //
 // page/receiver.js is built from clients/typescript by "make demo-receiver".
 package live
@@ -17,8 +17,6 @@ import (
 
 	"github.com/coder/websocket"
 	"golang.org/x/sync/errgroup"
-
-	"github.com/mlreckon/mlreckon/predictor"
 )
 
 // maxSessions is the most pages that may be open at once.
@@ -29,7 +27,6 @@ var files embed.FS
 
 type server struct {
 	city     *city
-	model    atomic.Pointer[predictor.Model] // nil until it is trained
 	sessions atomic.Int32
 }
 
@@ -52,11 +49,9 @@ func Serve(ctx context.Context, port uint16, ready func(url string)) error {
 		ReadHeaderTimeout: 10 * time.Second,
 	}
 	group.Go(func() error { return web.Serve(listener) })
-	group.Go(func() error { <-running.Done(); return web.Close() })
 	group.Go(func() error {
-		model, err := s.city.train(running)
-		s.model.Store(model)
-		return err
+		<-running.Done()
+		return web.Close()
 	})
 	ready(fmt.Sprintf("http://%s/", listener.Addr()))
 	if err := group.Wait(); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, context.Canceled) {
@@ -69,7 +64,7 @@ func Serve(ctx context.Context, port uint16, ready func(url string)) error {
 func (s *server) routes(page fs.FS) http.Handler {
 	mux, static := http.NewServeMux(), http.FileServerFS(page)
 	for _, host := range []string{"127.0.0.1", "localhost"} {
-		mux.HandleFunc("GET "+host+"/socket", s.play)
+		mux.HandleFunc("GET "+host+"/socket", s.serveSocket)
 		mux.HandleFunc("GET "+host+"/", func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'")
 			static.ServeHTTP(w, r)
@@ -78,7 +73,7 @@ func (s *server) routes(page fs.FS) http.Handler {
 	return mux
 }
 
-func (s *server) play(w http.ResponseWriter, r *http.Request) {
+func (s *server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	defer s.sessions.Add(-1)
 	if s.sessions.Add(1) > maxSessions {
 		http.Error(w, fmt.Sprintf("the demo serves at most %d pages at once", maxSessions), http.StatusServiceUnavailable)
@@ -88,7 +83,7 @@ func (s *server) play(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	// A session ends only with an error, and the page shows that it has.
-	_ = (&session{server: s, conn: conn, start: time.Now()}).run(r.Context())
+	page := &session{city: s.city, conn: conn, start: time.Now()}
+	_ = page.run(r.Context()) // it ends only with an error, after which the page reconnects
 	_ = conn.CloseNow()
 }

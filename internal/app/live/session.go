@@ -20,20 +20,28 @@ import (
 // A binary message is a lane's number and then a packet, or an ack on the way back.
 const (
 	deltaLane = iota
-	entropyLane
-	lanes
+	onlineLane
+	laneCount
 )
 
 const (
-	// pulse is how often the links are looked at.
-	pulse      = tick / 25
-	maxLatency = time.Second
+	// pollInterval is how often the links are checked for packets that have arrived.
+	pollInterval = tick / 25
+	// totalsInterval is the ticks between the totals that the page is sent.
+	totalsInterval = 5
+	maxLatency     = time.Second
 )
 
-// news is a text message to the page.
-type news struct {
-	NPCs       []trace.NPC `json:"npcs,omitempty"`
-	ModelBytes int         `json:"modelBytes,omitempty"` // once the entropy lane has its model
+// An update is a text message to the page.
+type update struct {
+	NPCs   []trace.NPC `json:"npcs,omitempty"`
+	Totals *totals     `json:"totals,omitempty"`
+}
+
+// totals is what the lanes have sent by some time. The page works out their rates from it.
+type totals struct {
+	Seconds float64               `json:"seconds"`
+	Lanes   [laneCount]laneTotals `json:"lanes"`
 }
 
 // controls is a text message from the page.
@@ -44,24 +52,29 @@ type controls struct {
 
 // A session is one open page.
 type session struct {
-	server *server
-	conn   *websocket.Conn
-	start  time.Time
+	city  *city
+	conn  *websocket.Conn
+	start time.Time
 
 	mu           sync.Mutex
-	lanes        [lanes]*lane
+	lanes        [laneCount]*lane
 	ticks        int
 	observations []predictor.Observation
-	hasModel     bool
 }
 
-func (s *session) run(ctx context.Context) (err error) {
-	for i := range s.lanes {
-		if s.lanes[i], err = newLane(); err != nil {
+func (s *session) run(ctx context.Context) error {
+	delta, err := predictor.Baseline("delta")
+	if err != nil {
+		return err
+	}
+	models := [laneCount]*predictor.Model{deltaLane: delta, onlineLane: nil}
+	for i, model := range models {
+		s.lanes[i], err = newLane(model)
+		if err != nil {
 			return err
 		}
 	}
-	if err := wsjson.Write(ctx, s.conn, news{NPCs: data.CityNPCs()}); err != nil {
+	if err := wsjson.Write(ctx, s.conn, update{NPCs: data.CityNPCs()}); err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -71,27 +84,29 @@ func (s *session) run(ctx context.Context) (err error) {
 			if err != nil {
 				return err
 			}
-			if err := s.hear(kind, message); err != nil {
+			if err := s.handle(kind, message); err != nil {
 				return errors.Join(err, s.conn.Close(websocket.StatusPolicyViolation, "a bad message"))
 			}
 		}
 	})
 	group.Go(func() error {
-		for pulses := time.Tick(pulse); ctx.Err() == nil; <-pulses {
+		polls := time.Tick(pollInterval)
+		for ctx.Err() == nil {
 			if err := s.advance(ctx); err != nil {
 				return err
 			}
+			<-polls
 		}
 		return nil
 	})
 	return group.Wait()
 }
 
-func (s *session) hear(kind websocket.MessageType, message []byte) error {
+func (s *session) handle(kind websocket.MessageType, message []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if kind == websocket.MessageBinary {
-		if len(message) == 0 || message[0] >= lanes {
+		if len(message) == 0 || message[0] >= laneCount {
 			return errors.New("no such lane")
 		}
 		s.lanes[message[0]].up.send(time.Since(s.start), message[1:])
@@ -115,21 +130,10 @@ func (s *session) hear(kind websocket.MessageType, message []byte) error {
 func (s *session) advance(ctx context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if model := s.server.model.Load(); model != nil && !s.hasModel {
-		s.hasModel = true
-		err := s.lanes[entropyLane].sender.SetModel(model)
-		if err := errors.Join(err, wsjson.Write(ctx, s.conn, news{ModelBytes: len(model.ClientFile())})); err != nil {
-			return err
-		}
-	}
 	now := time.Since(s.start)
-	for ; time.Duration(s.ticks)*tick <= now; s.ticks++ {
-		var removals []uint64
-		s.observations, removals = s.server.city.at(s.observations[:0], s.ticks)
-		for _, l := range s.lanes {
-			if err := l.tick(time.Duration(s.ticks)*tick, s.observations, removals); err != nil {
-				return err
-			}
+	for time.Duration(s.ticks)*tick <= now {
+		if err := s.playTick(ctx); err != nil {
+			return err
 		}
 	}
 	for i, l := range s.lanes {
@@ -141,4 +145,22 @@ func (s *session) advance(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (s *session) playTick(ctx context.Context) error {
+	now := time.Duration(s.ticks) * tick
+	var removals []uint64
+	s.observations, removals = s.city.at(s.observations[:0], s.ticks)
+	sent := totals{Seconds: now.Seconds()}
+	for i, l := range s.lanes {
+		if err := l.tick(now, s.observations, removals); err != nil {
+			return err
+		}
+		sent.Lanes[i] = l.totals()
+	}
+	s.ticks++
+	if s.ticks%totalsInterval != 0 {
+		return nil
+	}
+	return wsjson.Write(ctx, s.conn, update{Totals: &sent})
 }

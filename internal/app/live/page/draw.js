@@ -1,5 +1,6 @@
 const theme = getComputedStyle(document.documentElement);
 const colour = (name) => theme.getPropertyValue(`--${name}`);
+const range = (values) => [Math.min(...values), Math.max(...values)];
 
 /** Clears a canvas, and returns its context and size in CSS pixels. */
 function clear(canvas) {
@@ -16,9 +17,8 @@ function clear(canvas) {
 export function drawCity(canvas, npcs, { name, receiver, view }) {
   const MARGIN = 30; // yards round the outermost NPCs
   const { pen, width, height } = clear(canvas);
-  const [[south, north], [east, west]] = ["x", "y"].map((axis) =>
-    [Math.min, Math.max].map((end) => end(...npcs.map((npc) => npc[axis]))),
-  );
+  const [south, north] = range(npcs.map((npc) => npc.x));
+  const [east, west] = range(npcs.map((npc) => npc.y));
   const scale = Math.min(width / (west - east + 2 * MARGIN), height / (north - south + 2 * MARGIN));
   const left = ({ y }) => width / 2 + ((west + east) / 2 - y) * scale;
   const top = ({ x }) => height / 2 + ((north + south) / 2 - x) * scale;
@@ -47,9 +47,10 @@ export function drawCity(canvas, npcs, { name, receiver, view }) {
 export function drawRates(canvas, lanes, points) {
   const [LEFT, RIGHT, PAD] = [48, 56, 8];
   const { pen, width, height } = clear(canvas);
-  // The scale follows the usual rate, and the burst that brings the model goes off the top.
+  // The scale follows the usual rate, and a burst that brings a model may go off the top.
   const sorted = lanes[0].rates.toSorted((a, b) => a - b);
-  const most = 1000 * Math.ceil((1.5 * sorted[sorted.length >> 1]) / 1000 || 1);
+  const median = sorted[Math.floor(sorted.length / 2)] ?? 0;
+  const most = 1000 * Math.max(Math.ceil((1.5 * median) / 1000), 1);
   const top = (rate) => height - PAD - (rate / most) * (height - 2 * PAD);
   pen.font = `12px ${getComputedStyle(canvas).fontFamily}`;
   pen.textBaseline = "middle";
@@ -60,6 +61,7 @@ export function drawRates(canvas, lanes, points) {
     pen.fillStyle = colour("quiet");
     pen.fillText(rate.toLocaleString("en"), LEFT - 6, top(rate));
   }
+  if (sorted.length === 0) return;
 
   pen.lineWidth = 2;
   pen.lineJoin = "round";
