@@ -3,7 +3,7 @@
 MODULES := . cluster bench models/internal/matmul/gen
 LINT_VERSION := 2.12.2
 LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
-RACE_PACKAGES := ./internal/parallel ./internal/app/live ./sim ./ingest ./models ./study/lockstep ./examples/udp
+RACE_PACKAGES := ./internal/parallel ./internal/app/live ./sim ./ingest ./models ./study/lockstep ./examples/udp ./examples/websocket
 FUZZTIME ?= 10s
 
 .PHONY: build test test-race test-modules test-builds vet lint fuzz bench

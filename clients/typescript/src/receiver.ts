@@ -90,7 +90,8 @@ export class Receiver {
 
   /**
    * Writes the ack to send back into a buffer of `MAX_ACK` bytes, and returns its length, or 0 if no packet has
-   * arrived since the last. Call it at least once a frame, unless the sender's peer is reliable.
+   * arrived since the last. Call it after each `apply`, unless the sender's peer is reliable. Once a frame is not
+   * enough, as a hidden tab has no frames.
    */
   writeAck(now: number, into: Uint8Array): number {
     if (into.length < MAX_ACK) throw new RangeError(`an ack needs a buffer of ${MAX_ACK} bytes`);

@@ -1,3 +1,4 @@
+import type { NewBytes } from "./bytes.js";
 import { MILLISECOND } from "./time.js";
 
 /** The bytes of an encoded view. */
@@ -21,7 +22,7 @@ export class View {
   }
 
   /** Returns the bytes to send with a shot, for lag compensation. */
-  encode(): Uint8Array<ArrayBuffer> {
+  encode(): NewBytes {
     const bytes = new Uint8Array(VIEW_SIZE);
     const data = new DataView(bytes.buffer);
     data.setBigInt64(0, this.micros === -Infinity ? NEVER : BigInt(this.micros), true);

@@ -5,8 +5,9 @@ import { test } from "node:test";
 
 import { crc32 } from "../src/crc32.js";
 import { MAX_ACK, MAX_PACKET, Receiver } from "../src/index.js";
+import { hex, refuses, replay, valuesOf } from "./replay.js";
 import { goRun, scratch, seeded } from "./rig.js";
-import { golden, hex, refuses, replay, valuesOf } from "./transcript.js";
+import { golden } from "./transcript.js";
 
 /** The golden file's last connection, which has both coders and a model in the stream. */
 const arrivals = golden()

@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { test } from "node:test";
 
-import { golden, replay } from "./transcript.js";
+import { replay } from "./replay.js";
+import { golden } from "./transcript.js";
 
 test("the golden packets give the reference's rows, refusals, acks, views and drawn values", () => {
   assert.ok(replay(golden()) > 0);

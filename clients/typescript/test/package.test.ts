@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
-import { chromium } from "playwright-core";
+import { build } from "esbuild";
+import { launch } from "puppeteer-core";
 
-import { scratch } from "./rig.js";
+import { findProgram, scratch } from "./rig.js";
 import { ROOT } from "./transcript.js";
 
 const PACKAGE = join(ROOT, "clients/typescript");
@@ -33,9 +34,47 @@ test("the README's Node program runs", () => {
   assert.match(readFileSync(join(game, "play.csv"), "utf8"), /\n2\.000000,7,/);
 });
 
-const executablePath = process.env.PATH?.split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find((path) => existsSync(path));
+test("the README's Node program runs as a bundle, away from the package", async () => {
+  save("js", "bundled.mjs");
+  const folder = scratch();
+  await build({
+    entryPoints: [join(game, "bundled.mjs")],
+    outfile: join(folder, "server.mjs"),
+    bundle: true,
+    platform: "node",
+    format: "esm",
+  });
+  assert.equal(execFileSync(process.execPath, ["server.mjs"], { cwd: folder, encoding: "utf8" }), "7n 100\n");
+});
+
+test("CommonJS can require both entry points", () => {
+  const program = `console.log(require("mlreckon").Receiver.name, require("mlreckon/sender").Sender.name)`;
+  assert.equal(run(process.execPath, "-e", program), "Receiver Sender\n");
+});
+
+// The older resolution reads "types" and "typesVersions", and the newer one "exports".
+for (const [compiler, module, resolution] of [
+  ["typescript-5.6", "commonjs", "node10"],
+  ["typescript", "esnext", "bundler"],
+]) {
+  test(`${compiler} accepts the declarations, with ${resolution} resolution`, () => {
+    writeFileSync(
+      join(game, "typed.ts"),
+      `import { View } from "mlreckon";
+       import { Sender } from "mlreckon/sender";
+       declare const socket: WebSocket;
+       socket.send(new View().encode());
+       for (const packet of new Sender({}).join().packets()) socket.send(packet);`,
+    );
+    const tsc = join(PACKAGE, "node_modules", compiler, "bin/tsc");
+    const options = ["--noEmit", "--strict", "--skipDefaultLibCheck", "--target", "es2022", "--module", module];
+    const args = [tsc, ...options, "--moduleResolution", resolution, "typed.ts"];
+    const { stdout, status } = spawnSync(process.execPath, args, { cwd: game, encoding: "utf8" });
+    assert.equal(status, 0, stdout);
+  });
+}
+
+const executablePath = findProgram("chromium");
 const skip = executablePath === undefined && process.env.CI === undefined && "chromium is not on PATH";
 
 test("the README's page draws moving avatars from the Go server", { skip }, async (t) => {
@@ -45,10 +84,11 @@ test("the README's page draws moving avatars from the Go server", { skip }, asyn
   t.after(() => server.kill());
   const [greeting] = (await once(server.stdout, "data")) as [Buffer];
 
-  const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
+  const sandbox = process.getuid?.() === 0 ? ["--no-sandbox"] : []; // Chromium has none for root
+  const browser = await launch({ executablePath, args: ["--disable-quic", "--disable-component-update", ...sandbox] });
   t.after(() => browser.close());
   const page = await browser.newPage();
-  const errors: Error[] = [];
+  const errors: unknown[] = [];
   page.on("pageerror", (error) => errors.push(error));
   await page.goto(greeting.toString().replace(/.* /, "").trim());
 

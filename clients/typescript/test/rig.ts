@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 
 import { type Observation, Sender } from "../src/sender/index.js";
 import { ROOT } from "./transcript.js";
@@ -50,6 +50,13 @@ export function scratch(): string {
     rmSync(folder, { recursive: true });
   });
   return folder;
+}
+
+/** Returns a program's path, if it is on PATH. */
+export function findProgram(name: string): string | undefined {
+  return process.env.PATH?.split(delimiter)
+    .map((folder) => join(folder, name))
+    .find((path) => existsSync(path));
 }
 
 export function goRun(command: string, args: readonly string[], input = ""): string {

@@ -3,8 +3,8 @@ import { test } from "node:test";
 
 import { Entity, MAX_ACK, Receiver } from "../src/index.js";
 import { type Observation, type Peer, Sender, sequence } from "../src/sender/index.js";
+import { valuesOf } from "./replay.js";
 import { crowd, FIELDS, seeded, TICK, train } from "./rig.js";
-import { valuesOf } from "./transcript.js";
 
 /** A receiver whose packets and acks arrive at once, or never. */
 class Client {

@@ -24,7 +24,7 @@ export class Entity {
   facing = NaN;
   readonly rotation = new Quaternion();
   /** The other fields in declared order: 3 values for a vector, 4 for a rotation, else 1. Angles are in degrees. */
-  values = new Float64Array(0);
+  values: Float64Array = new Float64Array(0);
   /** By length, so that classes may take turns without garbage. */
   readonly #spareValues: (Float64Array<ArrayBuffer> | undefined)[] = [];
 

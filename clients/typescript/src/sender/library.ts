@@ -1,6 +1,8 @@
-import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 
+import type { NewBytes } from "../bytes.js";
 import { wasi } from "./wasi.js";
+import { GZIPPED_BASE64 } from "./wasm.js";
 
 /** What cmd/mlreckon-wasm exports. Its comments give the conventions. */
 interface Exports {
@@ -34,7 +36,7 @@ interface Exports {
   stopRecording(recorder: number): number;
 }
 
-const module = new WebAssembly.Module(readFileSync(new URL("sender.wasm", import.meta.url)));
+const module = new WebAssembly.Module(gunzipSync(Buffer.from(GZIPPED_BASE64, "base64")));
 const imports = { wasi_snapshot_preview1: wasi(module, (): ArrayBuffer => go.memory.buffer) };
 
 /** One instance serves all the senders of a thread. */
@@ -71,7 +73,7 @@ export function check(outcome: number): void {
 }
 
 /** Returns a copy of a call's result. */
-export function take(outcome: number): Uint8Array<ArrayBuffer> {
+export function take(outcome: number): NewBytes {
   check(outcome);
   return buffer(outcome).slice();
 }

@@ -1,4 +1,4 @@
-import { asArray, type Bytes } from "../bytes.js";
+import { asArray, type Bytes, type NewBytes } from "../bytes.js";
 import type { Entity } from "../field/entity.js";
 import { asBigInt, type Id } from "../id.js";
 import { microseconds } from "../time.js";
@@ -32,10 +32,10 @@ export class Peer {
   }
 
   /** Returns the packets to send after a tick, within a budget of bytes in all. What does not fit waits. */
-  packets(budget = Infinity): Uint8Array<ArrayBuffer>[] {
+  packets(budget = Infinity): NewBytes[] {
     if (Number.isNaN(budget)) throw new RangeError("the budget is not a number");
     const all = take(go.packets(this.#handle, Math.min(Math.max(budget, 0), 2 ** 31 - 1)));
-    const packets: Uint8Array<ArrayBuffer>[] = [];
+    const packets: NewBytes[] = [];
     for (let at = 0; at < all.length;) {
       const size = all[at] | (all[at + 1] << 8) | (all[at + 2] << 16);
       packets.push(all.subarray(at + 4, (at += 4 + size)));
