@@ -15,37 +15,34 @@ type answers struct {
 
 func (a *answers) row(i int32) []uint8 { return a.bins[int(i)*len(a.edges):][:len(a.edges)] }
 
-func newAnswers(ctx context.Context, x Matrix, questions []int, bins int) (*answers, error) {
+// Values within this of 0 are binned from a table.
+const near = 512
+
+type nearBins [2 * near]uint8
+
+func newAnswers(ctx context.Context, x Matrix, g Growth, bins int) (*answers, error) {
 	const (
-		sampleRows = 8192
-		chunkRows  = 1 << 14
-		near       = 1024 // values this close to 0 are binned from a table
+		leastSample, mostSample = 200, 8192 // rows that choose the edges
+		chunkRows               = 1 << 14
 	)
-	a := &answers{edges: make([][]int32, len(questions)), rows: len(x.Values) / x.Width}
-	a.bins = make([]uint8, a.rows*len(questions))
-	tables := make([][2 * near]uint8, len(questions))
-	sample := make([]int32, min(a.rows, sampleRows))
-	for q, column := range questions {
+	a := &answers{edges: make([][]int32, len(g.Questions)), rows: len(x.Values) / x.Width}
+	g.Meter.Spend(a.rows * len(g.Questions) / 8)
+	a.bins = make([]uint8, a.rows*len(g.Questions))
+	tables := make([]nearBins, len(g.Questions))
+	sample := make([]int32, min(a.rows, max(a.rows/16, leastSample), mostSample))
+	for q, column := range g.Questions {
+		g.Meter.Spend(2*near + 55*len(sample))
 		for i := range sample {
 			sample[i] = x.row(int32(i))[column]
 		}
 		a.edges[q] = chooseEdges(sample, bins)
-		bin := 0
-		for v := range int32(2 * near) {
-			for bin < len(a.edges[q]) && a.edges[q][bin] < v-near {
-				bin++
-			}
-			tables[q][v] = uint8(bin)
-		}
+		tables[q].fill(a.edges[q])
 	}
-	var chunks []int
-	for first := 0; first < a.rows; first += chunkRows {
-		chunks = append(chunks, first)
-	}
-	return a, each(ctx, chunks, func(first int) {
-		for i := int32(first); i < int32(min(first+chunkRows, a.rows)); i++ {
-			row, dst := x.row(i), a.row(i)
-			for q, column := range questions {
+	return a, g.Meter.For(ctx, (a.rows+chunkRows-1)/chunkRows, func(chunk int) {
+		for i := chunk * chunkRows; i < min((chunk+1)*chunkRows, a.rows); i++ {
+			g.Meter.Spend(5 * len(g.Questions))
+			row, dst := x.row(int32(i)), a.row(int32(i))
+			for q, column := range g.Questions {
 				if v := row[column]; uint32(v+near) < 2*near {
 					dst[q] = tables[q][v+near]
 				} else {
@@ -56,11 +53,24 @@ func newAnswers(ctx context.Context, x Matrix, questions []int, bins int) (*answ
 	})
 }
 
+func (t *nearBins) fill(edges []int32) {
+	bin := 0
+	for i := range t {
+		for bin < len(edges) && edges[bin] < int32(i-near) {
+			bin++
+		}
+		t[i] = uint8(bin)
+	}
+}
+
+// maskIfLess returns all ones if a is under b, and otherwise 0, without a branch.
+func maskIfLess(a, b int32) int { return int((int64(a) - int64(b)) >> 63) }
+
 // binOf is a binary search without branches, which is several times as fast on values in no order.
 func binOf(edges []int32, v int32) uint8 {
 	bin := 0
 	for n := len(edges); n > 0; n /= 2 {
-		bin += (n - n/2) & int((int64(edges[bin+(n-1)/2])-int64(v))>>63)
+		bin += (n - n/2) & maskIfLess(edges[bin+(n-1)/2], v)
 	}
 	return uint8(bin)
 }
@@ -69,35 +79,47 @@ func binOf(edges []int32, v int32) uint8 {
 // so that one common value leaves bins for the rest.
 func chooseEdges(sample []int32, bins int) (edges []int32) {
 	slices.Sort(sample)
-	var values []int32
-	var weights []float64
 	var left, filled float64
-	for len(sample) > 0 {
-		n := 1
-		for n < len(sample) && sample[n] == sample[0] {
-			n++
-		}
-		values, weights = append(values, sample[0]), append(weights, math.Sqrt(float64(n)))
-		left, sample = left+math.Sqrt(float64(n)), sample[n:]
+	values := 0
+	for rest := sample; len(rest) > 0; values++ {
+		n := repeats(rest)
+		left += math.Sqrt(float64(n))
+		rest = rest[n:]
 	}
-	for i := 0; i+1 < len(values) && len(edges) < bins-1; i++ {
-		filled += weights[i]
-		if room := bins - len(edges); filled+weights[i+1]/2 >= left/float64(room) || len(values)-i <= room {
-			edges = append(edges, values[i])
-			left, filled = left-filled, 0
+	for ; values > 1 && len(edges) < bins-1; values-- {
+		value, n := sample[0], repeats(sample)
+		sample = sample[n:]
+		filled += math.Sqrt(float64(n))
+		next := math.Sqrt(float64(repeats(sample)))
+		if room := bins - len(edges); filled+next/2 >= left/float64(room) || values <= room {
+			edges = append(edges, value)
+			left -= filled
+			filled = 0
 		}
 	}
 	return edges
 }
 
+// repeats counts the values at the start that equal the first.
+func repeats(values []int32) int {
+	n := 1
+	for n < len(values) && values[n] == values[0] {
+		n++
+	}
+	return n
+}
+
 // partition moves the rows that a split sends to AtMost to the front, and counts them. Each side keeps its order.
-func (a *answers) partition(rows, spare []int32, s split) (n int) {
+func (a *answers) partition(rows, spare []int32, s split) (atMost int) {
 	over := 0
 	for _, i := range rows {
-		rows[n], spare[over] = i, i
-		side := int(uint32(s.bin-int(a.row(i)[s.question])) >> 31)
-		n, over = n+1-side, over+side
+		// The row goes on both lists, and only one of them grows. That spares a branch.
+		rows[atMost] = i
+		spare[over] = i
+		isOver := maskIfLess(int32(s.bin), int32(a.row(i)[s.question])) & 1
+		atMost += 1 - isOver
+		over += isOver
 	}
-	copy(rows[n:], spare[:over])
-	return n
+	copy(rows[atMost:], spare[:over])
+	return atMost
 }

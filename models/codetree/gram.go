@@ -3,6 +3,8 @@ package codetree
 import (
 	"math"
 	"slices"
+
+	"github.com/mlreckon/mlreckon/internal/pace"
 )
 
 // A design is a least-squares problem. Each row is a 1, the terms and the target, all multiplied by the root of its weight.
@@ -19,21 +21,26 @@ type gram struct {
 	sums []float64
 }
 
-func (d *design) gram(rows []int32) gram {
-	g := gram{d.width, make([]float64, d.width*d.width)}
-	g.add(d, rows)
-	return g
+// resized returns a slice of n values that uses the memory of another, if that is enough. They may be anything.
+func resized[T any](old []T, n int) []T {
+	if cap(old) < n {
+		return make([]T, n)
+	}
+	return old[:n]
 }
 
-// add takes four rows at a time, which is most of the time that fitting takes.
-func (g gram) add(d *design, rows []int32) {
-	zeros := make([]float64, g.n)
-	for four := range slices.Chunk(rows, 4) {
-		r := [4][]float64{zeros, zeros, zeros, zeros}
-		for i, row := range four {
-			r[i] = d.row(row)
-		}
-		r0, r1, r2, r3 := r[0][:g.n], r[1][:g.n], r[2][:g.n], r[3][:g.n]
+func (g *gram) resize(n int) {
+	g.n = n
+	g.sums = resized(g.sums, n*n)
+}
+
+// sum sets g from some rows. It takes four at a time, as this is most of the time that fitting takes.
+func (g *gram) sum(d *design, rows []int32, meter *pace.Meter) {
+	g.resize(d.width)
+	clear(g.sums)
+	for ; len(rows) >= 4; rows = rows[4:] {
+		meter.Spend(40 + g.n*g.n*3/4)
+		r0, r1, r2, r3 := d.row(rows[0])[:g.n], d.row(rows[1])[:g.n], d.row(rows[2])[:g.n], d.row(rows[3])[:g.n]
 		for i := range r0 {
 			a0, a1, a2, a3 := r0[i], r1[i], r2[i], r3[i]
 			sums := g.sums[i*g.n:][:i+1]
@@ -42,48 +49,88 @@ func (g gram) add(d *design, rows []int32) {
 			}
 		}
 	}
-}
-
-func (g gram) minus(h gram) gram {
-	sums := slices.Clone(g.sums)
-	for i, v := range h.sums {
-		sums[i] -= v
+	for _, at := range rows {
+		row := d.row(at)
+		for i, a := range row {
+			for j, b := range row[:i+1] {
+				g.sums[i*g.n+j] += a * b
+			}
+		}
 	}
-	return gram{g.n, sums}
 }
 
-// regularised returns the whole symmetric matrix, with a prior that keeps the terms' weights within a few units.
-func (g gram) regularised() gram {
+// subtractFrom sets g to the sums of the rows that are in whole and were not in g.
+func (g *gram) subtractFrom(whole *gram) {
+	for i, v := range whole.sums {
+		g.sums[i] = v - g.sums[i]
+	}
+}
+
+// A solver finds the weights that a gram gives. Its zero value is ready to use.
+type solver struct {
+	// gram is whole and symmetric, and is swept on the kept columns. Their weights are then in its last row.
+	gram
+	kept []int
+}
+
+// load copies a gram, with a prior that keeps the terms' weights within a few units.
+func (s *solver) load(g *gram) {
 	const prior, rounding = 1.0 / 16, 1e-9
-	s := gram{g.n, make([]float64, len(g.sums))}
+	s.resize(g.n)
+	s.kept = s.kept[:0]
 	for i := range g.n {
-		for j := range i {
-			s.sums[i*g.n+j], s.sums[j*g.n+i] = g.sums[i*g.n+j], g.sums[i*g.n+j]
+		for j, v := range g.sums[i*g.n:][:i] {
+			s.sums[i*g.n+j] = v
+			s.sums[j*g.n+i] = v
 		}
 		s.sums[i*g.n+i] = math.Abs(g.sums[i*g.n+i])*(1+rounding) + prior
 	}
 	s.sums[0] += rounding - prior
-	return s
 }
 
-// sweep brings column k into the regression if direction is 1, and takes it out again if it is -1.
-func (g gram) sweep(k int, direction float64) {
-	pivot := g.sums[k*g.n:][:g.n]
+func (s *solver) target() int { return s.n - 1 }
+
+func (s *solver) weight(k int) float64 { return s.sums[s.target()*s.n+k] }
+
+// variance is that of a kept column's weight.
+func (s *solver) variance(k int) float64 { return math.Abs(s.sums[k*s.n+k]) }
+
+// keep brings column k into the regression, by a sweep.
+func (s *solver) keep(k int) {
+	s.kept = append(s.kept, k)
+	pivot := s.sums[k*s.n:][:s.n]
 	inverse := 1 / pivot[k]
-	for i := range g.n {
+	for i := range s.n {
 		if i != k {
-			row := g.sums[i*g.n:][:len(pivot)]
+			row := s.sums[i*s.n:][:len(pivot)]
 			factor := row[k] * inverse
 			for j, v := range pivot {
 				row[j] -= factor * v
 			}
-			row[k] = direction * factor
+			row[k] = factor
 		}
 	}
 	for j := range pivot {
-		pivot[j] *= direction * inverse
+		pivot[j] *= inverse
 	}
 	pivot[k] = -inverse
+}
+
+// drop takes the i-th kept column out of the regression. It updates only the rows that are still needed.
+func (s *solver) drop(i int) {
+	k := s.kept[i]
+	s.kept = slices.Delete(s.kept, i, i+1)
+	pivot := s.sums[k*s.n:][:s.n]
+	update := func(row []float64) {
+		factor := row[k] / pivot[k]
+		for j, v := range pivot {
+			row[j] -= factor * v
+		}
+	}
+	for _, other := range s.kept {
+		update(s.sums[other*s.n:][:s.n])
+	}
+	update(s.sums[s.target()*s.n:][:s.n])
 }
 
 // A selection says which terms a regression keeps.
@@ -93,50 +140,83 @@ type selection struct {
 	positive bool    // no weight may be negative
 }
 
-// solve fits all the terms and then drops the least useful in turn. It returns a weight for
-// the 1 and each term, and half the squared error plus the penalties.
-func (g gram) solve(want selection) (weights []float64, loss float64) {
-	s, target := g.regularised(), g.n-1
-	var kept []int
-	for k := range target {
-		if s.sums[k*g.n+k] > 0 {
-			s.sweep(k, 1)
-			kept = append(kept, k)
+// solve fits all the terms and then drops the least useful in turn. It returns half the squared error plus the penalties.
+func (s *solver) solve(g *gram, want selection, meter *pace.Meter) (loss float64) {
+	meter.Spend(500 + g.n*g.n*g.n*5/4)
+	s.load(g)
+	for k := range s.target() {
+		if s.sums[k*s.n+k] > 0 {
+			s.keep(k)
 		}
 	}
-	fitted := s.sums[target*g.n:]
-	for len(kept) > 1 {
-		worst, least := 1, math.Inf(1)
-		for i, k := range kept[1:] {
-			gain := fitted[k] * fitted[k] / math.Abs(2*s.sums[k*g.n+k])
-			if want.positive {
-				gain = math.Copysign(gain, fitted[k])
-			}
-			if gain < least {
-				worst, least = i+1, gain
-			}
-		}
-		if least >= want.penalty && len(kept) <= want.most+1 {
+	for len(s.kept) > 1 {
+		worst, gain := s.leastUseful(want)
+		if gain >= want.penalty && len(s.kept) <= want.most+1 {
 			break
 		}
-		s.sweep(kept[worst], -1)
-		kept = slices.Delete(kept, worst, worst+1)
+		s.drop(worst)
 	}
-	weights = make([]float64, target)
-	for _, k := range kept {
-		weights[k] = fitted[k]
-	}
-	return weights, fitted[target]/2 + want.penalty*float64(len(kept)-1)
+	return s.weight(s.target())/2 + want.penalty*float64(len(s.kept)-1)
 }
 
-// cholesky returns the lower factor of the matrix of some columns, a row for each.
-func (g gram) cholesky(columns []int) [][]float64 {
-	s := g.regularised()
-	factor := make([][]float64, len(columns))
+// leastUseful returns the place among the kept columns of the term that gains least. The 1 is not a term.
+func (s *solver) leastUseful(want selection) (worst int, least float64) {
+	worst, least = 1, math.Inf(1)
+	for i, k := range s.kept[1:] {
+		gain := s.weight(k) * s.weight(k) / (2 * s.variance(k))
+		if want.positive {
+			gain = math.Copysign(gain, s.weight(k))
+		}
+		if gain < least {
+			worst, least = i+1, gain
+		}
+	}
+	return worst, least
+}
+
+// weights sets the weight of the 1 and of each term after a solve.
+func (s *solver) weights(dst []float64) {
+	clear(dst)
+	for _, k := range s.kept {
+		dst[k] = s.weight(k)
+	}
+}
+
+// roundedWeights is like weights, but gives each only the binary digits that gain more than their
+// price. The weights that are still to be rounded make up for those that have been.
+func (s *solver) roundedWeights(dst []float64, digitPrice float64) {
+	clear(dst)
+	for len(s.kept) > 0 {
+		last := len(s.kept) - 1
+		k := s.kept[last]
+		dst[k] = roundWeight(s.weight(k), s.variance(k), digitPrice)
+		s.sums[s.target()*s.n+k] -= dst[k]
+		s.sums[k*s.n+s.target()] -= dst[k]
+		s.drop(last)
+	}
+}
+
+// roundWeight returns the nearby number for which the loss in fit and the price of its digits are least.
+func roundWeight(weight, variance, digitPrice float64) float64 {
+	const mostDigits = 18
+	_, exponent := math.Frexp(weight)
+	best, least := 0.0, weight*weight/(2*variance)
+	for digits := 1; digits <= mostDigits; digits++ {
+		step := math.Ldexp(1, exponent-digits)
+		rounded := step * math.Round(weight/step)
+		loss := (weight-rounded)*(weight-rounded)/(2*variance) + digitPrice*float64(digits)
+		if loss < least {
+			best, least = rounded, loss
+		}
+	}
+	return best
+}
+
+// cholesky returns the lower factor of the loaded matrix of some columns, a row for each.
+func (s *solver) cholesky(columns []int) (factor [directions][directions]float64) {
 	for i, ci := range columns {
-		factor[i] = make([]float64, i+1)
 		for j, cj := range columns[:i+1] {
-			v := s.sums[ci*g.n+cj] - dot(factor[i][:j], factor[j])
+			v := s.sums[ci*s.n+cj] - dot(factor[i][:j], factor[j][:])
 			if j < i {
 				factor[i][j] = v / factor[j][j]
 			} else {

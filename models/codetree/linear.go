@@ -1,10 +1,11 @@
 package codetree
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
+
+	"github.com/mlreckon/mlreckon/internal/pool"
 )
 
 // A Rule is a bias plus a weighted sum of a few columns.
@@ -36,9 +37,13 @@ type LinearOptions struct {
 	Growth
 	// Terms are the columns for the centre. Sizes are those for the scale, and are never negative.
 	Terms, Sizes []int
-	// A rule has at most MaxTerms terms. Each must gain TermPenalty for each of its leaf's rows.
-	MaxTerms    int
-	TermPenalty float64
+	// A rule has at most MaxTerms terms. Each must gain TermPrice, and TermPenalty for each of its leaf's rows.
+	MaxTerms               int
+	TermPrice, TermPenalty float64
+	// DigitPrice is what each binary digit of a weight must gain.
+	DigitPrice float64
+	// Quick gives up a little of the fit to save most of the time and memory.
+	Quick bool
 }
 
 const (
@@ -47,80 +52,121 @@ const (
 	chanceGain  = 2    // what a useless term might gain by luck
 	scaleShare  = 0.5  // of a gain in the scale; tables would find the rest anyway
 	linearBins  = 24
-	leastLinear = 100   // rows in a leaf
-	mostLinear  = 20000 // rows that one fit reads
-	shortlist   = 12    // splits that are fitted in full
+	leastLinear = 100 // rows in a leaf
+)
+
+// A search says how hard a fit looks.
+type search struct {
+	firstRows int // that the first rules are fitted on
+	splitRows int // that choose a leaf's split, besides an eighth of its rows
+	mostRows  int // that any one regression reads
+	shortlist int // splits that are fitted in full
+}
+
+var (
+	fullSearch  = search{firstRows: 4000, splitRows: 3000, mostRows: 20000, shortlist: 12}
+	quickSearch = search{firstRows: 400, splitRows: 1000, mostRows: 4000, shortlist: 3}
 )
 
 type linearFit struct {
 	LinearOptions
-	x       Matrix
-	target  []int32
-	answers *answers
+	search
+	x          Matrix
+	target     []int32
+	answers    *answers
+	inOrder    []int32 // 0, 1, 2 and so on
+	workspaces pool.Pool[workspace]
+}
+
+// A workspace is the memory for fitting one leaf at a time.
+type workspace struct {
+	centre, scale regression
+	solver        solver
+	part          gram
+	scores        []score
+	atMost, over  []int32
 }
 
 // FitLinear fits a tree that gives the centre and scale of each row's target.
 func FitLinear(ctx context.Context, x Matrix, target []int32, o LinearOptions) (*Tree[Linear], error) {
-	a, err := newAnswers(ctx, x, o.Questions, linearBins)
+	a, err := newAnswers(ctx, x, o.Growth, linearBins)
 	if err != nil {
 		return nil, err
 	}
-	f := &linearFit{o, x, target, a}
+	f := &linearFit{LinearOptions: o, search: fullSearch, x: x, target: target, answers: a}
+	if o.Quick {
+		f.search = quickSearch
+	}
+	f.inOrder = firstRows(min(len(target), f.mostRows))
 	root := &Tree[Linear]{Leaf: f.first()}
 	leaves, err := grow(ctx, root, a, o.Growth, f.examine)
 	if err != nil {
 		return nil, err
 	}
-	return root, each(ctx, leaves, func(b *bud[Linear]) {
-		f.refit(&b.tree.Leaf, b.rows[:min(len(b.rows), mostLinear)], 2)
-	})
+	return root, o.Meter.For(ctx, len(leaves), func(i int) { f.finish(&leaves[i].tree.Leaf, leaves[i].rows) })
 }
 
 // first returns a fit to start from, made on a few rows.
 func (f *linearFit) first() Linear {
-	rows := make([]int32, min(len(f.target), 4000))
+	w := f.workspaces.Get()
+	defer f.workspaces.Put(w)
+	rows := f.inOrder[:min(len(f.inOrder), f.firstRows)]
 	leaf := Linear{Scale: Rule{Bias: 1}}
-	for i := range rows {
-		rows[i] = int32(i)
-		leaf.Scale.Bias += math.Abs(float64(f.target[i])) / float64(len(rows))
+	for _, target := range f.target[:len(rows)] {
+		leaf.Scale.Bias += math.Abs(float64(target)) / float64(len(rows))
 	}
-	f.refit(&leaf, rows, 4)
+	f.refit(w, &leaf, rows, len(rows), 4)
 	return leaf
+}
+
+// finish gives a leaf its last fit, and rounds its weights.
+func (f *linearFit) finish(leaf *Linear, rows []int32) {
+	w := f.workspaces.Get()
+	defer f.workspaces.Put(w)
+	f.refit(w, leaf, rows[:min(len(rows), f.mostRows)], len(rows), 2)
+	leaf.Centre = f.rounded(w, &w.centre, f.DigitPrice)
+	leaf.Scale = f.rounded(w, &w.scale, f.DigitPrice/scaleShare)
+}
+
+func (f *linearFit) rounded(w *workspace, r *regression, digitPrice float64) Rule {
+	w.solver.solve(&r.whole, f.selection(r, r.rows), f.Meter)
+	f.Meter.Spend(600 * len(w.solver.kept))
+	w.solver.roundedWeights(r.weights, digitPrice*r.sampled)
+	return r.rule()
 }
 
 // A regression is one step towards a rule's best weights.
 type regression struct {
 	design
-	columns []int
-	want    selection
-	whole   gram
-	weights []float64
-	loss    float64
+	columns  []int
+	positive bool
+	rows     int
+	sampled  float64 // the share of its leaf's rows that those are
+	whole    gram
+	weights  []float64
+	loss     float64
 }
 
-func (f *linearFit) newRegression(columns []int, rows int, positive bool) *regression {
-	width := len(columns) + 2
-	return &regression{design: design{width, make([]float64, rows*width)}, columns: columns, want: selection{most: f.MaxTerms, positive: positive}}
+func (r *regression) reset(columns []int, rows, leafRows int) {
+	r.columns = columns
+	r.rows = rows
+	r.sampled = float64(rows) / float64(max(leafRows, 1))
+	r.width = len(columns) + 2
+	r.values = resized(r.values, rows*r.width)
+	r.weights = resized(r.weights, r.width-1)
 }
 
 func (r *regression) set(i int, row []int32, target, root float64) {
 	dst := r.row(int32(i))
-	dst[0], dst[len(dst)-1] = root, root*target
+	dst[0] = root
+	dst[len(dst)-1] = root * target
 	dst = dst[1:][:len(r.columns)]
 	for j, column := range r.columns {
 		dst[j] = root * float64(row[column])
 	}
 }
 
-func (f *linearFit) selection(r *regression, rows int) selection {
-	want := r.want
-	want.penalty = chanceGain + f.TermPenalty*float64(rows)
-	return want
-}
-
-func (f *linearFit) solve(r *regression, all []int32) Rule {
-	r.whole = r.gram(all)
-	r.weights, r.loss = r.whole.solve(f.selection(r, len(all)))
+func (r *regression) rule() Rule {
 	rule := Rule{Bias: r.weights[0]}
 	for j, weight := range r.weights[1:] {
 		if weight != 0 {
@@ -130,29 +176,50 @@ func (f *linearFit) solve(r *regression, all []int32) Rule {
 	return rule
 }
 
-// refit improves a leaf by reweighted least squares for the centre and Fisher scoring for the scale.
-// It takes at least the given steps, and goes on while they gain much.
-func (f *linearFit) refit(leaf *Linear, rows []int32, steps int) (centre, scale *regression) {
-	const mostSteps, settled = 12, 0.03 // the gain for each row
-	centre, scale = f.newRegression(f.Terms, len(rows), false), f.newRegression(f.Sizes, len(rows), true)
-	all := make([]int32, len(rows))
-	information := 2 * freedom / (freedom + 3)
-	for step := 1; ; step++ {
+func (f *linearFit) selection(r *regression, rows int) selection {
+	price := f.TermPrice * r.sampled
+	if r.positive {
+		price /= scaleShare
+	}
+	return selection{most: f.MaxTerms, positive: r.positive, penalty: chanceGain + price + f.TermPenalty*float64(rows)}
+}
+
+func (f *linearFit) solve(w *workspace, r *regression) Rule {
+	r.whole.sum(&r.design, f.inOrder[:r.rows], f.Meter)
+	r.loss = w.solver.solve(&r.whole, f.selection(r, r.rows), f.Meter)
+	w.solver.weights(r.weights)
+	return r.rule()
+}
+
+// refit improves a leaf on a sample of its rows, by reweighted least squares for the centre and
+// Fisher scoring for the scale. It takes at least the given steps, and goes on while they gain much.
+func (f *linearFit) refit(w *workspace, leaf *Linear, sample []int32, leafRows, steps int) {
+	const (
+		mostSteps   = 12
+		settled     = 0.03 // the gain for each row
+		information = 2 * freedom / (freedom + 3)
+	)
+	w.centre.reset(f.Terms, len(sample), leafRows)
+	w.scale.reset(f.Sizes, len(sample), leafRows)
+	w.scale.positive = true
+	for step := 1; step <= mostSteps; step++ {
 		var loss float64
-		for i, at := range rows {
+		for i, at := range sample {
+			f.Meter.Spend(50 + 3*(len(f.Terms)+len(f.Sizes))/2)
 			row, y := f.x.row(at), float64(f.target[at])
-			s, miss := max(leaf.Scale.At(row), leastScale), y-leaf.Centre.At(row)
+			scale := max(leaf.Scale.At(row), leastScale)
+			miss := y - leaf.Centre.At(row)
 			square := miss*miss + leastScale*leastScale
-			weight := (freedom + 1) / (freedom*s*s + square)
+			weight := (freedom + 1) / (freedom*scale*scale + square)
 			shift := (weight*square - 1) / information
 			loss += (weight*miss*miss + information*shift*shift) / 2
-			centre.set(i, row, y, math.Sqrt(weight))
-			scale.set(i, row, s*(1+shift), math.Sqrt(information)/s)
-			all[i] = int32(i)
+			w.centre.set(i, row, y, math.Sqrt(weight))
+			w.scale.set(i, row, scale*(1+shift), math.Sqrt(information)/scale)
 		}
-		leaf.Centre, leaf.Scale = f.solve(centre, all), f.solve(scale, all)
-		if gain := loss - centre.loss - scale.loss; step == mostSteps || step >= steps && gain < settled*float64(len(rows)) {
-			return centre, scale
+		leaf.Centre = f.solve(w, &w.centre)
+		leaf.Scale = f.solve(w, &w.scale)
+		if gain := loss - w.centre.loss - w.scale.loss; step >= steps && gain < settled*float64(len(sample)) {
+			return
 		}
 	}
 }
@@ -162,36 +229,45 @@ func (f *linearFit) examine(leaf *Linear, rows []int32) (best split) {
 	if len(rows) < 2*leastLinear {
 		return best
 	}
-	sample := rows[:min(len(rows), 3000+len(rows)/8, mostLinear)]
-	centre, scale := f.refit(leaf, sample, 1)
-	splits := f.screen(sample, centre, scale)
-	slices.SortStableFunc(splits, func(a, b split) int { return cmp.Compare(b.gain, a.gain) })
-	order, spare := make([]int32, len(sample)), make([]int32, len(sample))
-	for _, s := range splits[:min(len(splits), shortlist)] {
-		atMost, over := order[:0], spare[:0]
-		for i, at := range sample {
-			if int(f.answers.row(at)[s.question]) <= s.bin {
-				atMost = append(atMost, int32(i))
-			} else {
-				over = append(over, int32(i))
-			}
-		}
-		fewer := atMost
-		if len(over) < len(atMost) {
-			fewer = over
-		}
-		s.gain = f.gain(centre, fewer, len(sample)) + scaleShare*f.gain(scale, fewer, len(sample))
-		if s.gain *= float64(len(rows)) / float64(len(sample)); s.gain > best.gain {
+	w := f.workspaces.Get()
+	defer f.workspaces.Put(w)
+	sample := rows[:min(len(rows), f.splitRows+len(rows)/8, f.mostRows)]
+	f.refit(w, leaf, sample, len(rows), 1)
+	splits := f.screen(w, sample)
+	slices.SortStableFunc(splits, byFallingGain)
+	for _, s := range splits[:min(len(splits), f.shortlist)] {
+		side := f.smallerSide(w, sample, s)
+		s.gain = (f.gain(w, &w.centre, side) + scaleShare*f.gain(w, &w.scale, side)) / w.centre.sampled
+		if s.gain > best.gain {
 			best = s
 		}
 	}
 	return best
 }
 
+// smallerSide returns the places in a sample of the rows on the side of a split that has fewer.
+func (f *linearFit) smallerSide(w *workspace, sample []int32, s split) []int32 {
+	f.Meter.Spend(7 * len(sample))
+	w.atMost = w.atMost[:0]
+	w.over = w.over[:0]
+	for i, at := range sample {
+		if int(f.answers.row(at)[s.question]) <= s.bin {
+			w.atMost = append(w.atMost, int32(i))
+		} else {
+			w.over = append(w.over, int32(i))
+		}
+	}
+	if len(w.over) < len(w.atMost) {
+		return w.over
+	}
+	return w.atMost
+}
+
 // gain returns what a regression gains if some of its rows have a rule of their own.
-func (f *linearFit) gain(r *regression, some []int32, rows int) float64 {
-	part := r.gram(some)
-	_, these := part.solve(f.selection(r, len(some)))
-	_, others := r.whole.minus(part).solve(f.selection(r, rows-len(some)))
+func (f *linearFit) gain(w *workspace, r *regression, some []int32) float64 {
+	w.part.sum(&r.design, some, f.Meter)
+	these := w.solver.solve(&w.part, f.selection(r, len(some)), f.Meter)
+	w.part.subtractFrom(&r.whole)
+	others := w.solver.solve(&w.part, f.selection(r, r.rows-len(some)), f.Meter)
 	return r.loss - these - others
 }

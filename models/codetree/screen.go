@@ -32,24 +32,30 @@ func (s *score) gain() (sum float64) {
 }
 
 // screen returns each question's best split by a score test, which is far cheaper than fitting both sides.
-func (f *linearFit) screen(rows []int32, centre, scale *regression) (splits []split) {
+func (f *linearFit) screen(w *workspace, rows []int32) (splits []split) {
+	centre, scale := &w.centre, &w.scale
 	columns := []int{0}
 	for j := 1; j < len(centre.weights) && len(columns) < directions-1; j++ {
 		if centre.weights[j] != 0 {
 			columns = append(columns, j)
 		}
 	}
-	factor := centre.whole.cholesky(columns)
-	scores := make([]score, len(f.Questions)*linearBins)
+	w.solver.load(&centre.whole)
+	factor := w.solver.cholesky(columns)
+	w.scores = resized(w.scores, len(f.Questions)*linearBins)
+	scores := w.scores
+	clear(scores)
 	for i, at := range rows {
+		f.Meter.Spend(100 + 8*len(f.Questions))
 		c, s := centre.row(int32(i)), scale.row(int32(i))
 		one := score{rows: 1}
 		// The directions are made independent over the whole leaf, so that their gains add up.
 		var along [directions]float64
 		miss := c[len(c)-1] - dot(centre.weights, c)
 		for k, column := range columns {
-			along[k] = (c[column] - dot(along[:k], factor[k])) / factor[k][k]
-			one.slope[k], one.curvature[k] = float32(along[k]*miss), float32(along[k]*along[k])
+			along[k] = (c[column] - dot(along[:k], factor[k][:])) / factor[k][k]
+			one.slope[k] = float32(along[k] * miss)
+			one.curvature[k] = float32(along[k] * along[k])
 		}
 		one.slope[directions-1] = float32((s[len(s)-1] - dot(scale.weights, s)) * math.Sqrt(scaleShare))
 		one.curvature[directions-1] = 1
@@ -58,6 +64,7 @@ func (f *linearFit) screen(rows []int32, centre, scale *regression) (splits []sp
 		}
 	}
 	for q := range f.Questions {
+		f.Meter.Spend(50 * linearBins)
 		if s := bestScore(scores[q*linearBins:][:linearBins]); s.gain > 0 {
 			s.question = q
 			splits = append(splits, s)
@@ -67,7 +74,7 @@ func (f *linearFit) screen(rows []int32, centre, scale *regression) (splits []sp
 }
 
 func bestScore(bins []score) (best split) {
-	over := make([]score, len(bins)+1)
+	var over [linearBins + 1]score
 	for bin := range slices.Backward(bins) {
 		over[bin] = over[bin+1]
 		over[bin].add(&bins[bin])

@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/mlreckon/mlreckon/internal/pace"
+	"github.com/mlreckon/mlreckon/internal/pool"
 )
 
 // TableOptions says what a tree of tables may use.
@@ -26,29 +29,31 @@ const (
 
 // FitTables fits a tree whose leaves name tables, and returns how often each symbol came in each table.
 func FitTables(ctx context.Context, x Matrix, symbols []uint8, o TableOptions) (tree *Tree[int], counts [][]float64, err error) {
-	a, err := newAnswers(ctx, x, o.Questions, tableBins)
+	a, err := newAnswers(ctx, x, o.Growth, tableBins)
 	if err != nil {
 		return nil, nil, err
 	}
-	groups := make([]uint8, len(symbols))
+	o.Meter.Spend(len(symbols))
+	f := &tableFit{answers: a, groups: make([]uint8, len(symbols)), meter: o.Meter}
 	for i, symbol := range symbols {
-		groups[i] = o.Groups[symbol]
+		f.groups[i] = o.Groups[symbol]
 	}
 	tree = &Tree[int]{}
-	leaves, err := grow(ctx, tree, a, o.Growth, func(_ *int, rows []int32) split { return bestGrouping(a, groups, rows) })
+	leaves, err := grow(ctx, tree, a, o.Growth, f.examine)
 	if err != nil {
 		return nil, nil, err
 	}
 	counts = make([][]float64, len(leaves))
-	for i, b := range leaves {
+	for i, leaf := range leaves {
+		o.Meter.Spend(200 + 3*len(leaf.rows))
 		counts[i] = make([]float64, len(o.Groups))
-		for _, row := range b.rows {
+		for _, row := range leaf.rows {
 			counts[i][symbols[row]]++
 		}
 	}
-	counts, tableOf := cluster(counts, o.Tables, o.TablePenalty)
-	for i, b := range leaves {
-		b.tree.Leaf = tableOf[i]
+	counts, tableOf := cluster(counts, o)
+	for i, leaf := range leaves {
+		leaf.tree.Leaf = tableOf[i]
 	}
 	mergeTwins(tree)
 	return tree, counts, nil
@@ -94,58 +99,92 @@ func (h *histogram) cost(small []float32, rows int32) float64 {
 	return sum
 }
 
-func bestGrouping(a *answers, groups []uint8, rows []int32) (best split) {
+type tableFit struct {
+	answers    *answers
+	groups     []uint8 // by row
+	meter      *pace.Meter
+	histograms pool.Pool[[][tableBins]histogram] // by question, then bin
+}
+
+// examine returns the split that best separates the groups of a leaf's rows.
+func (f *tableFit) examine(_ *int, rows []int32) (best split) {
 	if len(rows) < 2*leastTable {
 		return best
 	}
+	questions := len(f.answers.edges)
+	f.meter.Spend(150 * questions)
+	memory := f.histograms.Get()
+	defer f.histograms.Put(memory)
+	*memory = resized(*memory, questions)
+	bins := *memory
+	clear(bins)
 	sample := rows[:min(len(rows), 20000+len(rows)/8)]
-	bins := make([][tableBins]histogram, len(a.edges))
 	var whole histogram
 	for _, i := range sample {
-		group := groups[i] % MaxGroups
+		f.meter.Spend(10 + 3*questions/2)
+		group := f.groups[i] % MaxGroups
 		whole[group]++
-		for q, bin := range a.row(i)[:len(bins)] {
+		for q, bin := range f.answers.row(i)[:len(bins)] {
 			bins[q][bin][group]++
 		}
 	}
-	small, all := smallNLogN(), int32(len(sample))
-	before := whole.cost(small, all)
-	for q, edges := range a.edges {
-		atMost, over, n := histogram{}, whole, int32(0)
-		for bin := range edges {
-			if bins[q][bin] == (histogram{}) {
-				continue
-			}
-			for group, count := range &bins[q][bin] {
-				atMost[group], over[group], n = atMost[group]+count, over[group]-count, n+count
-			}
-			if min(n, all-n) < leastTable {
-				continue
-			}
-			if gain := before - atMost.cost(small, n) - over.cost(small, all-n); gain > best.gain {
-				best = split{q, bin, gain}
-			}
+	for q, edges := range f.answers.edges {
+		f.meter.Spend(50 * len(edges))
+		if s := bestBin(bins[q][:len(edges)], whole, int32(len(sample))); s.gain > best.gain {
+			best = split{q, s.bin, s.gain}
 		}
 	}
-	best.gain *= float64(len(rows)) / float64(all)
+	best.gain *= float64(len(rows)) / float64(len(sample))
+	return best
+}
+
+// bestBin returns the best split of one question's bins. The last bin is left out, as no split follows it.
+func bestBin(bins []histogram, whole histogram, rows int32) (best split) {
+	small := smallNLogN()
+	before := whole.cost(small, rows)
+	var atMost histogram
+	var n int32
+	over := whole
+	for bin := range bins {
+		if bins[bin] == (histogram{}) {
+			continue
+		}
+		for group, count := range &bins[bin] {
+			atMost[group] += count
+			over[group] -= count
+			n += count
+		}
+		if min(n, rows-n) < leastTable {
+			continue
+		}
+		if gain := before - atMost.cost(small, n) - over.cost(small, rows-n); gain > best.gain {
+			best = split{bin: bin, gain: gain}
+		}
+	}
 	return best
 }
 
 // cluster groups rows of counts by k-means on code length. Each new cluster starts from the
 // row that is coded worst. It returns the clusters' counts and each row's cluster.
-func cluster(counts [][]float64, most int, penalty float64) (sums [][]float64, nearest []int) {
+func cluster(counts [][]float64, o TableOptions) (sums [][]float64, nearest []int) {
 	nearest = make([]int, len(counts))
-	own, excess := make([]float64, len(counts)), make([]float64, len(counts))
+	own := make([]float64, len(counts))    // each row's length in a table of its own
+	excess := make([]float64, len(counts)) // and what it loses in its cluster's
+	lengths := make([]float64, len(o.Groups))
 	offer := func(table int, sum []float64) {
-		lengths := codeLengths(sum)
+		o.Meter.Spend(len(sum) * (15 + len(counts)))
+		setCodeLengths(lengths, sum)
 		for i, row := range counts {
 			if e := dot(row, lengths) - own[i]; table == 0 || e < excess[i] {
-				nearest[i], excess[i] = table, e
+				nearest[i] = table
+				excess[i] = e
 			}
 		}
 	}
 	for i, row := range counts {
-		own[i] = dot(row, codeLengths(row))
+		o.Meter.Spend(15 * len(row))
+		setCodeLengths(lengths, row)
+		own[i] = dot(row, lengths)
 	}
 	sums = sumClusters(counts, nearest)
 	for range 6 {
@@ -153,13 +192,14 @@ func cluster(counts [][]float64, most int, penalty float64) (sums [][]float64, n
 			offer(table, sum)
 		}
 		// Clusters are added over several rounds, so that the earlier ones settle first.
-		for table := len(sums); table < min(most, 4*len(sums)+4); table++ {
+		for table := len(sums); table < min(o.Tables, 4*len(sums)+4); table++ {
 			worst := slices.Index(excess, slices.Max(excess))
-			if excess[worst] < penalty {
+			if excess[worst] < o.TablePenalty {
 				break
 			}
 			offer(table, counts[worst])
 		}
+		o.Meter.Spend(2 * len(counts) * len(lengths))
 		sums = sumClusters(counts, nearest)
 	}
 	return sums, nearest
@@ -171,7 +211,8 @@ func sumClusters(counts [][]float64, nearest []int) (sums [][]float64) {
 	for i, row := range counts {
 		table, ok := renumbered[nearest[i]]
 		if !ok {
-			table, sums = len(sums), append(sums, make([]float64, len(row)))
+			table = len(sums)
+			sums = append(sums, make([]float64, len(row)))
 			renumbered[nearest[i]] = table
 		}
 		nearest[i] = table
@@ -182,15 +223,13 @@ func sumClusters(counts [][]float64, nearest []int) (sums [][]float64) {
 	return sums
 }
 
-func codeLengths(counts []float64) []float64 {
+func setCodeLengths(lengths, counts []float64) {
 	const prior = 0.05
 	rows := prior * float64(len(counts))
 	for _, n := range counts {
 		rows += n
 	}
-	lengths := make([]float64, len(counts))
 	for symbol, n := range counts {
 		lengths[symbol] = math.Log(rows / (n + prior))
 	}
-	return lengths
 }

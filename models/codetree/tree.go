@@ -10,7 +10,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/mlreckon/mlreckon/internal/parallel"
+	"github.com/mlreckon/mlreckon/internal/pace"
 )
 
 // A Matrix holds rows of inputs, end to end. Their order must be random, since the first rows serve as a sample.
@@ -48,10 +48,12 @@ type Growth struct {
 	// A split must gain SplitPenalty, which pays for its room, and RowPenalty for each row that
 	// passes through it, which pays for its time.
 	SplitPenalty, RowPenalty float64
+	// Meter, if set, paces the fit, which then uses one core.
+	Meter *pace.Meter
 }
 
-// A bud is a leaf of a growing tree, with the best way to split it.
-type bud[Leaf any] struct {
+// A tip is a leaf of a growing tree, with its rows and the best way to split it.
+type tip[Leaf any] struct {
 	tree  *Tree[Leaf]
 	rows  []int32
 	depth int
@@ -64,42 +66,58 @@ type split struct {
 	gain          float64
 }
 
+func byFallingGain(a, b split) int { return cmp.Compare(b.gain, a.gain) }
+
 // grow splits the best leaves first, a batch at a time so that cores can share the work, and returns the leaves.
 // Examine finds a leaf's best split. It may refit the leaf, which starts as a copy of its parent.
-func grow[Leaf any](ctx context.Context, root *Tree[Leaf], a *answers, g Growth, examine func(*Leaf, []int32) split) ([]*bud[Leaf], error) {
-	all := make([]int32, a.rows)
-	for i := range all {
-		all[i] = int32(i)
-	}
+func grow[Leaf any](ctx context.Context, root *Tree[Leaf], a *answers, g Growth, examine func(*Leaf, []int32) split) ([]*tip[Leaf], error) {
+	g.Meter.Spend(2 * a.rows)
 	spare := make([]int32, a.rows)
-	var leaves []*bud[Leaf]
-	for fresh := []*bud[Leaf]{{tree: root, rows: all}}; len(fresh) > 0; {
+	var leaves []*tip[Leaf]
+	fresh := []*tip[Leaf]{{tree: root, rows: firstRows(a.rows)}}
+	for len(fresh) > 0 {
 		full := len(leaves)+len(fresh) >= g.Leaves
-		err := each(ctx, fresh, func(b *bud[Leaf]) {
-			if !full && b.depth < g.Depth {
-				b.split = examine(&b.tree.Leaf, b.rows)
-				b.split.gain -= g.SplitPenalty + g.RowPenalty*float64(len(b.rows))
+		err := g.Meter.For(ctx, len(fresh), func(i int) {
+			t := fresh[i]
+			if !full && t.depth < g.Depth {
+				t.split = examine(&t.tree.Leaf, t.rows)
+				t.split.gain -= g.SplitPenalty + g.RowPenalty*float64(len(t.rows))
 			}
 		})
 		if err != nil {
 			return nil, err
 		}
-		leaves, fresh = append(leaves, fresh...), nil
-		slices.SortStableFunc(leaves, func(a, b *bud[Leaf]) int { return cmp.Compare(b.split.gain, a.split.gain) })
+		leaves = append(leaves, fresh...)
+		fresh = nil
+		slices.SortStableFunc(leaves, func(a, b *tip[Leaf]) int { return byFallingGain(a.split, b.split) })
 		for batch := min(1+len(leaves)/4, g.Leaves-len(leaves)); batch > 0 && leaves[0].split.gain > 0; batch-- {
-			b, t := leaves[0], leaves[0].tree
-			t.Column, t.Threshold = g.Questions[b.split.question], a.edges[b.split.question][b.split.bin]
-			t.AtMost, t.Over = &Tree[Leaf]{Leaf: t.Leaf}, &Tree[Leaf]{Leaf: t.Leaf}
-			n := a.partition(b.rows, spare, b.split)
+			fresh = append(fresh, leaves[0].divide(a, g, spare)...)
 			leaves = leaves[1:]
-			fresh = append(fresh, &bud[Leaf]{tree: t.AtMost, rows: b.rows[:n], depth: b.depth + 1}, &bud[Leaf]{tree: t.Over, rows: b.rows[n:], depth: b.depth + 1})
 		}
 	}
 	return leaves, nil
 }
 
-func each[Item any](ctx context.Context, items []Item, work func(Item)) error {
-	return parallel.Map(ctx, items,
-		func(_ context.Context, item Item) (struct{}, error) { work(item); return struct{}{}, nil },
-		func(struct{}) error { return nil })
+// divide makes the leaf a question, and returns its two new leaves.
+func (t *tip[Leaf]) divide(a *answers, g Growth, spare []int32) []*tip[Leaf] {
+	tree := t.tree
+	tree.Column = g.Questions[t.split.question]
+	tree.Threshold = a.edges[t.split.question][t.split.bin]
+	tree.AtMost = &Tree[Leaf]{Leaf: tree.Leaf}
+	tree.Over = &Tree[Leaf]{Leaf: tree.Leaf}
+	g.Meter.Spend(5 * len(t.rows))
+	n := a.partition(t.rows, spare, t.split)
+	return []*tip[Leaf]{
+		{tree: tree.AtMost, rows: t.rows[:n], depth: t.depth + 1},
+		{tree: tree.Over, rows: t.rows[n:], depth: t.depth + 1},
+	}
+}
+
+// firstRows returns the numbers from 0 to n-1.
+func firstRows(n int) []int32 {
+	rows := make([]int32, n)
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return rows
 }

@@ -21,11 +21,12 @@ type Coder struct {
 	past   past
 	cost   int
 	costs  [field.MaxWidth]int32 // the part of cost for each number that has been coded
-	slots  [field.MaxWidth]slot
+	cells  [field.MaxWidth]cell
 	r      registers
 }
 
-type slot struct {
+// A cell says which number of the row an op means, and with what sign.
+type cell struct {
 	number uint8
 	sign   int8
 }
@@ -51,7 +52,7 @@ func (c *Coder) Symbols(dst []Symbol, m *Model, class int, l *field.Layout, h *f
 		case op.code == OpCode:
 			before := c.cost
 			dst = c.appendChange(dst, t, op, c.change(op, values))
-			c.costs[c.slots[op.k].number] = int32(c.cost - before)
+			c.costs[c.cells[op.k].number] = int32(c.cost - before)
 		case slices.Equal(base, values[:len(base)]):
 			dst = c.appendSymbol(dst, t, Still)
 			return dst, c.cost
@@ -62,9 +63,9 @@ func (c *Coder) Symbols(dst []Symbol, m *Model, class int, l *field.Layout, h *f
 	return dst, c.cost
 }
 
-// change returns the change in the slot that an op codes, and gives the op its results.
+// change returns the change in the cell that an op codes, and gives the op its results.
 func (c *Coder) change(op *instruction, values []int32) int32 {
-	s := c.slots[op.k]
+	s := c.cells[op.k]
 	change := int32(s.sign) * c.past.turns[s.number].Change(c.past.ring[c.past.at[0]+int(s.number)], values[s.number])
 	c.r.coded(op, change)
 	return change
@@ -78,6 +79,9 @@ func (r *registers) coded(op *instruction, change int32) {
 }
 
 func abs(v int32) int32 { return max(v, -v) }
+
+// negativeMask is all ones if v is negative, and otherwise 0. It chooses without a branch, which would be hard to foresee.
+func negativeMask(v int32) int32 { return v >> 31 }
 
 func (c *Coder) appendSymbol(dst []Symbol, t *codingTable, symbol int) []Symbol {
 	e := t.entries[symbol]
@@ -94,7 +98,8 @@ func (c *Coder) appendChange(dst []Symbol, t *codingTable, op *instruction, chan
 	if change == 0 && int(t.entries[Unchanged].cost) < int(t.entries[symbol].cost)+int(n)*CostPerBit {
 		symbol, n = Unchanged, 0
 	}
-	dst, cost := AppendBits(c.appendSymbol(dst, t, symbol), extra, n)
+	dst = c.appendSymbol(dst, t, symbol)
+	dst, cost := AppendBits(dst, extra, n)
 	c.cost += cost
 	return dst
 }
@@ -123,7 +128,7 @@ func (c *Coder) Read(d *Decoder, m *Model, class int, l *field.Layout, h *field.
 			change = guess + readMiss(d, symbol)
 		}
 		c.r.coded(op, change)
-		s := c.slots[op.k]
+		s := c.cells[op.k]
 		dst[s.number] = l.Turns[s.number].Add(base[s.number], int32(s.sign)*change)
 	}
 }
@@ -134,9 +139,12 @@ func (c *Coder) start(p *machine, l *field.Layout, h *field.History) {
 		copy(c.r[Inputs:], p.constants)
 	}
 	c.past.find(l, h)
-	c.r[Lag], c.r[Gap], c.r[Rows], c.r[Quiet] = c.past.lag, c.past.age[1], int32(c.past.rows), int32(c.past.quiet())
-	for i := range c.slots[:l.Width] {
-		c.slots[i] = slot{uint8(i), 1}
+	c.r[Lag] = c.past.lag
+	c.r[Gap] = c.past.age[1]
+	c.r[Rows] = int32(c.past.rows)
+	c.r[Quiet] = int32(c.past.quiet())
+	for i := range c.cells[:l.Width] {
+		c.cells[i] = cell{uint8(i), 1}
 	}
 }
 
@@ -158,18 +166,18 @@ func (c *Coder) run(p *machine, i int) int {
 		case OpRatio:
 			r[out] = ratio(a*r.get(op.b), r.get(op.c))
 		case OpPick:
-			r[out] = r.get(op.b)&(a>>31) | r.get(op.c)&^(a>>31)
+			r[out] = r.get(op.b)&negativeMask(a) | r.get(op.c)&^negativeMask(a)
 		case OpCurve:
 			x := min(max(a, -CurveEnd), CurveEnd-1) + CurveEnd
 			at := op.b + Register(x>>8)
 			r[out] = r.get(at) + (r.get(at+1)-r.get(at))*(x%CurveStep)>>8
 		case OpFlip:
-			c.slots[op.k].sign *= int8(a>>31 | 1)
+			c.cells[op.k].sign *= int8(negativeMask(a) | 1)
 		case OpSwap:
-			other := op.k ^ (op.k^op.j)&uint8(a>>31)
-			c.slots[op.k], c.slots[other] = c.slots[other], c.slots[op.k]
+			other := op.j&uint8(negativeMask(a)) | op.k&^uint8(negativeMask(a))
+			c.cells[op.k], c.cells[other] = c.cells[other], c.cells[op.k]
 		case OpPast:
-			s := c.slots[op.k]
+			s := c.cells[op.k]
 			c.past.load((*[PastValues]int32)(r[out:]), op.j, int(s.number), int32(s.sign))
 		case OpGuess:
 			guess, scale := r.rules(r.leaf(op.root), p.terms)

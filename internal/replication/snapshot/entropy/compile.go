@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/mlreckon/mlreckon/internal/pace"
 )
 
 // A machine is a program that has been checked and made ready to run.
@@ -15,7 +17,7 @@ type machine struct {
 	terms     []term
 	tables    []codingTable
 	registers int
-	uncoded   []bool // by slot
+	uncoded   []bool // by cell
 }
 
 type instruction struct {
@@ -25,13 +27,14 @@ type instruction struct {
 	root            *node
 }
 
-// compile refuses any program that could make two ends disagree, except one that leaves slots uncoded.
-func compile(p *Program) (*machine, error) {
+// compile refuses any program that could make two ends disagree, except one that leaves cells uncoded.
+func compile(p *Program, meter *pace.Meter) (*machine, error) {
 	m := &machine{shapes: p.Fields, constants: p.Constants, registers: int(Inputs) + len(p.Constants)}
 	for _, shape := range p.Fields {
 		m.uncoded = append(m.uncoded, slices.Repeat([]bool{true}, shape.Width)...)
 	}
 	for _, roots := range p.Tables {
+		meter.Spend(150 + 15*len(roots))
 		t, err := newCodingTable(roots)
 		if err != nil {
 			return nil, err
@@ -39,6 +42,7 @@ func compile(p *Program) (*machine, error) {
 		m.tables = append(m.tables, t)
 	}
 	for i := range p.Ops {
+		meter.Spend(50 + 80*p.Ops[i].Tree.leaves())
 		if err := m.add(&p.Ops[i]); err != nil {
 			return nil, fmt.Errorf("op %d: %w", i, err)
 		}
@@ -49,7 +53,10 @@ func compile(p *Program) (*machine, error) {
 	return m, nil
 }
 
-var errUnset = errors.New("it reads a register that has no value yet")
+var (
+	errUnset  = errors.New("it reads a register that has no value yet")
+	errWeight = errors.New("a weight is too large")
+)
 
 func (m *machine) add(op *Op) error {
 	if int(max(op.A, op.B, op.C, op.D)) >= m.registers {
@@ -58,12 +65,9 @@ func (m *machine) add(op *Op) error {
 	if !m.inRange(op) {
 		return errors.New("an operand is out of range")
 	}
-	var root *node
-	if op.Tree != nil {
-		var err error
-		if root, err = m.addTree(op, op.Tree); err != nil {
-			return err
-		}
+	root, err := m.addTree(op, op.Tree)
+	if err != nil {
+		return err
 	}
 	if op.Code == OpCode {
 		m.uncoded[op.K] = false
@@ -74,7 +78,7 @@ func (m *machine) add(op *Op) error {
 }
 
 func (m *machine) inRange(op *Op) bool {
-	uncoded := func(slot uint8) bool { return int(slot) < len(m.uncoded) && m.uncoded[slot] }
+	uncoded := func(cell uint8) bool { return int(cell) < len(m.uncoded) && m.uncoded[cell] }
 	switch op.Code {
 	case OpSub, OpSize, OpRatio, OpPick, OpGuess, OpStill:
 		return true
@@ -94,6 +98,9 @@ func (m *machine) inRange(op *Op) bool {
 }
 
 func (m *machine) addTree(op *Op, t *Tree) (n *node, err error) {
+	if t == nil {
+		return nil, nil
+	}
 	if t.Over == nil {
 		return m.addLeaf(op, t)
 	}
@@ -101,10 +108,13 @@ func (m *machine) addTree(op *Op, t *Tree) (n *node, err error) {
 	for side, child := range []*Tree{t.AtMost, t.Over} {
 		answers := []*Tree{child}
 		if child.Over != nil {
-			n.inputs[side], n.thresholds[side], answers = child.Input, child.Threshold, []*Tree{child.AtMost, child.Over}
+			n.inputs[side] = child.Input
+			n.thresholds[side] = child.Threshold
+			answers = []*Tree{child.AtMost, child.Over}
 		}
 		for i, answer := range answers {
-			if n.links[2*side+i], err = m.addTree(op, answer); err != nil {
+			n.links[2*side+i], err = m.addTree(op, answer)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -124,13 +134,14 @@ func (m *machine) addLeaf(op *Op, t *Tree) (*node, error) {
 	}
 	n := &node{first: int32(len(m.terms))}
 	for i, rule := range t.Rules {
-		n.biases[i], n.counts[i] = rule.Bias, uint8(len(rule.Terms))
+		n.biases[i] = rule.Bias
+		n.counts[i] = uint8(len(rule.Terms))
 		for _, t := range rule.Terms {
 			if int(t.Input) >= m.registers {
 				return nil, errUnset
 			}
 			if t.Weight < -MaxWeight || t.Weight > MaxWeight {
-				return nil, errors.New("a weight is too large")
+				return nil, errWeight
 			}
 			m.terms = append(m.terms, term{t.Weight, t.Input})
 		}

@@ -9,7 +9,8 @@ func (c *Coder) AddCosts(costs []int, m *Model, class int, l *field.Layout, h *f
 	clear(parts)
 	_, still = c.Symbols(nil, m, class, l, h, values)
 	for i, part := range parts {
-		costs[i], still = costs[i]+int(part), still-int(part)
+		costs[i] += int(part)
+		still -= int(part)
 	}
 	return still
 }

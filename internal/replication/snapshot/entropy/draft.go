@@ -3,12 +3,12 @@ package entropy
 import "github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 
 // A Draft is the start of a program, which training runs to see what the rest could ask.
-// It codes nothing, so its OpStill and OpCode need no trees.
+// It codes nothing, so it needs no tables, and its OpStill and OpCode need no trees.
 type Draft struct{ machine *machine }
 
 // NewDraft checks the start of a program.
 func NewDraft(p *Program) (Draft, error) {
-	m, err := compile(p)
+	m, err := compile(p, nil)
 	return Draft{m}, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"slices"
 
+	"github.com/mlreckon/mlreckon/internal/pace"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 )
 
@@ -21,17 +22,24 @@ type Model struct {
 
 // New returns the model that has these programs, one for each class.
 // The zero Program stands for a class that the model does not code.
-func New(programs []Program) (*Model, error) { return Parse(encode(programs)) }
+func New(programs []Program) (*Model, error) { return Parse(writeVersion1(programs)) }
+
+// NewPaced is [New] for a job that has a meter. It writes version 2.
+func NewPaced(programs []Program, meter *pace.Meter) (*Model, error) {
+	return parse(encode(programs, meter), meter)
+}
 
 // Parse reads what [Model.Bytes] returned. Any model that it accepts codes every row without loss.
-func Parse(data []byte) (*Model, error) {
-	programs, err := decode(data)
+func Parse(data []byte) (*Model, error) { return parse(data, nil) }
+
+func parse(data []byte, meter *pace.Meter) (*Model, error) {
+	programs, err := decode(data, meter)
 	if err != nil {
 		return nil, fmt.Errorf("entropy model: %w", err)
 	}
 	m := &Model{bytes: slices.Clone(data), hash: crc32.ChecksumIEEE(data)}
 	for class := range programs {
-		p, err := compile(&programs[class])
+		p, err := compile(&programs[class], meter)
 		if err == nil && slices.Contains(p.uncoded, true) {
 			err = errors.New("a number is never coded")
 		}

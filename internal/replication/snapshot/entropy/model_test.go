@@ -13,8 +13,11 @@ import (
 	"github.com/mlreckon/mlreckon/internal/testkit/fieldtest"
 )
 
-// smallest is a model of one scalar, whose every change is an escape.
-var smallest = []byte{1, 1, 1, 4, 1, 0, 1, 2, 0, 128, 1, 1, 11, 0, 0, 3, 0, 0, 0, 0}
+// These are a model of one scalar, whose every change is an escape, in each version.
+var (
+	smallest  = []byte{1, 1, 1, 4, 1, 0, 1, 2, 0, 128, 1, 1, 11, 0, 0, 3, 0, 0, 0, 0}
+	smallest2 = []byte{2, 8, 177, 140, 163, 245, 221, 201, 111, 65}
+)
 
 func smallestProgram() entropy.Program {
 	return entropy.Program{
@@ -25,14 +28,16 @@ func smallestProgram() entropy.Program {
 }
 
 func TestBytes(t *testing.T) {
-	if m := newModel(t, smallestProgram()); !bytes.Equal(m.Bytes(), smallest) || m.Hash() != crc32.ChecksumIEEE(smallest) {
+	if m := newModel(t, smallestProgram()); !bytes.Equal(m.Bytes(), smallest2) || m.Hash() != crc32.ChecksumIEEE(smallest2) {
 		t.Errorf("got %v with hash %x", m.Bytes(), m.Hash())
 	}
 }
 
 func TestParseRefusesDamage(t *testing.T) {
 	cases := map[string][]byte{
-		"version 2":       {2},
+		"version 3":       {3},
+		"bytes follow":    append(slices.Clone(smallest2), 0),
+		"a number is out": {2, 6, 255, 255, 255, 255, 255, 255},
 		"follow its end":  append(slices.Clone(smallest), 0),
 		"out of range":    {1, 65},
 		"the limit is":    make([]byte, entropy.MaxBytes+1),
@@ -44,10 +49,22 @@ func TestParseRefusesDamage(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	for n := range smallest {
-		if _, err := entropy.Parse(smallest[:n]); err == nil || !strings.Contains(err.Error(), "cut short") {
-			t.Errorf("%d bytes gave %v", n, err)
+	for _, whole := range [][]byte{smallest, smallest2} {
+		for n := range whole {
+			if _, err := entropy.Parse(whole[:n]); err == nil || !strings.Contains(err.Error(), "cut short") {
+				t.Errorf("%d bytes of version %d gave %v", n, whole[0], err)
+			}
 		}
+	}
+}
+
+// A few kilobytes of version 2 can stand for more than version 1 could hold.
+func TestAModelOfTooManyNumbersIsRefused(t *testing.T) {
+	p := smallestProgram()
+	table := append(entropy.Table{0}, bytes.Repeat([]byte{1}, entropy.MaxSymbols-1)...)
+	p.Tables = slices.Repeat([]entropy.Table{table}, 6000)
+	if _, err := entropy.NewPaced([]entropy.Program{p, p, p}, nil); err == nil || !strings.Contains(err.Error(), "too many numbers") {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -67,10 +84,10 @@ func TestNewRefusesProgramsThatCouldLoseData(t *testing.T) {
 		{ops: []entropy.Op{{Code: entropy.OpPast, K: 1}}, want: "an operand"},
 		{ops: []entropy.Op{{Code: entropy.OpCurve}}, want: "an operand"},
 		{ops: []entropy.Op{{Code: entropy.OpMix, K: 32}}, want: "an operand"},
-		{ops: []entropy.Op{{Code: 12}}, want: "an operand"},
+		{ops: []entropy.Op{{Code: 12}}, want: "out of range"},
 		{ops: []entropy.Op{{D: entropy.Inputs}}, want: "no value yet"},
 		{ops: []entropy.Op{{Code: entropy.OpCode, Tree: &entropy.Tree{Input: entropy.Inputs, AtMost: leaf, Over: leaf}}}, want: "no value yet"},
-		{ops: []entropy.Op{guess(entropy.Term{Input: entropy.Inputs})}, want: "no value yet"},
+		{ops: []entropy.Op{guess(entropy.Term{Input: entropy.Inputs, Weight: 1})}, want: "no value yet"},
 		{ops: []entropy.Op{guess(entropy.Term{Weight: entropy.MaxWeight + 1})}, want: "weight"},
 		{ops: []entropy.Op{{Code: entropy.OpCode, Tree: &entropy.Tree{Table: 1}}}, want: "missing"},
 		{ops: make([]entropy.Op, entropy.MaxRegisters), want: "registers"},
@@ -82,7 +99,7 @@ func TestNewRefusesProgramsThatCouldLoseData(t *testing.T) {
 		if p.Ops = c.ops; c.table != nil {
 			p.Tables[0] = c.table
 		}
-		if _, err := entropy.New([]entropy.Program{p}); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := entropy.NewPaced([]entropy.Program{p}, nil); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("case %d: got %v, want %q", i, err, c.want)
 		}
 	}
@@ -128,6 +145,7 @@ func TestMatch(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	l := fieldtest.Layout(f, "pos=1,facing=7", true)
 	f.Add(smallest)
+	f.Add(smallest2)
 	for seed := range uint64(3) {
 		f.Add(newModel(f, randomProgram(rand.New(rand.NewPCG(seed, 0)), l)).Bytes())
 	}

@@ -12,9 +12,11 @@ const Depth = 6
 // Used returns the bits of a history's Known that the coder reads: the base, the Depth-1 ticks
 // before it, and the next known one. Histories of an entity that agree on them give the same record.
 func Used(known uint64) uint64 {
-	older := known &^ ((known&-known)<<Depth - 1)
-	return known ^ older&(older-1)
+	recent := lowestBit(known)<<Depth - 1
+	return known&recent | lowestBit(known&^recent)
 }
+
+func lowestBit(v uint64) uint64 { return v & -v }
 
 // A past finds the steps of an entity's numbers.
 type past struct {
@@ -30,13 +32,19 @@ type past struct {
 
 func (p *past) find(l *field.Layout, h *field.History) {
 	skip := bits.TrailingZeros64(h.Known)
-	known, base := Used(h.Known)>>skip, h.Tick-uint32(skip)-1
-	p.ring, p.turns, p.lag, p.dense = h.Ring, l.Turns, int32(skip+1), known == 1<<(Depth+1)-1
+	known := Used(h.Known) >> skip
+	base := h.Tick - uint32(skip) - 1
+	p.ring = h.Ring
+	p.turns = l.Turns
+	p.lag = int32(skip + 1)
+	p.dense = known == 1<<(Depth+1)-1
 	p.age[1] = 0
 	rows := 0
-	for ; known != 0; known, rows = known&(known-1), rows+1 {
+	for ; known != 0; known -= lowestBit(known) {
 		age := bits.TrailingZeros64(known)
-		p.at[rows], p.age[rows] = int((base-uint32(age))%field.Window)*h.Stride, int32(age)
+		p.at[rows] = int((base-uint32(age))%field.Window) * h.Stride
+		p.age[rows] = int32(age)
+		rows++
 	}
 	p.rows = rows
 }
@@ -71,11 +79,14 @@ func (p *past) load(v *[PastValues]int32, wanted uint8, number int, sign int32) 
 	default:
 		for i := range steps {
 			older := ring[p.at[i+1]]
-			steps[i], newer = turn.Wrap(newer-older)*scale, older
+			steps[i] = turn.Wrap(newer-older) * scale
+			newer = older
 		}
 	}
 	bend := steps[0] - steps[1]
-	v[PastBend], v[PastStepSize], v[PastBendSize] = bend, abs(steps[0]), abs(bend)
+	v[PastBend] = bend
+	v[PastStepSize] = abs(steps[0])
+	v[PastBendSize] = abs(bend)
 	v[PastRoughness] = abs(steps[1]-steps[2]) + abs(steps[2]-steps[3]) + abs(steps[3]-steps[4]) + abs(steps[4]-steps[5])
 }
 

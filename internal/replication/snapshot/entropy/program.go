@@ -9,7 +9,7 @@ import (
 // A Program codes the records of one class. It runs once for each record, from top to bottom.
 //
 // Its registers are the inputs, then the constants, then each op's results in turn. Each number of
-// the row starts in the slot of the same index. Ops may swap slots and flip their signs, so that
+// the row starts in the cell of the same index. Ops may swap cells and flip their signs, so that
 // one tree serves all the mirror images of a move.
 type Program struct {
 	Fields    []Shape
@@ -23,6 +23,8 @@ type Shape struct {
 	Kind  field.Kind
 	Width int
 }
+
+const maxShapeWidth = 4
 
 // String names the shape for an error message.
 func (s Shape) String() string {
@@ -67,16 +69,18 @@ const (
 	OpRatio               // gives a*b / c, or 0 unless c is positive
 	OpPick                // gives b if a is negative, and otherwise c
 	OpCurve               // gives the curve whose points start at register B, at a
-	OpFlip                // flips the sign of slot K if a is negative
-	OpSwap                // swaps slots K and J if a is negative
-	OpPast                // gives the first J values of slot K's past
+	OpFlip                // flips the sign of cell K if a is negative
+	OpSwap                // swaps cells K and J if a is negative
+	OpPast                // gives the first J values of cell K's past
 	OpGuess               // gives the two rules of a leaf, a guess and its scale, then the guess's fraction
 	OpStill               // if Quiet is at least K, codes whether the row equals the base, and if it does ends the record
-	OpCode                // codes slot K's change with a as the guess, and gives the change, the miss and its size
+	OpCode                // codes cell K's change with a as the guess, and gives the change, the miss and its size
 	opcodes
 )
 
-// The values of a slot's past. A step is the change over one tick, multiplied by the lag.
+func (c Opcode) hasTree() bool { return c == OpGuess || c == OpStill || c == OpCode }
+
+// The values of a cell's past. A step is the change over one tick, multiplied by the lag.
 const (
 	PastValue     = iota             // in the base
 	PastStep                         // the newest of Depth steps
@@ -137,6 +141,16 @@ type Tree struct {
 	Table int    // in other leaves
 }
 
+func (t *Tree) leaves() int {
+	switch {
+	case t == nil:
+		return 0
+	case t.Over == nil:
+		return 1
+	}
+	return t.AtMost.leaves() + t.Over.leaves()
+}
+
 // A Rule gives its bias plus a 256th of its weighted terms, rounded down.
 type Rule struct {
 	Bias  int32
@@ -153,5 +167,7 @@ type Term struct {
 const (
 	RuleShift = 8
 	MaxTerms  = 16
-	MaxWeight = 1 << 17
+	MaxWeight = 1 << maxWeightBits
+
+	maxWeightBits = 17
 )

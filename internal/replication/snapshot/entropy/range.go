@@ -22,7 +22,9 @@ func AppendBits(dst []Symbol, v uint32, n uint) (symbols []Symbol, cost int) {
 	for n > 0 {
 		part := min(n, symbolBits)
 		dst = append(dst, Symbol{uint16(v << (symbolBits - part)), 1 << (symbolBits - part)})
-		v, n, cost = v>>part, n-part, cost+int(part)*CostPerBit+1
+		v >>= part
+		n -= part
+		cost += int(part)*CostPerBit + 1
 	}
 	return dst, cost
 }
@@ -43,8 +45,10 @@ func (e *Encoder) Put(symbols []Symbol) {
 	for _, s := range symbols {
 		unit := span >> symbolBits
 		low += unit * uint64(s.start)
-		if span = unit * uint64(s.size); span < leastRange {
-			low, span = e.shift(low), span<<symbolBits
+		span = unit * uint64(s.size)
+		if span < leastRange {
+			low = e.shift(low)
+			span <<= symbolBits
 		}
 	}
 	e.low, e.span = low, span
@@ -54,7 +58,8 @@ func (e *Encoder) Put(symbols []Symbol) {
 func (e *Encoder) shift(low uint64) uint64 {
 	if low>>rangeBits != 0 {
 		for i := len(e.buf) - 1; ; i-- {
-			if e.buf[i]++; e.buf[i] != 0 {
+			e.buf[i]++
+			if e.buf[i] != 0 {
 				break
 			}
 		}
@@ -66,16 +71,18 @@ func (e *Encoder) shift(low uint64) uint64 {
 // Finish returns the buffer with the shortest ending that decodes if zeros follow it.
 func (e *Encoder) Finish() []byte {
 	step := uint64(1) << rangeBits
-	for -e.low%step >= e.span {
+	for roundUp(e.low, step)-e.low >= e.span {
 		step >>= 8
 	}
-	e.shift(e.low + -e.low%step)
+	e.shift(roundUp(e.low, step))
 	end := len(e.buf)
 	for end > e.first && e.buf[end-1] == 0 {
 		end--
 	}
 	return e.buf[:end]
 }
+
+func roundUp(v, step uint64) uint64 { return (v + step - 1) / step * step }
 
 // A Decoder reads what an Encoder wrote. Past the end it reads zeros.
 type Decoder struct {
@@ -111,7 +118,9 @@ func (d *Decoder) Bits(n uint) (v uint32) {
 func (d *Decoder) peek() uint32 {
 	point := d.code / (d.span >> symbolBits)
 	if point >= total {
-		d.code, d.broken, point = 0, true, 0
+		d.code = 0
+		d.broken = true
+		return 0
 	}
 	return uint32(point)
 }
@@ -119,7 +128,8 @@ func (d *Decoder) peek() uint32 {
 func (d *Decoder) take(start, size uint32) {
 	unit := d.span >> symbolBits
 	d.code -= unit * uint64(start)
-	if d.span = unit * uint64(size); d.span < leastRange {
+	d.span = unit * uint64(size)
+	if d.span < leastRange {
 		d.span <<= symbolBits
 		d.shift()
 	}
@@ -130,8 +140,10 @@ func (d *Decoder) shift() {
 	switch len(d.rest) {
 	case 0:
 	case 1:
-		d.code, d.rest = d.code|uint64(d.rest[0])<<8, nil
+		d.code |= uint64(d.rest[0]) << 8
+		d.rest = nil
 	default:
-		d.code, d.rest = d.code|uint64(binary.BigEndian.Uint16(d.rest)), d.rest[2:]
+		d.code |= uint64(binary.BigEndian.Uint16(d.rest))
+		d.rest = d.rest[2:]
 	}
 }

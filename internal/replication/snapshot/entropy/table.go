@@ -23,7 +23,8 @@ const (
 // MissSymbol returns the symbol for a miss, and the n further bits that make it exact.
 // Misses from -8 to 7 have symbols of their own. Beyond them each sign has four to an octave.
 func MissSymbol(miss int32) (symbol int, extra uint32, n uint) {
-	size, sign := uint32(miss^miss>>31), uint32(miss)>>31
+	size := uint32(miss ^ negativeMask(miss)) // -miss-1 if it is negative
+	sign := uint32(miss) >> 31
 	n = uint(bits.Len32(size|7)) - 3
 	return int(FirstMiss + 2*(4*uint32(n)+size>>n) + sign), size & (1<<n - 1), n
 }
@@ -35,7 +36,8 @@ func readMiss(d *Decoder, symbol int) int32 {
 		n := uint(size>>2 - 1)
 		size = (4|size&3)<<n | d.Bits(n)
 	}
-	return int32(size) ^ -int32(symbol&1)
+	negative := -int32(symbol & 1) // all ones for an odd symbol
+	return int32(size) ^ negative
 }
 
 // A Table gives the probability of each symbol as the square root of its frequency in 65536ths,
@@ -57,13 +59,14 @@ type tableEntry struct {
 }
 
 func newCodingTable(roots Table) (t codingTable, err error) {
-	rest, takers := total, 0
+	rest, zeros := total, 0
 	for _, root := range roots {
-		if rest -= int(root) * int(root); root == 0 {
-			takers++
+		rest -= int(root) * int(root)
+		if root == 0 {
+			zeros++
 		}
 	}
-	if takers != 1 || rest < 1 || len(roots) < 2 || len(roots) > MaxSymbols {
+	if zeros != 1 || rest < 1 || len(roots) < 2 || len(roots) > MaxSymbols {
 		return t, errors.New("a table's frequencies do not add up")
 	}
 	t.entries = make([]tableEntry, len(roots))
@@ -89,12 +92,14 @@ func costOf(size uint32) uint16 {
 	mantissa := uint64(size) << (31 - log)
 	mantissa -= mantissa >> symbolBits
 	if mantissa < 1<<31 {
-		mantissa, log = mantissa<<1, log-1
+		mantissa <<= 1
+		log--
 	}
 	for range bits.Len(CostPerBit - 1) {
 		mantissa = mantissa * mantissa >> 31
 		carry := mantissa >> 32
-		mantissa, log = mantissa>>carry, 2*log+int(carry)
+		mantissa >>= carry
+		log = 2*log + int(carry)
 	}
 	return uint16(symbolBits*CostPerBit - log)
 }

@@ -17,7 +17,8 @@ func (r *registers) leaf(n *node) *node {
 	for n.links[0] != nil {
 		left, right := r.over(n.inputs[0], n.thresholds[0]), r.over(n.inputs[1], n.thresholds[1])
 		upper := r.over(n.inputs[2], n.thresholds[2])
-		n = n.links[(2*upper+(left^(left^right)&upper))&3]
+		lower := left&^upper | right&upper // the answer on the side that upper chose
+		n = n.links[(2*upper+lower)&3]
 	}
 	return n
 }

@@ -37,7 +37,8 @@ func (b *builder) emit(op entropy.Op) register {
 	if op.Code <= entropy.OpCurve {
 		b.written[op] = r
 	}
-	b.Ops, b.next = append(b.Ops, op), r+register(op.Results())
+	b.Ops = append(b.Ops, op)
+	b.next += register(op.Results())
 	return r
 }
 
@@ -108,21 +109,21 @@ func (b *builder) curve(f func(float64) float64, x register) register {
 	return b.emit(entropy.Op{Code: entropy.OpCurve, A: x, B: b.points(points...)})
 }
 
-func (b *builder) flip(sign register, slots ...int) {
-	for _, slot := range slots {
-		b.emit(entropy.Op{Code: entropy.OpFlip, A: sign, K: uint8(slot)})
+func (b *builder) flip(sign register, cells ...int) {
+	for _, cell := range cells {
+		b.emit(entropy.Op{Code: entropy.OpFlip, A: sign, K: uint8(cell)})
 	}
 }
 
-func (b *builder) swap(sign register, slot, other int) {
-	b.emit(entropy.Op{Code: entropy.OpSwap, A: sign, K: uint8(slot), J: uint8(other)})
+func (b *builder) swap(sign register, cell, other int) {
+	b.emit(entropy.Op{Code: entropy.OpSwap, A: sign, K: uint8(cell), J: uint8(other)})
 }
 
-// A past is the first register of what a slot's number has done lately.
+// A past is the first register of what a cell's number has done lately.
 type past register
 
-func (b *builder) past(slot int) past {
-	return past(b.emit(entropy.Op{Code: entropy.OpPast, K: uint8(slot), J: entropy.PastValues}))
+func (b *builder) past(cell int) past {
+	return past(b.emit(entropy.Op{Code: entropy.OpPast, K: uint8(cell), J: entropy.PastValues}))
 }
 
 func (p past) value() register     { return register(p + entropy.PastValue) }

@@ -1,22 +1,19 @@
-// Package fit fits the model of the learned snapshot coder.
+// Package fit fits the model of the learned snapshot coder: [Fit] for training on
+// traces, and [Program] for one class on a budget, as while a game runs.
 package fit
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
+	"math"
+	"slices"
 	"time"
 
+	"github.com/mlreckon/mlreckon/internal/pace"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/entropy"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 )
-
-// A Run is the rows of one entity on consecutive ticks, end to end.
-type Run struct {
-	Class   int
-	Numbers []int32
-}
 
 // Options holds what [Fit] needs beside the rows.
 type Options struct {
@@ -27,45 +24,90 @@ type Options struct {
 	Progress func(done, total int)
 }
 
+// A Budget limits the time that fitting a class takes, and the size of its program.
+type Budget struct {
+	// Examples is the most that the trees are fitted on.
+	Examples int
+	// OffChain says that one row in so many is also fitted against acknowledged bases.
+	OffChain int
+	// Size is the share of the largest trees that the class may have.
+	Size float64
+	// Uses is how many times as many rows as it is given the program is expected to code for each
+	// download. Each part of the program must save its own bytes over those.
+	Uses float64
+	// Meter, if set, paces the fit, which then also searches less.
+	Meter *pace.Meter
+}
+
+// A trained model is mostly shipped and not downloaded, so its bytes cost little.
+const (
+	trainedUses     = 15
+	trainedOffChain = 4
+)
+
 // Fit returns a model for the classes, at every lag. A class with few rows or none gets a cautious
 // model, which still codes any row. The same runs and options give the same model on any number of cores.
 func Fit(ctx context.Context, layouts []*field.Layout, runs []Run, o Options) (*entropy.Model, error) {
 	if o.Tick <= 0 {
 		return nil, errors.New("the tick must be positive")
 	}
-	byClass := make([][][]int32, len(layouts))
-	lengths, length := make([]int, len(layouts)), 0
+	byClass := make([][]Run, len(layouts))
 	for i, run := range runs {
 		if run.Class < 0 || run.Class >= len(layouts) || len(run.Numbers)%layouts[run.Class].Width != 0 {
 			return nil, fmt.Errorf("run %d is not whole rows of a known class", i)
 		}
-		byClass[run.Class] = append(byClass[run.Class], run.Numbers)
-		lengths[run.Class], length = lengths[run.Class]+len(run.Numbers), length+len(run.Numbers)
+		byClass[run.Class] = append(byClass[run.Class], run)
 	}
 	done, total := 0, 0
 	for _, l := range layouts {
 		total += l.Width
 	}
-	programs := make([]entropy.Program, len(layouts))
-	for class, l := range layouts {
-		f := &fitter{builder: newBuilder(entropy.Shapes(l)), layout: l, effort: effort(l, lengths[class], length)}
-		f.records = drawRecords(ctx, rand.New(rand.NewPCG(o.Seed, uint64(class))), l, byClass[class], o.Tick, f.share(mostRecords))
-		f.fitted = func() {
-			if done++; o.Progress != nil {
-				o.Progress(done, total)
-			}
+	fitted := func() {
+		done++
+		if o.Progress != nil {
+			o.Progress(done, total)
 		}
-		if err := f.fit(ctx); err != nil {
+	}
+	programs := make([]entropy.Program, len(layouts))
+	for class, size := range sizes(layouts, byClass) {
+		b := Budget{Examples: int(math.Ceil(size * mostExamples)), OffChain: trainedOffChain, Size: size, Uses: trainedUses}
+		var err error
+		programs[class], err = newFitter(ctx, layouts[class], byClass[class], o, b).fit(ctx, fitted)
+		if err != nil {
 			return nil, err
 		}
-		programs[class] = prune(f.Program)
 	}
 	return entropy.New(programs)
 }
 
-// effort returns the share of the full limits that each number of a class gets. Training time and the
-// model's size stop growing at eight numbers' worth, which classes divide by how much of the runs they are.
-func effort(l *field.Layout, length, allLengths int) float64 {
+// Program returns the program for one class, from runs of that class. It does not report progress.
+func Program(ctx context.Context, l *field.Layout, runs []Run, o Options, b Budget) (entropy.Program, error) {
+	return newFitter(ctx, l, runs, o, b).fit(ctx, func() {})
+}
+
+// sizes returns each class's [Budget.Size]. Training time and the model's size stop growing at eight
+// numbers' worth. Classes divide that by the square root of how much they change, which leaves some for the rare ones.
+func sizes(layouts []*field.Layout, byClass [][]Run) []float64 {
 	const worth = 8
-	return min(1, worth*float64(length+1)/float64(allLengths+1)/float64(l.Width))
+	shares := make([]float64, len(layouts))
+	var sum float64
+	for class, l := range layouts {
+		shares[class] = math.Sqrt(float64(1 + changedRows(l, byClass[class])*l.Width))
+		sum += shares[class]
+	}
+	for class, l := range layouts {
+		shares[class] = min(1, worth*shares[class]/sum/float64(l.Width))
+	}
+	return shares
+}
+
+func changedRows(l *field.Layout, runs []Run) (changed int) {
+	for _, run := range runs {
+		for at := l.Width; at < len(run.Numbers); at += l.Width {
+			if !slices.Equal(run.Numbers[at-l.Width:at], run.Numbers[at:at+l.Width]) {
+				changed++
+			}
+		}
+	}
+	return changed
 }

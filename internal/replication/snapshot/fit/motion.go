@@ -145,7 +145,7 @@ func (p *plan) veer() register { return p.ratio(p.across, p.constant(radian), p.
 func (p *plan) codeFacing() {
 	in := own(p.number(p.facing.First))
 	in.term(p.between(p.face, p.heading), p.times(p.veer(), entropy.Lag, 0))
-	c := p.codeSlot(p.facing.First, in)
+	c := p.codeCell(p.facing.First, in)
 	p.shared.ask(c.change(), c.miss())
 	p.shared.size(p.size(c.change()))
 }
@@ -155,7 +155,8 @@ func (p *plan) groundTerms() []pair {
 	terms := []pair{p.stretch(p.ahead, p.along, lengthShift), p.stretch(p.ahead, p.push, pushShift)}
 	speed := p.speed
 	if p.vel != nil {
-		terms, speed = append(terms, p.stretch(p.velocity, entropy.Lag, 0)), p.times(speed, entropy.Lag, 0)
+		terms = append(terms, p.stretch(p.velocity, entropy.Lag, 0))
+		speed = p.times(speed, entropy.Lag, 0)
 	}
 	if p.face != 0 {
 		f := p.unit(p.face)
@@ -181,8 +182,8 @@ func (p *plan) codeGround() {
 	terms := p.groundTerms()
 	var now pair
 	for axis := range now {
-		slot := p.mover.First + axis
-		in := own(p.number(slot))
+		cell := p.mover.First + axis
+		in := own(p.number(cell))
 		in.ask(p.heading)
 		in.size(p.size(p.along), p.size(p.across))
 		for _, t := range terms {
@@ -194,12 +195,14 @@ func (p *plan) codeGround() {
 		if axis == 1 {
 			p.afterMajor(&in, now[0])
 		}
-		if now[axis] = p.codeSlot(slot, in).change(); p.vel != nil {
+		now[axis] = p.codeCell(cell, in).change()
+		if p.vel != nil {
 			now[axis] = p.blend(1, now[axis], 1, p.velocity[axis], 0)
 		}
 	}
 	along, _ := p.track(now, p.ahead)
-	p.newHeading, p.gained = p.direction(now), p.sub(along, p.speed)
+	p.newHeading = p.direction(now)
+	p.gained = p.sub(along, p.speed)
 	p.shared.ask(p.gained)
 }
 
@@ -220,8 +223,8 @@ func (p *plan) afterMajor(in *inputs, major register) {
 }
 
 func (p *plan) codeHeight() {
-	slot := p.mover.First + 2
-	n := p.number(slot)
+	cell := p.mover.First + 2
+	n := p.number(cell)
 	in := own(n)
 	in.ask(n.value(), p.perTick(n.step(0)), p.perTick(p.sub(n.step(0), n.step(3))))
 	in.term(n.value(), p.push, p.gained, p.along)
@@ -237,7 +240,7 @@ func (p *plan) codeHeight() {
 	if p.rotation != nil {
 		in.term(p.times(p.forward[2], p.push, pushShift), p.times(p.up[2], p.push, pushShift), p.times(p.forward[2], p.speed, lengthShift))
 	}
-	p.shared.ask(p.codeSlot(slot, in).change())
+	p.shared.ask(p.codeCell(cell, in).change())
 }
 
 // codeCarried codes a position that follows from the velocity.
@@ -257,6 +260,6 @@ func (p *plan) codeCarried() {
 		case 2:
 			in.term(n.value())
 		}
-		p.codeSlot(p.pos.First+axis, in)
+		p.codeCell(p.pos.First+axis, in)
 	}
 }

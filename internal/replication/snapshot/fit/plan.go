@@ -12,7 +12,7 @@ import (
 // It offers inputs freely, since [prune] drops those that go unused.
 type plan struct {
 	*fitter
-	codeWith func(slot int, in inputs) (coded, error)
+	codeWith func(cell int, in inputs) (coded, error)
 	err      error // the first
 
 	pos, vel, facing, rotation *field.Span // nil if the class lacks them
@@ -31,10 +31,20 @@ const (
 	mostRotations = 4 // that are coded with their geometry
 )
 
-func (f *fitter) fit(ctx context.Context) error {
+// fit returns the class's program. It calls fitted after each number.
+func (f *fitter) fit(ctx context.Context, fitted func()) (entropy.Program, error) {
 	p := &plan{fitter: f, pasts: map[int]past{}, done: map[int]coded{}, err: f.codeRest(ctx)}
-	p.codeWith = func(slot int, in inputs) (coded, error) { return f.code(ctx, slot, in) }
-	p.pos, p.vel, p.facing, p.rotation = p.named(field.PosName), p.named(field.VelName), p.named(field.FacingName), p.named(field.RotationName)
+	p.codeWith = func(cell int, in inputs) (coded, error) {
+		c, err := f.code(ctx, cell, in)
+		if err == nil {
+			fitted()
+		}
+		return c, err
+	}
+	p.pos = p.named(field.PosName)
+	p.vel = p.named(field.VelName)
+	p.facing = p.named(field.FacingName)
+	p.rotation = p.named(field.RotationName)
 	p.shared.ask(entropy.Gap, entropy.Rows, entropy.Quiet)
 	p.shared.size(entropy.Lag)
 	moves := p.pos != nil || p.vel != nil
@@ -59,7 +69,11 @@ func (f *fitter) fit(ctx context.Context) error {
 			p.codePlain(span)
 		}
 	}
-	return p.err
+	if p.err != nil {
+		return entropy.Program{}, p.err
+	}
+	f.Meter.Spend(300 * len(f.Ops))
+	return prune(f.Program), nil
 }
 
 func (p *plan) named(name string) *field.Span {
@@ -69,12 +83,12 @@ func (p *plan) named(name string) *field.Span {
 	return nil
 }
 
-// number gives a slot's past. The slot must not be flipped or swapped afterwards.
-func (p *plan) number(slot int) past {
-	if _, ok := p.pasts[slot]; !ok {
-		p.pasts[slot] = p.past(slot)
+// number gives a cell's past. The cell must not be flipped or swapped afterwards.
+func (p *plan) number(cell int) past {
+	if _, ok := p.pasts[cell]; !ok {
+		p.pasts[cell] = p.past(cell)
 	}
-	return p.pasts[slot]
+	return p.pasts[cell]
 }
 
 // own returns the inputs from a number's own past.
@@ -88,7 +102,7 @@ func own(n past) (in inputs) {
 	return in
 }
 
-func (p *plan) codeSlot(slot int, in inputs) coded {
+func (p *plan) codeCell(cell int, in inputs) coded {
 	in.ask(p.shared.questions...)
 	in.size(p.shared.sizes...)
 	for _, c := range p.recent[max(len(p.recent)-mostRecent, 0):] {
@@ -96,25 +110,26 @@ func (p *plan) codeSlot(slot int, in inputs) coded {
 	}
 	var c coded
 	if p.err == nil {
-		c, p.err = p.codeWith(slot, in)
+		c, p.err = p.codeWith(cell, in)
 	}
-	p.done[slot], p.recent = c, append(p.recent, c)
+	p.done[cell] = c
+	p.recent = append(p.recent, c)
 	return c
 }
 
 func (p *plan) codeDiscretes() {
-	var slots []int
+	var cells []int
 	for _, span := range p.layout.Spans {
 		if span.Kind == field.Discrete {
-			slots = append(slots, span.First)
+			cells = append(cells, span.First)
 		}
 	}
-	for _, slot := range slots[:min(len(slots), mostDiscretes)] {
-		p.shared.ask(p.number(slot).value())
+	for _, cell := range cells[:min(len(cells), mostDiscretes)] {
+		p.shared.ask(p.number(cell).value())
 	}
-	for i, slot := range slots {
-		n := p.number(slot)
-		c := p.codeSlot(slot, inputs{questions: append(own(n).questions, n.value())})
+	for i, cell := range cells {
+		n := p.number(cell)
+		c := p.codeCell(cell, inputs{questions: append(own(n).questions, n.value())})
 		if i < mostDiscretes {
 			p.shared.ask(c.change())
 		}
@@ -123,8 +138,8 @@ func (p *plan) codeDiscretes() {
 
 // codePlain codes a field whose meaning is unknown.
 func (p *plan) codePlain(span *field.Span) {
-	for slot := span.First; slot < span.End; slot++ {
-		n := p.number(slot)
+	for cell := span.First; cell < span.End; cell++ {
+		n := p.number(cell)
 		in := own(n)
 		in.term(n.value(), p.times(n.value(), entropy.Lag, 0))
 		in.ask(n.value())
@@ -132,6 +147,6 @@ func (p *plan) codePlain(span *field.Span) {
 			in.term(c.change(), c.miss())
 			in.ask(c.change())
 		}
-		p.codeSlot(slot, in)
+		p.codeCell(cell, in)
 	}
 }

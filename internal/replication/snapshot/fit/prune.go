@@ -40,7 +40,8 @@ func prune(p entropy.Program) entropy.Program {
 	renumbered, next := make([]register, len(used)), register(0)
 	for r := range used {
 		if constant := r - int(entropy.Inputs); constant < 0 || used[r] {
-			renumbered[r], next = next, next+1
+			renumbered[r] = next
+			next++
 			if constant >= 0 && constant < len(p.Constants) {
 				pruned.Constants = append(pruned.Constants, p.Constants[constant])
 			}

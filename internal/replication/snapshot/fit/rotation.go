@@ -56,7 +56,7 @@ func (p *plan) describeBody() {
 // W then follows from the other three. The result is negative if the rotation was turned over.
 func (p *plan) upright(first int) (over register) {
 	x, y, z, w := first+qx, first+qy, first+qz, first+qw
-	value := func(slot int) register { return p.past(slot).value() }
+	value := func(cell int) register { return p.past(cell).value() }
 	over = p.sub(p.size(value(z), value(w)), p.size(value(x), value(y)))
 	p.swap(over, x, w)
 	p.swap(over, y, z)
@@ -81,7 +81,9 @@ func (p *plan) codeRotation(span *field.Span) {
 	var q, last, before quaternion
 	for i := range q {
 		n := p.number(span.First + i)
-		q[i], last[i], before[i] = n.value(), n.step(0), n.step(1)
+		q[i] = n.value()
+		last[i] = n.step(0)
+		before[i] = n.step(1)
 	}
 	shift := uint8(max(math.Round(math.Log2(p.length(span))), 2))
 	dot := func(a, b quaternion) register {
@@ -119,7 +121,7 @@ func (p *plan) codeRotation(span *field.Span) {
 		if span == p.rotation && p.mover != nil {
 			p.followMotion(&in, i, yaw[i], body[0][i], body[1][i], shift)
 		}
-		p.codeSlot(span.First+i, in)
+		p.codeCell(span.First+i, in)
 	}
 	p.codeLargest(span, q)
 }
@@ -155,5 +157,5 @@ func (p *plan) codeLargest(span *field.Span, q quaternion) {
 	n := p.number(span.First + qw)
 	in := inputs{terms: []register{exact, n.step(0), n.bend()}, questions: []register{root, exact}}
 	in.size(p.size(q[qz]), p.size(q[qx], q[qy]))
-	p.codeSlot(span.First+qw, in)
+	p.codeCell(span.First+qw, in)
 }

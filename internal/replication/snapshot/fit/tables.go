@@ -51,30 +51,57 @@ func missGroups(symbols []uint8) []uint8 {
 const spareSymbols = 8
 
 // missTable smooths the counts of a number's symbols.
-func missTable(counts []float64) entropy.Table {
+func (f *fitter) missTable(counts []float64) entropy.Table {
 	const (
-		prior = 0.03
-		rare  = 2
+		prior = 0.05
 		least = entropy.FirstMiss + 32
 	)
 	last := len(counts)
 	for last > 0 && counts[last-1] == 0 {
 		last--
 	}
-	counts = append(slices.Clip(counts[:last]), make([]float64, min(max(last+spareSymbols, least), entropy.MaxSymbols)-last)...)
-	weights := make([]float64, len(counts))
-	for s, count := range counts {
-		weights[s] = count + prior
-		if s >= entropy.FirstMiss && count < rare {
-			// A rare miss is about as likely as its neighbours in size.
-			near, sum := counts[max(s-5, entropy.FirstMiss):min(s+6, len(counts))], 0.0
-			for _, n := range near {
-				sum += min(n, rare)
+	weights := make([]float64, min(max(last+spareSymbols, least), entropy.MaxSymbols))
+	copy(weights, counts[:last])
+	for s := range weights {
+		weights[s] += prior
+	}
+	f.level(weights[entropy.FirstMiss:], stretchChance+stretchBits*f.bitPrice)
+	return roots(weights)
+}
+
+// level cuts counts into stretches and gives each stretch its mean, which removes noise and is
+// cheap to store. It finds the cuts that code the counts best, if each must gain a price.
+func (f *fitter) level(counts []float64, price float64) {
+	const longest = 40
+	// The best cuts of counts[:end] lose least[end], and their last stretch starts at starts[end].
+	least := make([]float64, len(counts)+1)
+	starts := make([]int, len(counts)+1)
+	for end := 1; end <= len(counts); end++ {
+		f.Meter.Spend(15 * min(end, longest))
+		least[end] = math.Inf(1)
+		var sum float64
+		for start := end - 1; start >= max(end-longest, 0); start-- {
+			sum += counts[start]
+			if loss := least[start] + price - sum*math.Log(sum/float64(end-start)); loss < least[end] {
+				least[end] = loss
+				starts[end] = start
 			}
-			weights[s] = prior + count/3 + sum/float64(len(near))*2/3
 		}
 	}
-	return roots(weights)
+	for end := len(counts); end > 0; end = starts[end] {
+		stretch := counts[starts[end]:end]
+		mean := sum(stretch) / float64(len(stretch))
+		for i := range stretch {
+			stretch[i] = mean
+		}
+	}
+}
+
+func sum(values []float64) (total float64) {
+	for _, v := range values {
+		total += v
+	}
+	return total
 }
 
 func restTable(counts []float64) entropy.Table {
@@ -84,13 +111,9 @@ func restTable(counts []float64) entropy.Table {
 // roots turns weights into a table. The largest takes what rounding leaves.
 func roots(weights []float64) entropy.Table {
 	const total = 1 << 16
-	var sum float64
-	for _, w := range weights {
-		sum += w
-	}
 	largest := slices.Index(weights, slices.Max(weights))
 	table := make(entropy.Table, len(weights))
-	for scale := total / sum; ; scale *= 0.999 {
+	for scale := total / sum(weights); ; scale *= 0.999 {
 		rest := total
 		for s, w := range weights {
 			if s != largest {

@@ -5,44 +5,68 @@ import (
 	"math"
 	"slices"
 
-	"github.com/mlreckon/mlreckon/internal/parallel"
+	"github.com/mlreckon/mlreckon/internal/pool"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/entropy"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/models/codetree"
 )
 
-// Limits for one number at full effort. They keep position and facing under 100 kB and half a minute of training.
+// Limits for one number at full size. They keep position and facing under 40 kB and half a minute of training.
 const (
-	mostRecords     = 600_000
+	mostExamples    = 600_000
 	mostGuessLeaves = 320
 	mostTableLeaves = 192
 	mostTables      = 128
 	mostTerms       = 8
-	mostBytes       = 23_000 // for the guess tree and the tables, both of which fine steps make larger
 )
 
-// What a question or a term must save, in nats for each record that reaches it, to be worth its time.
+// What a question or a term must save, in nats for each example that reaches it, to be worth its time.
 const (
 	questionPenalty = 0.002
 	termPenalty     = 0.0007
 )
 
+// About how many bits each part of a program takes in a model.
+const (
+	questionBits = 22
+	leafBits     = 25 // of a guess tree, without its terms
+	termBits     = 18
+	tableBits    = 100
+	stretchBits  = 12 // each stretch of equal frequencies in a table
+)
+
+// What a part may gain by chance, in nats. It must gain that besides the price of its bits.
+const (
+	splitChance   = 12
+	tableChance   = 12
+	stretchChance = 1.5
+	digitChance   = 0.1
+)
+
 // A fitter writes one class's program, fitting each tree as it gets to it.
 type fitter struct {
 	builder
-	records
+	examples
+	Budget
 	layout *field.Layout
-	effort float64
-	fitted func()
-	values []int32 // room for a matrix
+	// bitPrice is what a bit of the program must save on the examples, in nats.
+	bitPrice float64
+	values   []int32 // room for a matrix
+	coders   pool.Pool[entropy.Coder]
 }
 
-func (f *fitter) share(limit float64) int { return int(math.Ceil(limit * f.effort)) }
+func newFitter(ctx context.Context, l *field.Layout, runs []Run, o Options, b Budget) *fitter {
+	f := &fitter{builder: newBuilder(entropy.Shapes(l)), examples: drawExamples(ctx, l, runs, o, b), Budget: b, layout: l}
+	f.bitPrice = math.Ln2 * f.drawn / b.Uses
+	return f
+}
 
-func (f *fitter) growth(questions []int, leaves float64) codetree.Growth {
+func (f *fitter) share(limit float64) int { return int(math.Ceil(limit * f.Size)) }
+
+func (f *fitter) growth(questions []int, leaves, splitBits float64) codetree.Growth {
 	return codetree.Growth{
 		Questions: questions, Leaves: f.share(leaves), Depth: entropy.MaxTreeDepth,
-		SplitPenalty: 18 * math.Pow(f.repeats, 0.75), RowPenalty: questionPenalty,
+		SplitPenalty: splitChance + splitBits*f.bitPrice, RowPenalty: questionPenalty, Meter: f.Meter,
 	}
 }
 
@@ -55,13 +79,17 @@ type inputs struct {
 
 func (in *inputs) term(r ...register) { in.terms = append(in.terms, r...) }
 func (in *inputs) ask(r ...register)  { in.questions = append(in.questions, r...) }
-func (in *inputs) size(r ...register) { in.sizes = append(in.sizes, r...); in.ask(r...) }
 
-// A gathering names the registers that become a matrix's columns.
-type gathering []register
+func (in *inputs) size(r ...register) {
+	in.sizes = append(in.sizes, r...)
+	in.ask(r...)
+}
+
+// A columnList names the registers that become a matrix's columns.
+type columnList []register
 
 // columns adds registers and returns their columns, each once.
-func (g *gathering) columns(registers ...register) (columns []int) {
+func (g *columnList) columns(registers ...register) (columns []int) {
 	for _, r := range registers {
 		if !slices.Contains(*g, r) {
 			*g = append(*g, r)
@@ -73,32 +101,38 @@ func (g *gathering) columns(registers ...register) (columns []int) {
 	return columns
 }
 
-// gather runs the program so far and then one more op on the records, and returns the registers' values.
-func (f *fitter) gather(ctx context.Context, records []record, g gathering, last ...entropy.Op) (codetree.Matrix, error) {
+// gather runs the program so far and then one more op on some examples, and returns the registers' values.
+func (f *fitter) gather(ctx context.Context, examples []Example, g columnList, last ...entropy.Op) (codetree.Matrix, error) {
 	const chunk = 1 << 13
-	p := f.Program
-	p.Ops = slices.Concat(p.Ops, last)
+	f.Meter.Spend(100 * len(f.Ops))
+	p := entropy.Program{Fields: f.Fields, Constants: f.Constants, Ops: slices.Concat(f.Ops, last)}
+	for i, op := range p.Ops {
+		if op.Code != entropy.OpGuess {
+			p.Ops[i].Tree = nil
+		}
+	}
 	draft, err := entropy.NewDraft(&p)
 	if err != nil {
 		return codetree.Matrix{}, err
 	}
-	f.values = slices.Grow(f.values[:0], len(g)*len(records))
-	x := codetree.Matrix{Width: len(g), Values: f.values[:len(g)*len(records)]}
-	var firsts []int
-	for first := 0; first < len(records); first += chunk {
-		firsts = append(firsts, first)
+	// The next number will have a few more columns.
+	if size := len(g) * len(examples); size > len(f.values) {
+		f.Meter.Spend(size / 4)
+		f.values = make([]int32, size+size/2)
 	}
-	return x, parallel.Map(ctx, firsts, func(_ context.Context, first int) (struct{}, error) {
-		var coder entropy.Coder
-		for i := first; i < min(first+chunk, len(records)); i++ {
-			h, values := records[i].history(f.layout)
+	x := codetree.Matrix{Width: len(g), Values: f.values[:len(g)*len(examples)]}
+	return x, f.Meter.For(ctx, (len(examples)+chunk-1)/chunk, func(n int) {
+		coder := f.coders.Get()
+		defer f.coders.Put(coder)
+		for i := n * chunk; i < min((n+1)*chunk, len(examples)); i++ {
+			f.Meter.Spend(100 + 4*len(p.Ops) + len(g))
+			h, values := examples[i].History(f.layout)
 			registers, row := coder.Registers(draft, f.layout, &h, values), x.Values[i*len(g):]
 			for column, r := range g {
 				row[column] = registers[r]
 			}
 		}
-		return struct{}{}, nil
-	}, func(struct{}) error { return nil })
+	})
 }
 
 // A coded number is the first of the registers that tell later numbers what happened to it.
@@ -108,20 +142,18 @@ func (c coded) change() register   { return register(c) }
 func (c coded) miss() register     { return register(c + 1) }
 func (c coded) missSize() register { return register(c + 2) }
 
-// code fits the trees of a slot, and adds the ops that code it. With no terms, the guess is no change.
-func (f *fitter) code(ctx context.Context, slot int, in inputs) (coded, error) {
-	op := entropy.Op{Code: entropy.OpCode, K: uint8(slot), A: f.zero()}
-	room := f.share(mostBytes)
+// code fits the trees of a cell, and adds the ops that code it. With no terms, the guess is no change.
+func (f *fitter) code(ctx context.Context, cell int, in inputs) (coded, error) {
+	op := entropy.Op{Code: entropy.OpCode, K: uint8(cell), A: f.zero()}
 	if len(in.terms) > 0 {
 		tree, err := f.fitGuess(ctx, op, in)
 		if err != nil {
 			return 0, err
 		}
 		op.A = f.emit(entropy.Op{Code: entropy.OpGuess, Tree: tree})
-		room -= tree.Size()
 		in.ask(op.A, op.A+1, op.A+2)
 	}
-	g := gathering{f.next, op.A}
+	g := columnList{f.next, op.A}
 	questions := g.columns(in.questions...)
 	x, err := f.gather(ctx, f.moving, g, op)
 	if err != nil {
@@ -129,26 +161,26 @@ func (f *fitter) code(ctx context.Context, slot int, in inputs) (coded, error) {
 	}
 	symbols := make([]uint8, len(f.moving))
 	for i := range symbols {
+		f.Meter.Spend(12)
 		row := x.Values[i*x.Width:]
 		symbols[i] = likelySymbol(row[0], entropy.Whole(row[1]))
 	}
 	o := f.tableOptions(questions, missGroups(symbols))
-	o.Tables = min(o.Tables, max(room/(len(o.Groups)+spareSymbols), o.Tables/8, 1))
 	tree, counts, err := codetree.FitTables(ctx, x, symbols, o)
 	if err != nil {
 		return 0, err
 	}
-	op.Tree = f.addTables(tree, g, counts, missTable)
-	f.fitted()
+	op.Tree = f.addTables(tree, g, counts, f.missTable)
 	return coded(f.emit(op)), nil
 }
 
 // fitGuess fits the tree that guesses the change that an op will code.
 func (f *fitter) fitGuess(ctx context.Context, code entropy.Op, in inputs) (*entropy.Tree, error) {
-	g := gathering{f.next}
+	g := columnList{f.next}
 	o := codetree.LinearOptions{
-		Growth: f.growth(g.columns(in.questions...), mostGuessLeaves),
+		Growth: f.growth(g.columns(in.questions...), mostGuessLeaves, questionBits+leafBits),
 		Terms:  g.columns(in.terms...), Sizes: g.columns(in.sizes...), MaxTerms: mostTerms, TermPenalty: termPenalty,
+		TermPrice: termBits * f.bitPrice, DigitPrice: digitChance + f.bitPrice, Quick: f.Meter != nil,
 	}
 	x, err := f.gather(ctx, f.moving, g, code)
 	if err != nil {
@@ -156,6 +188,7 @@ func (f *fitter) fitGuess(ctx context.Context, code entropy.Op, in inputs) (*ent
 	}
 	changes := make([]int32, len(f.moving))
 	for i := range changes {
+		f.Meter.Spend(8)
 		changes[i] = x.Values[i*x.Width]
 	}
 	tree, err := codetree.FitLinear(ctx, x, changes, o)
@@ -167,7 +200,7 @@ func (f *fitter) fitGuess(ctx context.Context, code entropy.Op, in inputs) (*ent
 	}), nil
 }
 
-func wholeRule(r codetree.Rule, g gathering) entropy.Rule {
+func wholeRule(r codetree.Rule, g columnList) entropy.Rule {
 	whole := func(v float64, limit float64) int32 {
 		if math.IsNaN(v) {
 			return 0
@@ -185,19 +218,26 @@ func wholeRule(r codetree.Rule, g gathering) entropy.Rule {
 }
 
 func (f *fitter) tableOptions(questions []int, groups []uint8) codetree.TableOptions {
-	return codetree.TableOptions{Growth: f.growth(questions, mostTableLeaves), Groups: groups, Tables: f.share(mostTables), TablePenalty: 20}
+	return codetree.TableOptions{
+		Growth: f.growth(questions, mostTableLeaves, questionBits+tableBits/2), Groups: groups,
+		Tables: f.share(mostTables), TablePenalty: tableChance + tableBits*f.bitPrice,
+	}
 }
 
 // addTables adds a table for each row of counts, and returns the tree that picks among them.
-func (f *fitter) addTables(tree *codetree.Tree[int], g gathering, counts [][]float64, table func([]float64) entropy.Table) *entropy.Tree {
-	first := len(f.Tables)
-	for _, c := range counts {
-		f.Tables = append(f.Tables, table(c))
-	}
-	return convert(tree, g, func(leaf int) entropy.Tree { return entropy.Tree{Table: first + leaf} })
+// They are added in the order of the leaves, which is the cheapest to store.
+func (f *fitter) addTables(tree *codetree.Tree[int], g columnList, counts [][]float64, table func([]float64) entropy.Table) *entropy.Tree {
+	added := map[int]int{}
+	return convert(tree, g, func(leaf int) entropy.Tree {
+		if _, ok := added[leaf]; !ok {
+			added[leaf] = len(f.Tables)
+			f.Tables = append(f.Tables, table(counts[leaf]))
+		}
+		return entropy.Tree{Table: added[leaf]}
+	})
 }
 
-func convert[Leaf any](t *codetree.Tree[Leaf], g gathering, leaf func(Leaf) entropy.Tree) *entropy.Tree {
+func convert[Leaf any](t *codetree.Tree[Leaf], g columnList, leaf func(Leaf) entropy.Tree) *entropy.Tree {
 	if t.Over == nil {
 		return new(leaf(t.Leaf))
 	}
@@ -206,16 +246,16 @@ func convert[Leaf any](t *codetree.Tree[Leaf], g gathering, leaf func(Leaf) entr
 
 // codeRest adds the op that ends the record of an entity that stays still, before any costly input is worked out.
 func (f *fitter) codeRest(ctx context.Context) error {
-	var g gathering
+	var g columnList
 	questions := g.columns(entropy.Lag, entropy.Quiet, entropy.Rows)
 	x, err := f.gather(ctx, f.resting, g)
 	if err != nil {
 		return err
 	}
 	symbols := make([]uint8, len(f.resting))
-	for i, r := range f.resting {
-		h, values := r.history(f.layout)
-		if _, base := entropy.Rest(f.layout, &h); slices.Equal(base, values) {
+	for i, example := range f.resting {
+		f.Meter.Spend(100)
+		if _, still := example.rest(f.layout); still {
 			symbols[i] = entropy.Still
 		}
 	}
