@@ -94,5 +94,15 @@ test("the README's page draws moving avatars from the Go server", { skip }, asyn
 
   // A blank canvas, and then four with avatars in other places.
   await page.waitForFunction(`(window.seen ??= new Set()).add(document.querySelector("canvas").toDataURL()).size >= 5`);
+
+  // The server sends more than its backlog's 20 packets only if the browser answers its pings.
+  await page.evaluate(`(async () => {
+    const { View } = await import("./node_modules/mlreckon/dist/receiver.js");
+    const socket = new WebSocket("ws://" + location.host + "/play");
+    window.packets = 0;
+    socket.onopen = () => socket.send(new View().encode()); // a shot, which must not end the connection
+    socket.onmessage = () => window.packets++;
+  })()`);
+  await page.waitForFunction("packets > 30");
   assert.deepEqual(errors, []);
 });
