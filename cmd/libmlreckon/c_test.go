@@ -94,7 +94,8 @@ func TestHeaderDeclaresExactlyTheExports(t *testing.T) {
 		}
 		return slices.Compact(slices.Sorted(slices.Values(found)))
 	}
-	declared, exported := names("mlreckon.h", `(?m)^\w.*\b(mlr_\w+)\(`), names("*.[cg]*", `(?m)^(?://export|void) (mlr_\w+)`)
+	declared := names("mlreckon.h", `(?m)^\w.*\b(mlr_\w+)\(`)
+	exported := names("*.[cg]*", `(?m)^(?://export|void) (mlr_\w+)`)
 	if len(declared) == 0 || !slices.Equal(declared, exported) {
 		t.Errorf("declared: %v\nexported: %v", declared, exported)
 	}

@@ -42,7 +42,8 @@ func TestClientsFollowTheServer(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			cfg.Tick, cfg.Heartbeat = 10*time.Millisecond, time.Second
+			cfg.Tick = 10 * time.Millisecond
+			cfg.Heartbeat = time.Second
 			follow(t, cfg, max(threshold, 0.01))
 		})
 	}

@@ -38,7 +38,8 @@ type citySample struct {
 }
 
 func newCity() *city {
-	c, day := new(city), data.City(data.CitySeed)
+	c := new(city)
+	day := data.City(data.CitySeed)
 	start, _ := day.Span()
 	for id, track := range day.Tracks {
 		first := int(math.Round(track.Samples[0].T - start))

@@ -62,7 +62,8 @@ func Serve(ctx context.Context, port uint16, ready func(url string)) error {
 
 // routes names its hosts, which keeps out a web page that points its own name at this address.
 func (s *server) routes(page fs.FS) http.Handler {
-	mux, static := http.NewServeMux(), http.FileServerFS(page)
+	mux := http.NewServeMux()
+	static := http.FileServerFS(page)
 	for _, host := range []string{"127.0.0.1", "localhost"} {
 		mux.HandleFunc("GET "+host+"/socket", s.serveSocket)
 		mux.HandleFunc("GET "+host+"/", func(w http.ResponseWriter, r *http.Request) {
