@@ -14,10 +14,10 @@ import (
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// Simulation returns the counts of a simulation, and its savings over delta and over dead reckoning.
+// Simulation returns a simulation's savings over delta, its counts, and its savings over dead reckoning.
 func Simulation(r *sim.Report) []Table {
 	v := newSimView(r)
-	return []Table{v.counts(), v.overDelta(), v.overDR()}
+	return []Table{v.overDelta(), v.counts(), v.overDR()}
 }
 
 // simView lays out results, with columns for the settings that vary among them.
@@ -68,23 +68,23 @@ func (v simView) counts() Table {
 		return []string{
 			Count(r.Messages), Count(r.PayloadBytes), Count(r.WireBytes), Count(r.AckBytes),
 			fmt.Sprintf("%.2f", float64(r.PayloadBytes)/float64(max(r.Messages, 1))),
-			Number(r.MeanError), Number(r.P99Error), Number(r.MaxError), fmt.Sprintf("%.1f%%", 100*r.OverThreshold),
-			Number(r.PresentError),
+			Rounded(r.MeanError), Rounded(r.P99Error), Rounded(r.MaxError), fmt.Sprintf("%.1f%%", 100*r.OverThreshold),
+			Rounded(r.PresentError),
 		}[:len(header)]
 	})
-	t.Notes = v.settings()
+	t.Notes = []string{"Errors are in the trace's unit."}
 	return t
 }
 
 func (v simView) overDR() Table {
 	t := v.table("Traffic over dr's; under 1 is a saving",
-		[]string{"messages", "payload bytes", "wire bytes", "messages at equal mean error"},
+		[]string{"messages", "whole packets", "payload", "messages at equal mean error"},
 		func(r sim.Result) []string {
 			equal := "-"
 			if r.AtEqualError > 0 {
 				equal = fmt.Sprintf("%.3f", r.AtEqualError)
 			}
-			return append(ratioCells(r.OverDR), equal)
+			return []string{ratioCell(r.OverDR.Messages), ratioCell(r.OverDR.Wire), ratioCell(r.OverDR.Payload), equal}
 		})
 	t.Notes = []string{"Brackets hold 95% bootstrap intervals, over files or, with under eight, over 30 s blocks."}
 	if !v.Results[0].OverDR.Messages.Interval.Known() {
@@ -95,18 +95,17 @@ func (v simView) overDR() Table {
 
 func (v simView) overDelta() Table {
 	t := v.table("Bytes over delta's, and what a player sees",
-		[]string{"bit/avatar/s", "payload bytes", "wire bytes", "mean error", "view delay", "pops/minute", "stalled"},
+		[]string{"whole packets", "kbit/s", "payload", "bit/avatar/s", "mean error", "view delay", "pops/minute", "stalled"},
 		func(r sim.Result) []string {
-			seen := []string{Number(r.MeanError), fmt.Sprintf("%.0f ms", r.ViewDelayMS), fmt.Sprintf("%.1f", r.PopsPerMinute), fmt.Sprintf("%.2f%%", 100*r.Stalled)}
-			if r.Snapshots && v.NoPosition {
-				seen = slices.Repeat([]string{"-"}, len(seen))
-			}
-			return slices.Concat([]string{fmt.Sprintf("%.1f", r.BitsPerAvatarSecond)}, ratioCells(r.OverDelta)[1:], seen)
+			seen := seenCells(v.Report, r)
+			bytes := []string{ratioCell(r.OverDelta.Wire), Rounded(r.WireKbps), ratioCell(r.OverDelta.Payload), fmt.Sprintf("%.1f", r.BitsPerAvatarSecond)}
+			return append(bytes, seen...)
 		})
-	t.Notes = []string{"Snapshots carry " + v.Fields + "."}
+	fields := "Snapshots carry " + v.Fields + "."
 	if slices.ContainsFunc(v.Results, func(r sim.Result) bool { return !r.Snapshots }) {
-		t.Notes[0] += " Threshold updates carry less, and less exactly, so compare their error too."
+		fields += " Threshold updates carry less, and less exactly, so compare their error too."
 	}
+	t.Notes = append(v.settings(), "Under 1 is a saving. Whole packets are the wire bytes: the payload, all headers, and any model that is sent.", fields)
 	if v.NoPosition {
 		t.Notes = append(t.Notes, "Without the field pos, the error and pops of snapshots are not measured.")
 	}
@@ -119,16 +118,36 @@ func (v simView) overDelta() Table {
 	return t
 }
 
-func ratioCells(r sim.Ratios) []string {
-	var cells []string
-	for _, ratio := range []sim.Ratio{r.Messages, r.Payload, r.Wire} {
-		cell := fmt.Sprintf("%.3f", ratio.Value)
-		if ratio.Interval.Known() && ratio.Interval.Low < ratio.Interval.High {
-			cell += fmt.Sprintf(" [%.3f, %.3f]", ratio.Interval.Low, ratio.Interval.High)
-		}
-		cells = append(cells, cell)
+// seenCells returns a result's mean error, view delay, pops and stalls.
+func seenCells(report *sim.Report, r sim.Result) []string {
+	if r.Snapshots && report.NoPosition {
+		return []string{"-", "-", "-", "-"}
 	}
-	return cells
+	return []string{Rounded(r.MeanError), fmt.Sprintf("%.0f ms", r.ViewDelayMS), fmt.Sprintf("%.1f", r.PopsPerMinute), fmt.Sprintf("%.2f%%", 100*r.Stalled)}
+}
+
+func ratioCell(ratio sim.Ratio) string {
+	cell := fmt.Sprintf("%.3f", ratio.Value)
+	if ratio.Interval.Known() && ratio.Interval.Low < ratio.Interval.High {
+		cell += fmt.Sprintf(" [%.3f, %.3f]", ratio.Interval.Low, ratio.Interval.High)
+	}
+	return cell
+}
+
+// inView says how many avatars a receiver was shown, on average.
+func inView(r *sim.Report) string {
+	mean := Number(trace.Significant(r.AvatarsInView, 2))
+	if r.AvatarsInView >= 10 {
+		mean = Count(int(math.Round(r.AvatarsInView)))
+	}
+	words := mean + " avatars in view"
+	if mean == "1" {
+		words = "1 avatar in view"
+	}
+	if r.Overlay > 0 {
+		words += " (overlaid, up to " + Count(r.Overlay) + " at a time)"
+	}
+	return words
 }
 
 // settings says what the figures were measured under.
@@ -144,9 +163,7 @@ func (v simView) settings() []string {
 	} else {
 		words = append(words, "heartbeat "+Number(v.HeartbeatMS/1000)+" s")
 	}
-	if v.Overlay > 0 {
-		words = append(words, "overlaid with up to "+Count(v.Overlay)+" avatars at a time")
-	}
+	words = append(words, inView(v.Report))
 	if v.Reliable {
 		words = append(words, "a reliable transport")
 	}
@@ -214,6 +231,14 @@ func Caveat(synthetic bool, inSample []string) string {
 
 // Count writes a whole number with commas between its thousands.
 func Count[N int | int64](n N) string { return humanize.Comma(int64(n)) }
+
+// Rounded writes a measured figure: to three digits, or else as a whole number.
+func Rounded(v float64) string {
+	if v >= 1000 && v < 1e18 {
+		return Count(int64(math.Round(v)))
+	}
+	return Number(trace.Significant(v, 3))
+}
 
 // Number writes a value to four significant digits, with an exponent only if it is tiny.
 func Number(v float64) string {

@@ -28,10 +28,15 @@ func Overlay(sources []trace.Source, n int) trace.Source {
 		if n < 1 || n > MaxOverlay {
 			return nil, fmt.Errorf("an overlay has from 1 to %d places, not %d", MaxOverlay, n)
 		}
-		o := overlay{world: &trace.Trace{Name: name}, free: make(places, n)}
-		err := parallel.Map(ctx, sources, func(ctx context.Context, s trace.Source) (*trace.Trace, error) { return s.Load(ctx) }, o.add)
+		o, err := newOverlay(ctx, name, sources, n)
 		return o.world, err
 	}}
+}
+
+func newOverlay(ctx context.Context, name string, sources []trace.Source, n int) (*overlay, error) {
+	o := &overlay{world: &trace.Trace{Name: name}, free: make(places, n)}
+	load := func(ctx context.Context, s trace.Source) (*trace.Trace, error) { return s.Load(ctx) }
+	return o, parallel.Map(ctx, sources, load, o.add)
 }
 
 type overlay struct {

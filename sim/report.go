@@ -117,6 +117,14 @@ func (r *Report) Result(name string) Result {
 	return Result{}
 }
 
+// OverBaseline returns the ratios over the baseline of r's own kind: delta for snapshots, and dr for threshold updates.
+func (r Result) OverBaseline() Ratios {
+	if r.Snapshots {
+		return r.OverDelta
+	}
+	return r.OverDR
+}
+
 // A Fallback says how often a model did worse than dead reckoning, and at what scale.
 type Fallback struct {
 	Share        float64 `json:"share"` // of the updates, those that dead reckoning made

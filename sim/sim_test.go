@@ -68,7 +68,8 @@ func irregular(tr *trace.Trace, rng *rand.Rand) *trace.Trace {
 	for k := range tr.Tracks {
 		samples := tr.Tracks[k].Samples[:0]
 		for i, s := range tr.Tracks[k].Samples {
-			if s.T += 0.09 * rng.Float64(); i == 0 || rng.IntN(4) > 0 && i%150 < 90 {
+			s.T += 0.09 * rng.Float64()
+			if i == 0 || rng.IntN(4) > 0 && i%150 < 90 {
 				samples = append(samples, s)
 			}
 		}
@@ -156,7 +157,8 @@ func TestCountsOfAStillAvatar(t *testing.T) {
 	// A full record of 36 bits, then two short ones of 12. Each packet has 8
 	// bytes of header, the first 34 more, and each ack is 6 bytes.
 	want := sim.Counts{Samples: 101, Messages: 3, Packets: 3, Payload: 5 + 2 + 2, Wire: 9 + 3*(8+28) + 34, Ack: 3 * (6 + 28), Seconds: 10, AvatarSeconds: 10}
-	if got.Seconds, got.AvatarSeconds = math.Round(got.Seconds), math.Round(got.AvatarSeconds); got != want {
+	got.Seconds, got.AvatarSeconds = math.Round(got.Seconds), math.Round(got.AvatarSeconds)
+	if got != want {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
 }
@@ -176,7 +178,8 @@ func TestPlanReport(t *testing.T) {
 			t.Fatal(err)
 		}
 		shipped, err := json.Marshal(part)
-		if part = (sim.Tally{}); err != nil || json.Unmarshal(shipped, &part) != nil {
+		part = sim.Tally{}
+		if err != nil || json.Unmarshal(shipped, &part) != nil {
 			t.Fatalf("the tally does not survive JSON: %v", err)
 		}
 		tally.Merge(part)

@@ -222,3 +222,25 @@ func TestSkippingFramesChangesNoCount(t *testing.T) {
 		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
 }
+
+func TestACrowdKeepsItsSizeWithEverySample(t *testing.T) {
+	var sources []trace.Source
+	for _, ticks := range []int{2510, 90, 1330, 70} {
+		sources = append(sources, trace.Loaded(play.Path(ticks, func(t float64) (trace.Vec, float64) { return trace.Vec{X: t}, 0 })))
+	}
+	world, err := sim.Crowd(sources, 20).Load(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if line := world.Timeline(); world.Samples() != 4000 || line.Len() != 200 {
+		t.Errorf("got %d samples in %d ticks", world.Samples(), line.Len())
+	}
+	for at, refs := range world.Timeline().All() {
+		if len(refs) != 20 {
+			t.Fatalf("at %g s there are %d avatars", at, len(refs))
+		}
+	}
+	if _, err := sim.Crowd(sources, 200).Load(t.Context()); err == nil || !strings.Contains(err.Error(), "enough for 133") {
+		t.Errorf("for too large a crowd, got error %v", err)
+	}
+}

@@ -13,10 +13,11 @@ const tuneSamples = 60_000
 
 // tuneBaselines returns every baseline that has something to tune, tuned on the part to fit.
 func tuneBaselines(ctx context.Context, t *predictor.Training, p *parts, opts *Options) ([]*predictor.Model, error) {
-	if slices.Equal(opts.Models, []string{"entropy"}) { // they are all for threshold updates
+	if !opts.wantsUpdates() { // they are all for threshold updates
 		return nil, nil
 	}
-	s, tuned := newScorer(t, p.fit, tuneSamples), baselines(true)
+	s := newScorer(t, p.fit, tuneSamples).withScreening()
+	tuned := slices.DeleteFunc(baselines(), func(m *predictor.Model) bool { return !m.Untuned() })
 	for i, m := range tuned {
 		opts.report("tuning baselines", float64(i)/float64(len(tuned)))
 		if drawn, ok := m.Params.(interface{ SetNPCs([]trace.NPC) }); ok {
@@ -31,12 +32,9 @@ func tuneBaselines(ctx context.Context, t *predictor.Training, p *parts, opts *O
 	return tuned, nil
 }
 
-// baselines returns those that have something to tune, or those that have not.
-func baselines(tunable bool) (models []*predictor.Model) {
+func baselines() (models []*predictor.Model) {
 	for _, name := range predictor.Baselines() {
-		if m := mustBaseline(name); m.Untuned() == tunable {
-			models = append(models, m)
-		}
+		models = append(models, mustBaseline(name))
 	}
 	return models
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
@@ -20,10 +21,15 @@ const DefaultHoldout = 0.15
 // Options says what to train. The zero value trains every model on everything,
 // with defaults derived from the traces, and holds nothing out.
 type Options struct {
-	Models  []string     // from [predictor.Trainable]; none means all
+	Models  []string     // from [predictor.Trainable]; none means all that the game can use
 	Window  trace.Window // of each trace; zero means the whole
 	Holdout float64      // share of the data kept for the summary, up to a half
 	Seed    uint64
+
+	// Scenario is what the recommendation and the summary are for.
+	Scenario Scenario
+	// Test, if set, is scored in place of the held-out part.
+	Test []*trace.Trace
 
 	// Config is the sender to train for. Its tick is the traces', and its
 	// look-ahead is rounded to whole ticks.
@@ -64,7 +70,7 @@ func (o *Options) validate() error {
 	case !(o.ViewRadius >= 0 && o.ViewRadius <= 1e18):
 		return fmt.Errorf("the view radius must be from 0 to 1e18, not %g", o.ViewRadius)
 	}
-	if err := o.Features.Validate(); err != nil {
+	if err := cmp.Or(o.Features.Validate(), o.Scenario.validate()); err != nil {
 		return err
 	}
 	// The rest is checked by a sender, now and not after reading the traces.
@@ -72,7 +78,21 @@ func (o *Options) validate() error {
 }
 
 func (o *Options) wants(model string) bool {
-	return len(o.Models) == 0 || slices.Contains(o.Models, model)
+	if len(o.Models) > 0 {
+		return slices.Contains(o.Models, model)
+	}
+	return model == "entropy" || !o.needsSnapshots()
+}
+
+// wantsUpdates reports whether any model for threshold updates is wanted.
+func (o *Options) wantsUpdates() bool {
+	return slices.ContainsFunc(predictor.Trainable(), func(name string) bool { return name != "entropy" && o.wants(name) })
+}
+
+// needsSnapshots reports whether the game already sends snapshots, or has a field that threshold updates cannot carry.
+func (o *Options) needsSnapshots() bool {
+	beyondPose := func(f predictor.Field) bool { return f.Name != field.PosName && f.Name != field.FacingName }
+	return len(o.Config.Classes) > 0 || slices.ContainsFunc(o.Fields, beyondPose)
 }
 
 // Training returns the settings for a game, the options overriding its defaults.

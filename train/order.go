@@ -8,7 +8,9 @@ import (
 )
 
 // Order returns the names of the built-in predictors, as results list them.
-func Order() []string { return append(predictor.Baselines(), predictor.Trainable()...) }
+func Order() []string {
+	return slices.Concat(predictor.Baselines(), []string{"chain", "online"}, predictor.Trainable())
+}
 
 // ByOrder compares two names by their place in [Order].
 func ByOrder(a, b string) int {

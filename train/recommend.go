@@ -2,172 +2,141 @@ package train
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
-	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// A Choice is what one predictor costs when it replicates the position alone, at
-// about the mean error that dead reckoning has at the threshold. Where no
-// replay came near that error, MeanError says what the bits are for.
-type Choice struct {
-	Predictor string `json:"predictor"`
-	// Fields is what snapshots carry at that error; empty for threshold updates.
-	Fields              string  `json:"fields,omitempty"`
-	BitsPerAvatarSecond float64 `json:"bits_per_avatar_second"`
-	MeanError           float64 `json:"mean_error"`
-	ViewDelayMS         float64 `json:"view_delay_ms"`
-	PopsPerMinute       float64 `json:"pops_per_minute"`
-	// WireOverDR is for snapshots, whose packet on every tick costs most among few avatars.
-	WireOverDR float64 `json:"wire_bytes_over_dr,omitempty"`
-}
+// extraPops is how many more pops an avatar-minute than delta's threshold updates may have, and still replace snapshots.
+const extraPops = 1
 
-// cost ranks choices. Bytes are taken to fall as the error rises, but a smaller
-// error earns nothing unless training aims for that.
-func (c Choice) cost(t *predictor.Training, dr sim.Result) float64 {
-	if dr.MeanError == 0 || c.MeanError < dr.MeanError && t.Rate == 0 && t.Latency == 0 {
-		return c.BitsPerAvatarSecond
+// recommend chooses on some worlds, and simulates the summary on the outcome's own.
+func (o *Outcome) recommend(ctx context.Context, chooseOn []trace.Source, opts *Options) error {
+	opts.report("comparing", 0)
+	plan := o.Plan()
+	tested := len(o.Worlds) > 0
+	if tested {
+		plan.SkipEqualError = true
+		if !o.ComparesSnapshots || !o.ComparesUpdates {
+			plan.Speed = 0 // pops only decide between the kinds
+		}
 	}
-	return c.BitsPerAvatarSecond * c.MeanError / dr.MeanError
-}
-
-// coarseSamples is how many samples the entropy model for that error is fitted on.
-const coarseSamples = 150_000
-
-// recommend chooses on the part for choices, and simulates the summary on the held-out part.
-func (o *Outcome) recommend(ctx context.Context, p *parts, opts *Options) error {
-	opts.report("validating", 0)
-	validation, err := o.Plan().Run(ctx, sourcesOf(p.choose))
+	choices, err := simulate(ctx, plan, chooseOn)
 	if err != nil {
 		return err
 	}
-	if err := o.matchError(ctx, p, resultOf(validation, "dr").MeanError); err != nil {
-		return err
-	}
-	opts.report("validating", 0.4)
-	choices, err := o.choices(ctx, validation, sourcesOf(p.choose))
-	if err != nil {
-		return err
-	}
-	o.choose(validation, choices)
-
-	opts.report("validating", 0.6)
-	if len(p.held) > 0 {
-		err = o.Score(ctx, sourcesOf(p.held))
-	} else {
-		o.Summary, o.Choices = validation, choices
+	o.choose(choices)
+	if !tested {
+		o.Summary = choices
 		o.Summary.InSample = Names(o.Models)
-	}
-	opts.report("validating", 1)
-	return err
-}
-
-// Score sets the summary and the choices to those on some traces.
-func (o *Outcome) Score(ctx context.Context, sources []trace.Source) (err error) {
-	if o.Summary, err = o.Plan().Run(ctx, sources); err == nil {
-		o.Choices, err = o.choices(ctx, o.Summary, sources)
-	}
-	return err
-}
-
-// matchError makes the plan in which snapshots of the position alone have about a given mean error.
-func (o *Outcome) matchError(ctx context.Context, p *parts, meanError float64) error {
-	const errorPerStep = 0.4 // of rounding, in the plane
-	t, step := o.Training, max(meanError/errorPerStep, o.Training.Threshold/16, o.Training.Extent/(1<<28))
-	o.Coarse = planFor(t, mustBaseline("delta"))
-	setStep := func(step float64) {
-		pos := predictor.Field{Name: field.PosName, Kind: predictor.Vector, Step: trace.Significant(step, 2)}
-		o.Coarse.Config.Classes = sim.DefaultClasses(t.Game, []predictor.Field{pos})
-	}
-	setStep(step)
-	trial, err := o.Coarse.Run(ctx, sourcesOf(p.choose))
-	if err != nil {
-		return err
-	}
-	if got := trial.Results[0].MeanError; got > 0 {
-		setStep(step * min(max(meanError/got, 0.25), 2))
-	}
-	if !slices.Contains(Names(o.Models), "entropy") {
 		return nil
 	}
-	m, err := fitEntropy(ctx, t, o.Coarse.Config.Classes, starts(p.fit, coarseSamples), func(float64) {})
-	o.Coarse.Models = append(o.Coarse.Models, m)
+	opts.report("comparing", 0.4)
+	o.Summary, err = simulate(ctx, o.Plan(), o.Worlds)
 	return err
 }
 
-// choices returns those of a report's threshold predictors, and of snapshots on the same traces.
-func (o *Outcome) choices(ctx context.Context, report *sim.Report, sources []trace.Source) ([]Choice, error) {
-	coarse, err := o.Coarse.Run(ctx, sources)
-	if err != nil {
-		return nil, err
+func simulate(ctx context.Context, plan *sim.Plan, worlds []trace.Source) (*sim.Report, error) {
+	report, err := plan.Run(ctx, worlds)
+	if errors.Is(err, sim.ErrNothingArrived) {
+		return nil, fmt.Errorf("too little play for this link: %w", err)
 	}
-	dr := resultOf(report, "dr")
-	var choices []Choice
-	for _, r := range report.Results {
-		c := Choice{Predictor: r.Predictor}
-		if r.Snapshots {
-			r = resultOf(coarse, r.Predictor)
-			c.Fields, c.WireOverDR = coarse.Fields, r.OverDR.Wire.Value
-		}
-		c.BitsPerAvatarSecond, c.MeanError, c.ViewDelayMS, c.PopsPerMinute = r.BitsPerAvatarSecond, r.MeanError, r.ViewDelayMS, r.PopsPerMinute
-		if r.PayloadAtEqualError > 0 {
-			c.BitsPerAvatarSecond, c.MeanError = r.PayloadAtEqualError*dr.BitsPerAvatarSecond, dr.MeanError
-		}
-		choices = append(choices, c)
-	}
-	return choices, nil
+	return report, err
 }
 
-// Choice returns the choice of one of [Outcome.Predictors].
-func (o *Outcome) Choice(name string) Choice { return choiceOf(o.Choices, name) }
+// choose picks the best of each kind of replication, and then the kind.
+func (o *Outcome) choose(choices *sim.Report) {
+	dr, delta := choices.Result("dr"), choices.Result("delta")
+	o.Undecided = !dr.OverDelta.Wire.Interval.Known()
+	snapshots, updates := o.cheapest(choices, delta), o.cheapest(choices, dr)
+	o.BestSnapshots, o.BestUpdates = snapshots.Predictor, updates.Predictor
 
-func choiceOf(choices []Choice, name string) Choice {
-	return choices[slices.IndexFunc(choices, func(c Choice) bool { return c.Predictor == name })]
-}
-
-// choose picks the best of each kind of replication, and then the kind. Nothing
-// takes the place of dr or delta unless its whole interval is below theirs.
-func (o *Outcome) choose(validation *sim.Report, choices []Choice) {
-	const clearly = 0.99 // of a baseline's bytes, for a model to be worth embedding
-	dr, best := resultOf(validation, "dr"), 1.0
-	cost := func(name string) float64 { return choiceOf(choices, name).cost(o.Training, dr) }
-	o.BestUpdates, o.BestSnapshots = "dr", "delta"
-	o.Undecided = !dr.OverDelta.Payload.Interval.Known()
-	mostMessages := 1.0
-	if o.Training.Rate > 0 {
-		mostMessages = 1.1 // some send ahead of the timer
-	}
-	for _, r := range validation.Results {
-		if r.Snapshots {
-			if over := r.OverDelta.Payload.Interval; over.Known() && over.High < 1 {
-				o.BestSnapshots = r.Predictor
-			}
-			continue
-		}
-		ratio, payload := cost(r.Predictor)/cost("dr"), r.OverDR.Payload
-		clears := payload.Interval.Known() && payload.Interval.High*ratio/payload.Value < 1
-		if slices.Contains(predictor.Trainable(), r.Predictor) {
-			ratio /= clearly
-		}
-		if clears && ratio < best && r.OverDR.Messages.Value <= mostMessages {
-			o.BestUpdates, best = r.Predictor, ratio
-		}
-	}
-	if o.Recommended = o.BestUpdates; o.NeedsSnapshots() || cost(o.BestSnapshots) < cost(o.BestUpdates) {
+	updatesWin := updates.WireBytes < snapshots.WireBytes && IsSmooth(updates, delta)
+	if !o.ComparesSnapshots || o.ComparesUpdates && updatesWin {
+		o.Recommended = o.BestUpdates
+	} else {
 		o.Recommended = o.BestSnapshots
 	}
 }
 
-// NeedsSnapshots reports whether the game already sends snapshots, or has a field that threshold updates cannot carry.
-func (o *Outcome) NeedsSnapshots() bool {
-	return o.declared || slices.ContainsFunc(o.Training.Classes, func(c predictor.Class) bool {
-		return slices.ContainsFunc(c.Fields, func(f predictor.Field) bool { return f.Name != field.PosName && f.Name != field.FacingName })
-	})
+// IsSmooth reports whether a predictor has about as few pops as delta.
+func IsSmooth(r, delta sim.Result) bool { return r.PopsPerMinute <= delta.PopsPerMinute+extraPops }
+
+// cheapest returns the result, of a baseline's kind, that costs least for the work it asks of the user.
+func (o *Outcome) cheapest(choices *sim.Report, baseline sim.Result) sim.Result {
+	best := baseline
+	for _, r := range choices.Results {
+		if r.Snapshots != baseline.Snapshots || !o.mayReplace(r, baseline) {
+			continue
+		}
+		if o.cost(r)*o.margin(r) < o.cost(best)*o.margin(best) {
+			best = r
+		}
+	}
+	return best
 }
 
-func resultOf(report *sim.Report, name string) sim.Result {
-	return report.Results[slices.IndexFunc(report.Results, func(r sim.Result) bool { return r.Predictor == name })]
+// OnTimer reports whether a result is of threshold updates at a fixed rate. Nothing bounds their error.
+func (o *Outcome) OnTimer(r sim.Result) bool { return o.Training.Rate > 0 && !r.Snapshots }
+
+// cost is the bytes of whole packets. On a timer it is those times the mean error, since sending less would always win.
+func (o *Outcome) cost(r sim.Result) float64 {
+	if o.OnTimer(r) {
+		return float64(r.WireBytes) * r.MeanError
+	}
+	return float64(r.WireBytes)
+}
+
+// margin settles a near tie for what a sender does by default, and then for what needs no training.
+func (o *Outcome) margin(r sim.Result) float64 {
+	switch {
+	case r.Predictor == "online" || r.Predictor == "dr":
+		return 1
+	case o.trained(r.Predictor):
+		return 1.02
+	}
+	return 1.01
+}
+
+// mayReplace holds a trained model to its whole interval, since it may have been lucky on this play.
+func (o *Outcome) mayReplace(r, baseline sim.Result) bool {
+	const aheadOfTimer = 1.1 // some predictors send early
+	over := r.OverBaseline()
+	if o.OnTimer(r) && over.Messages.Value > aheadOfTimer {
+		return false
+	}
+	if !o.trained(r.Predictor) {
+		return true
+	}
+	highest := o.cost(r) * over.Wire.Interval.High / over.Wire.Value
+	return over.Wire.Interval.Known() && highest < o.cost(baseline)
+}
+
+func (o *Outcome) trained(name string) bool { return slices.Contains(Names(o.Models), name) }
+
+// Shortlist names the predictors that the advice shows: the recommended one, the
+// baseline and the best of each kind that was compared, and the models that were asked for by name.
+func (o *Outcome) Shortlist() []string {
+	listed := func(m *predictor.Model) bool {
+		switch {
+		case slices.Contains(o.named, m.Name):
+			return true
+		case m.Snapshots():
+			return o.ComparesSnapshots
+		}
+		return o.ComparesUpdates && (m.Name == "dr" || m.Name == o.BestUpdates)
+	}
+	names := []string{o.Recommended}
+	for _, m := range slices.Backward(o.Predictors()) {
+		if listed(m) && m.Name != o.Recommended {
+			names = append(names, m.Name)
+		}
+	}
+	otherKind := func(name string) bool { return o.Result(name).Snapshots != o.Best().Snapshots }
+	sameKind := func(name string) bool { return !otherKind(name) }
+	return append(slices.DeleteFunc(slices.Clone(names), otherKind), slices.DeleteFunc(names, sameKind)...)
 }

@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -28,6 +29,7 @@ type Piece struct {
 	Priority uint64
 
 	origin  float64 // the whole trace's first time
+	tracks  []int   // the place of each of its tracks among the whole trace's
 	samples int
 	file    int
 }
@@ -35,7 +37,11 @@ type Piece struct {
 // Pieces cuts a window of a trace into pieces of some tens of thousands of samples.
 func Pieces(tr *trace.Trace, w trace.Window, seed uint64) []Piece {
 	origin, _ := tr.Span()
-	whole := Piece{Trace: tr, Fingerprint: tr.Fingerprint(), origin: origin}.cut(w)
+	whole := Piece{Trace: tr, Fingerprint: tr.Fingerprint(), origin: origin}
+	for k := range tr.Tracks {
+		whole.tracks = append(whole.tracks, k)
+	}
+	whole = whole.cut(w)
 	if whole.samples == 0 {
 		return nil
 	}
@@ -48,14 +54,61 @@ func Pieces(tr *trace.Trace, w trace.Window, seed uint64) []Piece {
 	for i := range pieces {
 		pieces[i].Priority = rand.NewPCG(whole.Fingerprint+seed, uint64(i)).Uint64()
 	}
-	return slices.DeleteFunc(pieces, func(p Piece) bool { return p.samples == 0 })
+	return slices.DeleteFunc(pieces, Piece.empty)
 }
+
+func (p Piece) empty() bool { return p.samples == 0 }
 
 // cut returns the part of p inside a window of the whole trace.
 func (p Piece) cut(w trace.Window) Piece {
-	p.Trace, p.Window = p.Trace.Between(p.origin+w.From, p.origin+w.To), w
+	from, to := p.origin+w.From, p.origin+w.To
+	var kept []int
+	for k, track := range p.Trace.Tracks {
+		if trace.Search(track.Samples, from) < trace.Search(track.Samples, to) {
+			kept = append(kept, p.tracks[k])
+		}
+	}
+	p.Trace = p.Trace.Between(from, to)
+	p.Window = w
+	p.tracks = kept
 	p.samples = p.Trace.Samples()
 	return p
+}
+
+// joined returns some pieces of one trace, which are in order of time, with those that touch made one.
+func joined(pieces []Piece) (traces []*trace.Trace) {
+	for len(pieces) > 0 {
+		n := 1
+		for n < len(pieces) && pieces[n].Window.From == pieces[n-1].Window.To {
+			n++
+		}
+		traces = append(traces, concatenate(pieces[:n]))
+		pieces = pieces[n:]
+	}
+	return traces
+}
+
+func concatenate(pieces []Piece) *trace.Trace {
+	if len(pieces) == 1 {
+		return pieces[0].Trace
+	}
+	tracks := make(map[int]trace.Track)
+	for _, p := range pieces {
+		for k, part := range p.Trace.Tracks {
+			track := tracks[p.tracks[k]]
+			track.ID, track.Class = part.ID, part.Class
+			track.Samples = append(track.Samples, part.Samples...)
+			track.Vel = append(track.Vel, part.Vel...)
+			track.Values = append(track.Values, part.Values...)
+			tracks[p.tracks[k]] = track
+		}
+	}
+	whole := *pieces[0].Trace
+	whole.Tracks = nil
+	for _, place := range slices.Sorted(maps.Keys(tracks)) {
+		whole.Tracks = append(whole.Tracks, tracks[place])
+	}
+	return &whole
 }
 
 // divide halves p again and again, into n pieces of about equal samples.
@@ -71,7 +124,8 @@ func (p Piece) divide(n int) []Piece {
 func (p Piece) split(n int) (early, late Piece) {
 	low, high := p.Trace.Span()
 	for range 40 {
-		middle, before := (low+high)/2, 0
+		middle := (low + high) / 2
+		before := 0
 		for _, track := range p.Trace.Tracks {
 			before += trace.Search(track.Samples, middle)
 		}
@@ -102,7 +156,8 @@ func (s *Sample) Add(pieces ...Piece) {
 		at, _ := slices.BinarySearchFunc(s.pieces, p, func(a, b Piece) int { return cmp.Compare(a.Priority, b.Priority) })
 		s.pieces = slices.Insert(s.pieces, at, p)
 		kept := Kept(s.pieces, s.Limit, func(p Piece) int { return p.samples })
-		if s.pieces = slices.Delete(s.pieces, kept, len(s.pieces)); at < kept {
+		s.pieces = slices.Delete(s.pieces, kept, len(s.pieces))
+		if at < kept {
 			s.pieces[at].Trace = p.Trace.Clone(s.Limit)
 			s.pieces[at].samples = s.pieces[at].Trace.Samples()
 		}

@@ -13,14 +13,25 @@ import (
 // A scorer scores models by running the simulator.
 type scorer struct {
 	training *predictor.Training
+	traces   []*trace.Trace
 	replays  []*sim.Replay
+	screen   *scorer // if set, it scores on a part of the traces, to discard poor trials early
 }
 
 // newScorer replays the start of each trace, at most about limit samples in all.
 func newScorer(t *predictor.Training, traces []*trace.Trace, limit int) *scorer {
-	s := &scorer{training: t}
-	for _, tr := range starts(traces, limit) {
+	s := &scorer{training: t, traces: starts(traces, limit)}
+	for _, tr := range s.traces {
 		s.replays = append(s.replays, sim.NewReplay(tr))
+	}
+	return s
+}
+
+// withScreening lets tuning score each trial on a fifth of the play first, unless that would be too little to judge by.
+func (s *scorer) withScreening() *scorer {
+	const fewest = 1000 // samples
+	if part := samplesIn(s.traces) / 5; part >= fewest {
+		s.screen = newScorer(s.training, s.traces, part)
 	}
 	return s
 }
@@ -61,7 +72,9 @@ func (s *scorer) counts(ctx context.Context, models ...*predictor.Model) ([]sim.
 			jobs = append(jobs, job{model, replay})
 		}
 	}
-	plan, totals, done := planFor(s.training), make([]sim.Counts, len(models)), 0
+	plan := planFor(s.training)
+	totals := make([]sim.Counts, len(models))
+	done := 0
 	err := parallel.Map(ctx, jobs, func(ctx context.Context, job job) (*sim.Summary, error) {
 		return job.replay.Run(ctx, plan.Options(models[job.model], plan.Thresholds[0], plan.Latencies[0]))
 	}, func(summary *sim.Summary) error {
@@ -83,6 +96,17 @@ func (s *scorer) byMessages(c sim.Counts) float64 {
 	return s.withError(c, float64(c.Messages)+float64(c.Payload)/bytesPerMessage)
 }
 
+// fewestMessages returns the index of the first of the counts that is least by [scorer.byMessages].
+func (s *scorer) fewestMessages(counts []sim.Counts) int {
+	best := 0
+	for i, c := range counts {
+		if s.byMessages(c) < s.byMessages(counts[best]) {
+			best = i
+		}
+	}
+	return best
+}
+
 func (s *scorer) withError(c sim.Counts, traffic float64) float64 {
 	if s.training.Rate > 0 || s.training.Latency > 0 {
 		return traffic * c.MeanError()
@@ -97,7 +121,8 @@ func (s *scorer) withinPayload(ctx context.Context, share float64) (costFunc, er
 	const payloadPerMessage, wirePerMessage = 8, 32
 	dr, err := s.counts(ctx, mustBaseline("dr"))
 	return func(c sim.Counts) float64 {
-		payload, wire := float64(c.Payload)-share*float64(dr[0].Payload), float64(c.Wire-dr[0].Wire)
+		payload := float64(c.Payload) - share*float64(dr[0].Payload)
+		wire := float64(c.Wire - dr[0].Wire)
 		return s.byMessages(c) + s.withError(c, max(payload, 0)/payloadPerMessage+max(wire, 0)/wirePerMessage)
 	}, err
 }

@@ -112,7 +112,8 @@ func EmptyWindow(name string, files int, length float64, w trace.Window) error {
 }
 
 func (p *parts) split(files []file, window trace.Window, opts *Options) {
-	if p.byFile = len(files) >= manyFiles && balanced(files); p.byFile {
+	p.byFile = len(files) >= manyFiles && balanced(files)
+	if p.byFile {
 		p.splitFiles(files, window, opts)
 	} else {
 		for i := range files {
@@ -128,7 +129,8 @@ func (p *parts) split(files []file, window trace.Window, opts *Options) {
 func balanced(files []file) bool {
 	total, largest := 0, 0
 	for _, f := range files {
-		total, largest = total+f.samples(), max(largest, f.samples())
+		total += f.samples()
+		largest = max(largest, f.samples())
 	}
 	return largest <= total/3
 }
@@ -144,48 +146,68 @@ func (p *parts) splitFiles(files []file, window trace.Window, opts *Options) {
 	held := int(math.Ceil(opts.Holdout * float64(len(files))))
 	chosen := int(math.Ceil(chooseShare * float64(len(files))))
 	for rank, f := range order {
-		part, use := &p.fit, &f.Used
 		switch {
 		case rank < held:
-			part, use = &p.held, &f.HeldOut
+			f.HeldOut = []trace.Window{window}
 		case rank < held+chosen:
-			part = &p.choose
+			f.Used = []trace.Window{window}
+			p.choose = append(p.choose, tracesOf(f.pieces)...)
+		default:
+			f.Used = []trace.Window{window}
+			p.fit = append(p.fit, tracesOf(f.pieces)...)
 		}
-		*use = []trace.Window{window}
-		for _, piece := range f.pieces {
-			*part = append(*part, piece.Trace)
+	}
+	for _, f := range files { // in the order in which sim reads them, so that its figures are the same
+		if len(f.HeldOut) > 0 {
+			p.held = append(p.held, joined(f.pieces)...)
 		}
 	}
 }
 
 // splitTime fits on the start of a file, chooses on what follows, and holds out its end.
 func (p *parts) splitTime(f *file, window trace.Window, holdout float64) {
-	total, pieces := float64(f.samples()), f.pieces
-	take := func(share float64, part *[]*trace.Trace) {
-		for want := int(share * total); len(pieces) > 0 && want > 0; {
-			piece := pieces[0]
-			if piece.samples > want {
-				piece, pieces[0] = piece.split(want)
-				want = 0
-			} else {
-				pieces, want = pieces[1:], want-piece.samples
-			}
-			if piece.samples > 0 {
-				*part = append(*part, piece.Trace)
-			}
-		}
-	}
-	take(1-holdout-chooseShare, &p.fit)
-	if holdout == 0 {
-		take(1, &p.choose)
-	}
-	take(chooseShare, &p.choose)
+	total := float64(f.samples())
+	fit, rest := take(f.pieces, int((1-holdout-chooseShare)*total))
+	p.fit = append(p.fit, tracesOf(fit)...)
 	f.Used = []trace.Window{window}
-	if len(pieces) > 0 && pieces[len(pieces)-1].samples > 0 {
-		at := pieces[0].Window.From
-		f.Used[0].To, f.HeldOut = at, []trace.Window{{From: at, To: window.To}}
-		take(1, &p.held)
+	if holdout == 0 {
+		p.choose = append(p.choose, tracesOf(rest)...)
+		return
 	}
+	choose, held := take(rest, int(chooseShare*total))
+	p.choose = append(p.choose, tracesOf(choose)...)
+	if len(held) > 0 {
+		at := held[0].Window.From
+		f.Used[0].To = at
+		f.HeldOut = []trace.Window{{From: at, To: window.To}}
+		p.held = append(p.held, joined(held)...)
+	}
+}
+
+// take cuts some pieces after about n samples. Neither side has an empty piece.
+func take(pieces []Piece, n int) (taken, rest []Piece) {
+	for _, piece := range pieces {
+		switch {
+		case n <= 0:
+			rest = append(rest, piece)
+		case piece.samples <= n:
+			taken = append(taken, piece)
+		default:
+			early, late := piece.split(n)
+			taken = append(taken, early)
+			rest = append(rest, late)
+		}
+		n -= piece.samples
+	}
+	return slices.DeleteFunc(taken, Piece.empty), slices.DeleteFunc(rest, Piece.empty)
+}
+
+func tracesOf(pieces []Piece) []*trace.Trace {
+	traces := make([]*trace.Trace, len(pieces))
+	for i, piece := range pieces {
+		traces[i] = piece.Trace
+	}
+	return traces
 }
 
 func samplesIn(traces []*trace.Trace) int {

@@ -37,7 +37,8 @@ func TestThePartsShareNothingAndTheRecordIsTrue(t *testing.T) {
 		record, recorded := predictor.Training{Files: p.files}, 0
 		for i, file := range p.files {
 			for _, w := range file.HeldOut {
-				if recorded += traces[i].Cut(w).Samples(); record.Saw(file.Fingerprint, w) {
+				recorded += traces[i].Cut(w).Samples()
+				if record.Saw(file.Fingerprint, w) {
 					t.Errorf("%+v: %v is both used and held out", tt, w)
 				}
 			}
@@ -69,5 +70,18 @@ func TestASampleIsBoundedAndIgnoresOrder(t *testing.T) {
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(pieces), func(i, j int) { pieces[i], pieces[j] = pieces[j], pieces[i] })
 	if second := kept(); !slices.Equal(first, second) {
 		t.Errorf("one order kept %v, and another %v", first, second)
+	}
+}
+
+func TestTheHeldOutPiecesOfAFileAreOneWorldAgain(t *testing.T) {
+	tr := play.Random(1, 8, 60000)
+	p, err := load(t.Context(), sourcesOf([]*trace.Trace{tr}), &Options{Holdout: 0.5})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := tr.Cut(p.files[0].HeldOut[0])
+	same := func(a, b trace.Track) bool { return a.ID == b.ID && slices.Equal(a.Samples, b.Samples) }
+	if want.Samples() < 2*pieceSamples || len(p.held) != 1 || !slices.EqualFunc(p.held[0].Tracks, want.Tracks, same) {
+		t.Errorf("%d samples are held out, in %d worlds that are not the end of the trace", want.Samples(), len(p.held))
 	}
 }

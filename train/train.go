@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/predictor"
@@ -23,24 +24,26 @@ type Outcome struct {
 	// Skipped says why some models were left out, if none was named.
 	Skipped []string `json:"skipped,omitempty"`
 
-	// Recommended names the predictor that needed the fewest payload bytes at equal
-	// mean error, on the part for choices. It is the best of one kind of replication.
+	// Recommended names the predictor whose whole packets were smallest on the part for choices.
+	// If both kinds of replication are compared, threshold updates must also pass [IsSmooth].
 	Recommended   string `json:"recommended"`
 	BestSnapshots string `json:"best_for_snapshots"`
 	BestUpdates   string `json:"best_for_threshold_updates"`
-	// Undecided is set if there was too little play to show that anything beats dr or delta.
+	// Undecided is set if there was too little play to show that a trained model beats dr or delta.
 	Undecided bool `json:"undecided,omitempty"`
-	// Choices compares the predictors at equal mean error, on the same play as the summary.
-	Choices []Choice `json:"at_equal_error"`
-	// Coarse simulates the snapshots of those choices.
-	Coarse *sim.Plan `json:"-"`
-	// Summary is the simulation of the held-out part. With none, it is that of
-	// the part for choices, and its InSample says so.
-	Summary *sim.Report `json:"summary"`
-	// HeldOut is the held-out part, as far as it was sampled.
-	HeldOut []*trace.Trace `json:"-"`
+	// ComparesSnapshots and ComparesUpdates say which kinds of replication could be recommended.
+	ComparesSnapshots bool `json:"compares_snapshots"`
+	ComparesUpdates   bool `json:"compares_threshold_updates"`
 
-	declared bool // the classes are a running game's
+	// Summary is the simulation of the held-out part in the Scenario. With none,
+	// it is that of the part for choices, and its InSample says so.
+	Summary  *sim.Report `json:"summary"`
+	Scenario Scenario    `json:"-"`
+	// HeldOut is the held-out part, as far as it was sampled, and Worlds is that in the Scenario.
+	HeldOut []*trace.Trace `json:"-"`
+	Worlds  []trace.Source `json:"-"`
+
+	named []string // the models that were asked for by name
 }
 
 // A Split counts the samples that went to each use.
@@ -86,26 +89,52 @@ func run(ctx context.Context, p *parts, opts *Options) (*Outcome, error) {
 	game.Tick = max(game.Tick, slowestTick(slices.Concat(p.fit, p.choose, p.held)))
 	t := opts.Training(game)
 	t.Files = p.files
-	out := &Outcome{declared: len(opts.Config.Classes) > 0, Training: t, HeldOut: p.held, Split: Split{
-		ByFile: p.byFile, Files: len(p.files), Read: p.read,
-		Fit: samplesIn(p.fit), Choose: samplesIn(p.choose), HeldOut: samplesIn(p.held),
-	}}
+	out := &Outcome{
+		Training: t, Scenario: opts.Scenario, HeldOut: p.held, named: opts.Models,
+		Split: Split{
+			ByFile: p.byFile, Files: len(p.files), Read: p.read,
+			Fit: samplesIn(p.fit), Choose: samplesIn(p.choose), HeldOut: samplesIn(p.held),
+		},
+	}
+	if opts.Test != nil {
+		out.HeldOut = opts.Test
+	}
+	// A crowd can fail, which is better found before the fitting.
+	chooseOn, err := opts.Scenario.worlds(ctx, p.choose)
+	if err != nil {
+		return nil, err
+	}
+	out.Worlds, err = opts.Scenario.worlds(ctx, out.HeldOut)
+	if err != nil {
+		return nil, err
+	}
+	out.ComparesSnapshots = opts.needsSnapshots() || opts.wants("entropy")
+	out.ComparesUpdates = !opts.needsSnapshots() && opts.wantsUpdates()
+	if err := out.fit(ctx, p, opts); err != nil {
+		return nil, err
+	}
+	return out, out.recommend(ctx, chooseOn, opts)
+}
 
-	for _, fit := range []func(context.Context, *predictor.Training, *parts, *Options) ([]*predictor.Model, error){
-		fitSnapshots, fitTwoPhase, fitLearned, tuneBaselines,
-	} {
-		switch models, err := fit(ctx, t, p, opts); {
+// A fitter makes those models of one family that opts asks for.
+type fitter func(ctx context.Context, t *predictor.Training, p *parts, opts *Options) ([]*predictor.Model, error)
+
+func (o *Outcome) fit(ctx context.Context, p *parts, opts *Options) error {
+	for _, fit := range []fitter{fitSnapshots, fitTwoPhase, fitLearned, tuneBaselines} {
+		models, err := fit(ctx, o.Training, p, opts)
+		tooLittle := errors.Is(err, errFewRows) || errors.Is(err, traffic.ErrTooLittle)
+		switch {
 		case err == nil:
-			out.Models = append(out.Models, models...)
-		case len(opts.Models) > 0 || !errors.Is(err, errFewRows) && !errors.Is(err, traffic.ErrTooLittle):
-			return nil, err
+			o.Models = append(o.Models, models...)
+		case len(opts.Models) > 0 || !tooLittle:
+			return err
 		case p.read < fewestSamples:
-			return nil, fmt.Errorf("%w; --model entropy needs less", err)
+			return fmt.Errorf("%w; --model entropy needs less", err)
 		default:
-			out.Skipped = append(out.Skipped, err.Error())
+			o.Skipped = append(o.Skipped, err.Error())
 		}
 	}
-	return out, out.recommend(ctx, p, opts)
+	return nil
 }
 
 // slowestTick returns the longest steady tick among the sizeable traces. A
@@ -121,17 +150,32 @@ func slowestTick(traces []*trace.Trace) float64 {
 	return slowest
 }
 
-// Predictors returns the fixed baselines, and the outcome's models.
+// Predictors returns the outcome's models, and what needs no training of the kinds that are compared.
 func (o *Outcome) Predictors() []*predictor.Model {
-	fixed := slices.DeleteFunc(baselines(false), func(m *predictor.Model) bool { return m.Name == "snapshot" }) // delta is the fair one
-	return InOrder(append(fixed, o.Models...))
+	untrained := []string{"dr", "delta"}
+	if o.ComparesSnapshots {
+		untrained = append(untrained, "chain", "online")
+	}
+	if o.ComparesUpdates {
+		untrained = append(untrained, "hold", "dr2")
+	}
+	models := slices.Clone(o.Models)
+	for _, name := range untrained {
+		models = append(models, mustBaseline(name))
+	}
+	return InOrder(models)
 }
 
-// Plan returns the simulation of [Outcome.Predictors] under the settings of training.
-func (o *Outcome) Plan() *sim.Plan { return planFor(o.Training, o.Predictors()...) }
+// Plan returns the simulation of [Outcome.Predictors] under the settings of training, on the scenario's link.
+func (o *Outcome) Plan() *sim.Plan {
+	plan := planFor(o.Training, o.Predictors()...)
+	plan.Network.Link = o.Scenario.Link
+	plan.Latencies = []time.Duration{o.Scenario.Link.Latency}
+	return plan
+}
 
 // Best returns the summary's result for the recommended predictor.
 func (o *Outcome) Best() sim.Result { return o.Result(o.Recommended) }
 
 // Result returns the summary's result for one of [Outcome.Predictors].
-func (o *Outcome) Result(name string) sim.Result { return resultOf(o.Summary, name) }
+func (o *Outcome) Result(name string) sim.Result { return o.Summary.Result(name) }

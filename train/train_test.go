@@ -57,6 +57,7 @@ func TestLearningBeatsDeadReckoningAtWhatItIsTrainedFor(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			opts.Models = []string{"lead"}
+			opts.Scenario.Link.Latency = opts.Latency
 			outcome := run(t, play.Random(1, 10, 800), opts)
 			lead, dr := outcome.Result("lead"), outcome.Result("dr")
 			ratio := lead.OverDR.Messages.Value
@@ -137,28 +138,68 @@ func TestCancelling(t *testing.T) {
 	}
 }
 
-func TestWhatIsRecommended(t *testing.T) {
-	t.Parallel()
-	withHealth := play.Random(1, 10, 300)
-	withHealth.Columns = []string{"health"}
-	for i := range withHealth.Tracks {
-		withHealth.Tracks[i].Values = make([]float64, len(withHealth.Tracks[i].Samples))
+func withHealth(t *testing.T, tr *trace.Trace) []predictor.Field {
+	t.Helper()
+	tr.Columns = []string{"health"}
+	for i := range tr.Tracks {
+		tr.Tracks[i].Values = make([]float64, len(tr.Tracks[i].Samples))
 	}
 	fields, err := predictor.ParseFields("pos=0.001,health=1")
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Half a minute of play gives no interval, so nothing can be shown to be better.
-	short := run(t, withHealth, train.Options{Models: []string{"reptree"}, Fields: fields})
-	if !short.Undecided || short.Recommended != "delta" || short.BestUpdates != "dr" || short.Result("kinematic").OverDR.Messages.Value >= 1 {
-		t.Errorf("on little play, with a field that only snapshots carry: got %s and %s", short.Recommended, short.BestUpdates)
-	}
+	return fields
+}
 
-	long := run(t, play.Random(1, 6, 6000), train.Options{Models: []string{"entropy"}})
-	entropy, dr := long.Choice("entropy"), long.Choice("dr")
-	if long.Undecided || long.Recommended != "entropy" || entropy.BitsPerAvatarSecond > dr.BitsPerAvatarSecond || math.Abs(entropy.MeanError/dr.MeanError-1) > 0.2 ||
-		entropy.ViewDelayMS < 100 || dr.PopsPerMinute <= entropy.PopsPerMinute {
-		t.Errorf("got %s, with %+v and %+v", long.Recommended, entropy, dr)
+func TestOnLittlePlayNoTrainedModelIsRecommended(t *testing.T) {
+	t.Parallel()
+	// Half a minute of play gives no interval.
+	o := run(t, play.Random(1, 10, 300), train.Options{Models: []string{"entropy", "reptree"}})
+	trained := train.Names(o.Models)
+	if !o.Undecided || slices.Contains(trained, o.BestSnapshots) || slices.Contains(trained, o.BestUpdates) || o.Result("kinematic").OverDR.Wire.Value >= 1 {
+		t.Errorf("got %s and %s, and undecided is %t", o.BestSnapshots, o.BestUpdates, o.Undecided)
+	}
+}
+
+func TestAGameOfSnapshotsIsFittedNothingElse(t *testing.T) {
+	t.Parallel()
+	tr := play.Random(1, 10, 300)
+	fields := withHealth(t, tr)
+	for name, opts := range map[string]train.Options{
+		"a further field": {Fields: fields},
+		"a recording":     {Config: predictor.Config{Classes: []predictor.Class{{Fields: fields[:1]}}}},
+	} {
+		o := run(t, tr, opts)
+		if got := train.Names(o.Models); !slices.Equal(got, []string{"entropy"}) || !o.Best().Snapshots || slices.Contains(o.Shortlist(), "dr") {
+			t.Errorf("with %s, got the models %v and the shortlist %v", name, got, o.Shortlist())
+		}
+	}
+}
+
+func TestTheRecommendationIsTheSmallestThatDrawsSmoothly(t *testing.T) {
+	t.Parallel()
+	scenario := train.Scenario{Link: train.RealLink(), Avatars: 8}
+	o := run(t, play.Random(1, 6, 6000), train.Options{Models: []string{"entropy", "reptree"}, Scenario: scenario})
+	best, dr := o.Best(), o.Result("dr")
+	if o.Undecided || !best.Snapshots || best.OverDelta.Wire.Value >= 1 || dr.WireBytes >= best.WireBytes || train.IsSmooth(dr, o.Result("delta")) {
+		t.Errorf("want snapshots, though dr sends less; got %+v and %+v", best, dr)
+	}
+	for _, name := range []string{"delta", "chain", "online", "entropy"} {
+		if r := o.Result(name); float64(r.WireBytes) < 0.95*float64(best.WireBytes) {
+			t.Errorf("%s sends %d bytes, and %s %d", name, r.WireBytes, best.Predictor, best.WireBytes)
+		}
+	}
+	if s := o.Summary; best.LatencyMS != 50 || s.JitterMS != 5 || s.Loss != 0.02 || math.Round(s.AvatarsInView) != 8 {
+		t.Errorf("the summary is not of the scenario: %+v", s)
+	}
+}
+
+func TestThresholdUpdatesAreRecommendedWhereTheyDrawSmoothly(t *testing.T) {
+	t.Parallel()
+	straight := play.Path(8000, func(t float64) (trace.Vec, float64) { return trace.Vec{X: play.Speed * t}, 0 })
+	o := run(t, straight, train.Options{Models: []string{"entropy", "reptree"}, Scenario: train.Scenario{Link: train.RealLink()}})
+	if o.Best().Snapshots {
+		t.Errorf("got %+v", o.Best())
 	}
 }
 

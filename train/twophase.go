@@ -86,10 +86,12 @@ type tables struct {
 
 func newTables(ctx context.Context, fit, choose []*trace.Trace, view features.TableOptions, limit int) (t tables, err error) {
 	t.view = view
-	if t.fit, err = rowsOf(ctx, fit, view, limit); err != nil {
+	t.fit, err = rowsOf(ctx, fit, view, limit)
+	if err != nil {
 		return t, err
 	}
-	if t.choose, err = rowsOf(ctx, choose, view, maxRows/10); err != nil {
+	t.choose, err = rowsOf(ctx, choose, view, maxRows/10)
+	if err != nil {
 		return t, err
 	}
 	if t.fit.Len() < minRows || t.choose.Len() == 0 {
@@ -102,7 +104,8 @@ func newTables(ctx context.Context, fit, choose []*trace.Trace, view features.Ta
 
 // rowsOf returns the rows of traces, evenly thinned to at most limit.
 func rowsOf(ctx context.Context, traces []*trace.Trace, view features.TableOptions, limit int) (*features.Table, error) {
-	all, stride, seen := &features.Table{}, 1, 0
+	all := &features.Table{}
+	stride, seen := 1, 0
 	err := parallel.Map(ctx, traces,
 		func(ctx context.Context, tr *trace.Trace) (*features.Table, error) {
 			return features.Rows(ctx, tr, view)
@@ -111,8 +114,10 @@ func rowsOf(ctx context.Context, traces []*trace.Trace, view features.TableOptio
 			n := t.Len()
 			t.Keep(func(row int) bool { return (seen+row)%stride == 0 })
 			all.Append(t)
-			for seen += n; all.Len() > limit; stride *= 2 {
+			seen += n
+			for all.Len() > limit {
 				all.Keep(func(row int) bool { return row%2 == 0 })
+				stride *= 2
 			}
 			return nil
 		})
@@ -146,17 +151,20 @@ func (t *tables) model(ctx context.Context, learner models.Learner, seed uint64)
 		var turns []float32
 		for row, hit := range t.fit.Hit {
 			if everyRow || !hit {
-				rows, turns = append(rows, row), append(turns, t.fit.Turn[row])
+				rows = append(rows, row)
+				turns = append(turns, t.fit.Turn[row])
 			}
 		}
 		if len(rows) < minRows/5 {
 			continue
 		}
 		model := &twoPhaseFit{Model: twophase.Model{View: t.view, Hit: hit}, rows: t.choose.Len()}
-		if model.Turn, err = learner.FitAngle(ctx, inputs.Select(rows), turns, features.Tolerance, seed); err != nil {
+		model.Turn, err = learner.FitAngle(ctx, inputs.Select(rows), turns, features.Tolerance, seed)
+		if err != nil {
 			return nil, err
 		}
-		if model.hitRate, err = t.setCutOff(ctx, &model.Model, everyRow); err != nil {
+		model.hitRate, err = t.setCutOff(ctx, &model.Model, everyRow)
+		if err != nil {
 			return nil, err
 		}
 		if best == nil || model.hitRate > best.hitRate {
@@ -206,7 +214,8 @@ func (t *tables) setCutOff(ctx context.Context, model *twophase.Model, everyRow 
 			return stats.AngleError(turns[row], float64(t.choose.Turn[row])) < features.Tolerance
 		})
 		if rate > best {
-			model.CutOff, best = trial.CutOff, rate
+			model.CutOff = trial.CutOff
+			best = rate
 		}
 	}
 	return best, nil

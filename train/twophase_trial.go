@@ -44,7 +44,8 @@ func twoPhaseTrial(ctx context.Context, s *scorer, p *parts, opts *Options) (*tw
 			}
 			// The margin is about two standard errors of the difference.
 			if other.hitRate > best.hitRate+1/math.Sqrt(float64(other.rows)) {
-				other.Sending, best = best.Sending, other
+				other.Sending = best.Sending
+				best = other
 			}
 		}
 	}
@@ -84,7 +85,9 @@ func chooseStep(ctx context.Context, s *scorer, opts *Options, fit func(float64,
 			return nil, err
 		}
 		if best == nil || cost < clearly*least {
-			best, least, model.Sending = model, cost, m.Params.(*twophase.Model).Sending
+			model.Sending = m.Params.(*twophase.Model).Sending
+			best = model
+			least = cost
 		}
 	}
 	if best == nil {
@@ -104,11 +107,6 @@ func cheapestSending(ctx context.Context, s *scorer, name string, model twophase
 	if err != nil {
 		return nil, 0, err
 	}
-	best := 0
-	for i, c := range counts {
-		if s.byMessages(c) < s.byMessages(counts[best]) {
-			best = i
-		}
-	}
+	best := s.fewestMessages(counts)
 	return trials[best], s.byMessages(counts[best]), nil
 }

@@ -6,20 +6,24 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mlreckon/mlreckon/internal/app"
+	"github.com/mlreckon/mlreckon/internal/app/flags"
 	"github.com/mlreckon/mlreckon/internal/app/live"
 	"github.com/mlreckon/mlreckon/report"
+	"github.com/mlreckon/mlreckon/train"
 )
 
 func newDemoCommand() *cobra.Command {
 	var folder string
 	var serve bool
 	var port uint16
+	var all bool
+	scenario := train.Scenario{Avatars: app.DemoAvatars}
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Train on a synthetic city, and show what the predictors save there",
 		Long: `Train on the busy hour 0 of a synthetic city, and test on its quiet hour 8.
 The demo writes nothing. Its figures show how mlreckon works, and say nothing of real players.`,
-		Example: "  mlreckon demo\n  mlreckon demo --serve\n  mlreckon demo --write city/",
+		Example: "  mlreckon demo\n  mlreckon demo --latency 100ms --avatars 10\n  mlreckon demo --serve\n  mlreckon demo --write city/",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if serve || cmd.Flags().Changed("port") {
@@ -35,18 +39,24 @@ The demo writes nothing. Its figures show how mlreckon works, and say nothing of
 				return err
 			}
 			bar := newProgress(cmd.ErrOrStderr())
-			outcome, hits, err := app.Demo(cmd.Context(), bar.report)
+			outcome, hits, err := app.Demo(cmd.Context(), scenario, bar.report)
 			bar.done()
 			if err != nil {
 				return err
 			}
-			return report.Print(cmd.OutOrStdout(), report.Demo(outcome, hits)...)
+			return report.Print(cmd.OutOrStdout(), report.Demo(outcome, hits, all)...)
 		},
 	}
+	flags.Scenario(cmd.Flags(), &scenario)
+	allFlag(cmd, &all)
 	cmd.Flags().StringVar(&folder, "write", "", "only write the city into this `folder`, as WoWPosition and NPC files")
 	cmd.Flags().BoolVar(&serve, "serve", false, "only show the city live in a local page, with delta and online side by side")
 	cmd.Flags().Uint16Var(&port, "port", 0, "serve that page on this `port` (default any free one)")
 	cmd.MarkFlagsMutuallyExclusive("write", "serve")
 	cmd.MarkFlagsMutuallyExclusive("write", "port")
+	for _, ofAdvice := range []string{"latency", "jitter", "loss", "avatars", "all"} {
+		cmd.MarkFlagsMutuallyExclusive(ofAdvice, "write", "serve")
+		cmd.MarkFlagsMutuallyExclusive(ofAdvice, "port")
+	}
 	return cmd
 }

@@ -32,10 +32,10 @@ A TRACE is a file or a folder. With none, report uses hour 0 of the synthetic de
 				return err
 			}
 			if t.Folder != "" {
-				fmt.Fprintf(cmd.ErrOrStderr(), "wrote %d models to %s\n", len(outcome.Models), t.Folder)
+				sayWrote(cmd, len(outcome.Models), t.Folder)
 			}
 			fmt.Fprintln(cmd.ErrOrStderr(), "wrote", file)
-			return report.Print(cmd.OutOrStdout(), report.Training(outcome)...)
+			return report.Print(cmd.OutOrStdout(), report.Training(outcome, false)...)
 		},
 	}
 	trainingFlags(cmd, &t)

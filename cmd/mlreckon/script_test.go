@@ -2,15 +2,18 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"strconv"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/mlreckon/mlreckon/ingest"
 	"github.com/mlreckon/mlreckon/internal/testkit/play"
+	"github.com/mlreckon/mlreckon/sim"
 )
 
 func TestMain(m *testing.M) {
@@ -22,7 +25,7 @@ func TestScripts(t *testing.T) {
 	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script", RequireExplicitExec: true,
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"play": writePlay},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"play": writePlay, "sameresults": sameResults},
 	})
 }
 
@@ -35,5 +38,16 @@ func writePlay(ts *testscript.TestScript, _ bool, args []string) {
 		var file bytes.Buffer
 		ts.Check(ingest.Write(&file, play.Random(100*files+i, 4, 200)))
 		ts.Check(os.WriteFile(ts.MkAbs(fmt.Sprintf("%s/synthetic-%d.csv", args[0], i)), file.Bytes(), 0o666))
+	}
+}
+
+// sameResults is the script command "sameresults TRAIN SIM", which compares the JSON of those two commands.
+func sameResults(ts *testscript.TestScript, _ bool, args []string) {
+	var trained struct{ Summary sim.Report }
+	var simulated sim.Report
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &trained))
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[1])), &simulated))
+	if diff := cmp.Diff(trained.Summary.Results, simulated.Results); diff != "" || len(simulated.Results) == 0 {
+		ts.Fatalf("the results differ:\n%s", diff)
 	}
 }

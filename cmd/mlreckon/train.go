@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"github.com/mlreckon/mlreckon/internal/app"
@@ -18,13 +19,24 @@ func trainingFlags(cmd *cobra.Command, t *app.Training) {
 	cmd.Flags().StringVar(&t.Map, "map", "", "`name` of the map that the NPCs' coordinates are on")
 }
 
+func allFlag(cmd *cobra.Command, all *bool) {
+	cmd.Flags().BoolVar(all, "all", false, "also print the tables of every predictor")
+}
+
+// sayWrote notes where models were saved.
+func sayWrote(cmd *cobra.Command, models int, folder app.Folder) {
+	fmt.Fprintf(cmd.ErrOrStderr(), "wrote %s to %s\n", english.Plural(models, "model", ""), folder)
+}
+
 func newTrainCommand() *cobra.Command {
 	var t app.Training
 	var out output
+	var all bool
 	cmd := &cobra.Command{
 		Use:   "train [TRACE...]",
 		Short: "Fit predictors to traces, and say which to use",
 		Long: `Fit predictors to traces, tune the baselines, and write one model file for each.
+Then say which sends the fewest bytes, in whole packets, on the link of --latency, --jitter and --loss.
 
 A TRACE is a file or a folder. With none, train uses hour 0 of the synthetic demo city.
 The traces are split into a part to fit, a part to choose on, and a part held out for the summary.`,
@@ -37,12 +49,13 @@ The traces are split into a part to fit, a part to choose on, and a part held ou
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "wrote %d models to %s\n", len(outcome.Models), t.Folder)
-			return show(cmd, out, outcome, report.Training(outcome)...)
+			sayWrote(cmd, len(outcome.Models), t.Folder)
+			return show(cmd, out, outcome, report.Training(outcome, all)...)
 		},
 	}
 	trainingFlags(cmd, &t)
 	out.register(cmd)
+	allFlag(cmd, &all)
 	cmd.Flags().StringVar((*string)(&t.Folder), "out", string(app.DefaultFolder), "`folder` for the model files")
 	return cmd
 }

@@ -13,19 +13,19 @@ import (
 	"github.com/mlreckon/mlreckon/train"
 )
 
+// DemoAvatars is how many avatars the demo puts in view by default. The city's test hour has only a few at a time.
+const DemoAvatars = 64
+
 // Demo trains on the synthetic city. The outcome's summary and the two-phase
 // scores are those of the city's test hour.
-func Demo(ctx context.Context, progress Progress) (*train.Outcome, eval.Result, error) {
-	t := Training{Options: train.Options{Seed: 1, Holdout: train.DefaultHoldout}}
-	outcome, sources, err := t.Run(ctx, progress)
+func Demo(ctx context.Context, scenario train.Scenario, progress Progress) (*train.Outcome, eval.Result, error) {
+	test := data.City(data.CitySeed).Cut(trace.Hour(demoTestHour))
+	t := Training{Options: train.Options{Seed: 1, Holdout: train.DefaultHoldout, Scenario: scenario, Test: []*trace.Trace{test}}}
+	outcome, err := t.Run(ctx, progress)
 	if err != nil {
 		return nil, eval.Result{}, err
 	}
-	test := progress.through("testing on hour 8", Select(nil, sources, trace.Hour(demoTestHour)).Sources())
-	hits, err := eval.TwoPhase(ctx, test, outcome.Models, t.Options.Seed)
-	if err == nil {
-		err = outcome.Score(ctx, test)
-	}
+	hits, err := eval.TwoPhase(ctx, []trace.Source{trace.Loaded(test)}, outcome.Models, t.Options.Seed)
 	return outcome, hits, err
 }
 

@@ -33,16 +33,20 @@ type Input struct {
 // hour and its NPCs unless others are given.
 func (t *Training) open(ctx context.Context, o *train.Options) ([]trace.Source, error) {
 	var err error
-	if o.NPCs, err = ingest.LoadNPCs(t.NPCFile, t.Map); err != nil {
+	o.NPCs, err = ingest.LoadNPCs(t.NPCFile, t.Map)
+	if err != nil {
 		return nil, err
 	}
-	if o.Demo = len(t.Paths) == 0; o.Demo {
-		if o.Window = cmp.Or(o.Window, trace.Hour(demoTrainHour)); t.NPCFile == "" {
+	o.Demo = len(t.Paths) == 0
+	if o.Demo {
+		o.Window = cmp.Or(o.Window, trace.Hour(demoTrainHour))
+		if t.NPCFile == "" {
 			o.NPCs = data.CityNPCs()
 		}
 		return []trace.Source{data.CitySource(data.CitySeed)}, nil
 	}
-	if o.Layout, err = json.Marshal(t.Layout); err != nil {
+	o.Layout, err = json.Marshal(t.Layout)
+	if err != nil {
 		return nil, err
 	}
 	if err := t.declare(&o.Config, o.Fields, nil); err != nil {

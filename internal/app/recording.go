@@ -27,7 +27,8 @@ func (in Input) declare(cfg *predictor.Config, fields []predictor.Field, given f
 			return fmt.Errorf("%s:1: %w", input.Name, err)
 		case !ok:
 		case first == "":
-			first, agreed = input.Name, declared
+			first = input.Name
+			agreed = declared
 		case len(fields) == 0 && !reflect.DeepEqual(declared, agreed):
 			return fmt.Errorf("%s and %s were recorded with different fields, rate or planar setting: name only those that agree, or give --fields", first, input.Name)
 		}

@@ -21,6 +21,7 @@ type Simulation struct {
 	Scoring
 	Trial
 	Overlay int    // places in which all tracks play; 0 to keep the traces apart
+	Avatars int    // the size of the crowd in which they all play, in place of an overlay
 	Dump    string // a file for what the receiver shows, if any
 	Packets string // a file for the sender's packets, if any
 }
@@ -35,7 +36,8 @@ func (s *Simulation) Run(ctx context.Context, progress Progress) (*sim.Report, e
 		return nil, err
 	}
 	in := s.Input
-	if in.Layout, err = s.Reading(in.Layout, models, training); err != nil {
+	in.Layout, err = s.Reading(in.Layout, models, training)
+	if err != nil {
 		return nil, err
 	}
 	selection, err := Choose(ctx, models, training, in, s.Window)
@@ -47,19 +49,22 @@ func (s *Simulation) Run(ctx context.Context, progress Progress) (*sim.Report, e
 	if err != nil {
 		return nil, selection.Explain(err)
 	}
-	files, places := len(sources), 0
+	files := len(sources)
 	outputs := s.outputs(plan)
 	for _, out := range outputs {
 		if err := s.canWrite(out, plan, sources); err != nil {
 			return nil, err
 		}
 	}
-	if sources = progress.through("simulating", sources); s.Overlay > 0 {
-		world, err := sim.Overlay(sources, s.Overlay).Load(ctx)
+	sources = progress.through("simulating", sources)
+	places := 0
+	if s.oneWorld() {
+		world, err := s.world(sources).Load(ctx)
 		if err != nil {
 			return nil, err
 		}
-		sources, places = []trace.Source{trace.Loaded(world)}, min(s.Overlay, len(world.Tracks))
+		sources = []trace.Source{trace.Loaded(world)}
+		places = min(s.Overlay, len(world.Tracks))
 	}
 	result, err := plan.Run(ctx, sources)
 	if errors.Is(err, sim.ErrNothingShown) && plan.Config.InterestRadius > 0 {
@@ -68,7 +73,9 @@ func (s *Simulation) Run(ctx context.Context, progress Progress) (*sim.Report, e
 	if err != nil {
 		return nil, selection.Explain(err)
 	}
-	if result.InSample, result.Overlay = selection.InSample(), places; s.Overlay > 0 {
+	result.InSample = selection.InSample()
+	result.Overlay = places
+	if s.oneWorld() {
 		result.Files = files
 	}
 	for _, out := range outputs {
@@ -77,6 +84,15 @@ func (s *Simulation) Run(ctx context.Context, progress Progress) (*sim.Report, e
 		}
 	}
 	return result, nil
+}
+
+func (s *Simulation) oneWorld() bool { return s.Overlay > 0 || s.Avatars > 0 }
+
+func (s *Simulation) world(sources []trace.Source) trace.Source {
+	if s.Avatars > 0 {
+		return sim.Crowd(sources, s.Avatars)
+	}
+	return sim.Overlay(sources, s.Overlay)
 }
 
 // An output is a file that shows one replay in full.
@@ -98,7 +114,7 @@ func (s *Simulation) canWrite(out output, p *sim.Plan, sources []trace.Source) e
 		names = append(names, source.Name)
 	}
 	switch {
-	case len(sources) != 1 && s.Overlay == 0:
+	case len(sources) != 1 && !s.oneWorld():
 		return fmt.Errorf("%s shows one trace, and there are %d: name one, such as %s, or give --overlay", out.what, len(sources), names[0])
 	case target != nil && target.IsDir():
 		return fmt.Errorf("%s is a folder, and %s is a file", out.path, out.what)

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 
-	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"
 )
 
@@ -20,21 +19,20 @@ func (t *Training) Train(ctx context.Context, progress Progress) (*train.Outcome
 	if err := t.Folder.Writable(); err != nil {
 		return nil, err
 	}
-	outcome, _, err := t.Run(ctx, progress)
+	outcome, err := t.Run(ctx, progress)
 	if err != nil {
 		return nil, err
 	}
 	return outcome, t.Folder.Save(outcome.Models)
 }
 
-// Run fits the models, and returns the traces too.
-func (t *Training) Run(ctx context.Context, progress Progress) (*train.Outcome, []trace.Source, error) {
+// Run fits the models.
+func (t *Training) Run(ctx context.Context, progress Progress) (*train.Outcome, error) {
 	opts := t.Options
 	opts.Progress = progress
 	sources, err := t.open(ctx, &opts)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	outcome, err := train.Run(ctx, sources, opts)
-	return outcome, sources, err
+	return train.Run(ctx, sources, opts)
 }

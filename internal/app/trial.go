@@ -66,7 +66,8 @@ func (t *Trial) Models(wantTraining bool) ([]*predictor.Model, *predictor.Traini
 // inherit returns the trial's Config with what it leaves open as in a training,
 // and the flags that would say what was taken from there.
 func (t *Trial) inherit(training *predictor.Training) (cfg predictor.Config, taken []string) {
-	cfg, trained := t.Plan.Config, training.Config()
+	cfg = t.Plan.Config
+	trained := training.Config()
 	if len(t.Plan.Thresholds) == 0 {
 		taken = append(taken, fmt.Sprint("--threshold=", trained.Threshold))
 	}
@@ -94,9 +95,10 @@ func (t *Trial) classes(models []*predictor.Model, training *predictor.Training)
 		if !m.Snapshots() || m.Training == nil {
 			continue
 		}
-		if game.ClassNames = nil; len(t.Fields) == 0 {
+		if len(t.Fields) == 0 {
 			return m.Training.Classes
 		}
+		game.ClassNames = nil
 		for _, class := range m.Training.Classes {
 			game.ClassNames = append(game.ClassNames, class.Name)
 		}
@@ -134,7 +136,8 @@ func (t *Trial) Settle(ctx context.Context, models []*predictor.Model, training 
 		}
 		training = (&train.Options{}).Training(game)
 	}
-	plan.Models, plan.Thresholds = models, slices.Compact(slices.Clone(plan.Thresholds))
+	plan.Models = models
+	plan.Thresholds = slices.Compact(slices.Clone(plan.Thresholds))
 	if len(plan.Thresholds) == 0 {
 		plan.Thresholds = []float64{training.Threshold}
 	}
@@ -142,7 +145,8 @@ func (t *Trial) Settle(ctx context.Context, models []*predictor.Model, training 
 		plan.Latencies = []time.Duration{trace.Duration(training.Latency)}
 	}
 	plan.Config, _ = t.inherit(training)
-	plan.Config.Classes, plan.Speed = t.classes(models, training), training.Speed
+	plan.Config.Classes = t.classes(models, training)
+	plan.Speed = training.Speed
 	return &plan, plan.Validate()
 }
 

@@ -5,23 +5,54 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
 
 	"github.com/mlreckon/mlreckon/report"
 )
 
-// frame widens an axis past its data, to make room for labels, and chooses its ticks.
-func frame(axis *plot.Axis, logarithmic bool) {
+// axisRoom is about how much of a chart's width the vertical axis and the margins take.
+const axisRoom = 75
+
+// frame widens an axis past its data, to make room for labels, and returns how to find its ticks.
+func frame(axis *plot.Axis, logarithmic bool) plot.TickerFunc {
 	if !(axis.Max > 0) {
 		axis.Min, axis.Max = 1, 1
 	}
 	const margin = 0.08 // of the data's range
 	if !logarithmic {
-		axis.Min, axis.Max, axis.Tick.Marker = 0, (1+margin)*axis.Max, plot.TickerFunc(linearTicks)
-		return
+		axis.Min = 0
+		axis.Max *= 1 + margin
+		return linearTicks
 	}
 	wider := math.Pow(max(axis.Max/axis.Min, 1.5), margin)
-	axis.Min, axis.Max = axis.Min/wider, axis.Max*wider
-	axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
+	axis.Min /= wider
+	axis.Max *= wider
+	axis.Scale = plot.LogScale{}
+	return logTicks
+}
+
+// spaced labels only as many of some ticks as fit side by side in a length.
+type spaced struct {
+	ticks  plot.TickerFunc
+	style  text.Style
+	length vg.Length
+}
+
+func (s spaced) Ticks(low, high float64) []plot.Tick {
+	const gap = 10
+	ticks := s.ticks(low, high)
+	var widest vg.Length
+	for _, tick := range ticks {
+		widest = max(widest, s.style.Width(tick.Label))
+	}
+	every := int(math.Ceil(float64(vg.Length(len(ticks)) * (widest + gap) / s.length)))
+	for i := range ticks {
+		if i%every != 0 {
+			ticks[i].Label = ""
+		}
+	}
+	return ticks
 }
 
 // roundNumbers returns 1, 2 and 5 times each power of ten, from low to high.

@@ -33,7 +33,8 @@ func (b Bar) HasWhisker() bool { return b.Ratio.Interval.Low < min(b.Ratio.Inter
 // Bars draws ratios as bars, from the top down, with their intervals and a line at 1.
 func Bars(w vg.Length, axis string, bars []Bar) (SVG, error) {
 	const row = 23
-	p, grid := newPlot(axis, ""), newGrid()
+	p := newPlot(axis, "")
+	grid := newGrid()
 	grid.Horizontal.Color = nil
 	bottom := 0.5 - float64(len(bars))
 	p.Add(grid, &plotter.Line{
@@ -58,7 +59,8 @@ func Bars(w vg.Length, axis string, bars []Bar) (SVG, error) {
 		if bar.Cut() {
 			label = "» " + label
 		}
-		values.XYs, values.Labels = append(values.XYs, plotter.XY{Y: y}), append(values.Labels, label)
+		values.XYs = append(values.XYs, plotter.XY{Y: y})
+		values.Labels = append(values.Labels, label)
 	}
 
 	// The values stand in a column past the longest bar, clear of the line at 1.
@@ -75,7 +77,8 @@ func Bars(w vg.Length, axis string, bars []Bar) (SVG, error) {
 		labels.TextStyle[i].YAlign = text.YCenter
 	}
 	p.Add(labels)
-	p.X.Min, p.Y.Tick.Marker = 0, ticks
+	p.X.Min = 0
+	p.Y.Tick.Marker = ticks
 	p.X.Tick.Marker = plot.ConstantTicks{{Label: "0"}, {Value: 0.5, Label: "0.5"}, {Value: 1, Label: "1"}, {Value: longestBar, Label: "1.5"}}
 	return render(w, vg.Length(row*len(bars)+64), paper, func(c draw.Canvas) { p.Draw(draw.Crop(c, 0, -labels.Offset.X, 0, 0)) }), nil
 }
@@ -86,7 +89,10 @@ func addBar(p *plot.Plot, bar Bar, y float64, thickness vg.Length) error {
 	if err != nil {
 		return err
 	}
-	box.Horizontal, box.XMin, box.Color, box.LineStyle.Width = true, y, bar.Color, 0
+	box.Horizontal = true
+	box.XMin = y
+	box.Color = bar.Color
+	box.LineStyle.Width = 0
 	p.Add(box)
 	if in := bar.Ratio.Interval; bar.HasWhisker() {
 		p.Add(&plotter.XErrorBars{

@@ -20,14 +20,16 @@ import (
 type SVG string
 
 // Colours that stay apart under the common kinds of colour blindness.
-// All but the grey are from the palette of Okabe and Ito.
+// All but the last three are from the palette of Okabe and Ito.
 var (
-	Blue   = color.RGBA{0x00, 0x72, 0xb2, 0xff}
-	Sky    = color.RGBA{0x56, 0xb4, 0xe9, 0xff}
-	Orange = color.RGBA{0xe6, 0x9f, 0x00, 0xff}
-	Green  = color.RGBA{0x00, 0x9e, 0x73, 0xff}
-	Pink   = color.RGBA{0xcc, 0x79, 0xa7, 0xff}
-	Grey   = color.RGBA{0xb4, 0xbd, 0xc9, 0xff}
+	Blue     = color.RGBA{0x00, 0x72, 0xb2, 0xff}
+	Sky      = color.RGBA{0x56, 0xb4, 0xe9, 0xff}
+	Orange   = color.RGBA{0xe6, 0x9f, 0x00, 0xff}
+	Green    = color.RGBA{0x00, 0x9e, 0x73, 0xff}
+	Pink     = color.RGBA{0xcc, 0x79, 0xa7, 0xff}
+	Charcoal = color.RGBA{0x2b, 0x2b, 0x2b, 0xff}
+	Violet   = color.RGBA{0x78, 0x4f, 0xd0, 0xff}
+	Grey     = color.RGBA{0xb4, 0xbd, 0xc9, 0xff}
 
 	ink   = color.RGBA{0x33, 0x3d, 0x4d, 0xff}
 	rule  = color.RGBA{0xe4, 0xe8, 0xee, 0xff}
@@ -35,14 +37,15 @@ var (
 )
 
 var colorNames = map[color.RGBA]string{
-	Blue: "blue", Green: "green", Orange: "orange", Pink: "pink", Grey: "grey", ink: "ink", rule: "rule", paper: "paper",
+	Blue: "blue", Charcoal: "charcoal", Green: "green", Orange: "orange", Pink: "pink", Violet: "violet", Grey: "grey",
+	ink: "ink", rule: "rule", paper: "paper",
 }
 
 // ColorName returns the name of the CSS variable that [SVG.Themed] puts in place of a colour.
 func ColorName(c color.RGBA) string { return colorNames[c] }
 
 // Themed returns the chart with CSS variables for its colours, which the page
-// round it must set: --blue, --green, --orange, --pink, --grey, --ink, --rule and --paper.
+// round it must set: one for each of the colours above, such as --blue and --ink.
 func (s SVG) Themed() string {
 	var pairs []string
 	for c, name := range colorNames {
@@ -54,11 +57,15 @@ func (s SVG) Themed() string {
 // hex writes a colour as the library does.
 func hex(c color.RGBA) string { return fmt.Sprintf("#%02X%02X%02X", c.R, c.G, c.B) }
 
-// Width is that of a page's chart, narrow enough for its text to be read on a phone.
-const Width = 440
+// A page draws each chart at both widths and shows the one that fits, so that its text is never shrunk far.
+const (
+	Wide   vg.Length = 480
+	Narrow vg.Length = 290
+)
 
 func setText(s *text.Style) {
-	s.Font, s.Color = font.Font{Typeface: "Liberation", Variant: "Sans", Size: 13}, ink
+	s.Font = font.Font{Typeface: "Liberation", Variant: "Sans", Size: 13}
+	s.Color = ink
 }
 
 func newPlot(xLabel, yLabel string) *plot.Plot {

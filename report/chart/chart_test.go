@@ -26,7 +26,7 @@ func texts(t *testing.T, svg SVG) []string {
 }
 
 func TestBarsLabelEachValue(t *testing.T) {
-	svg, err := Bars(Width, "axis", []Bar{
+	svg, err := Bars(Wide, "axis", []Bar{
 		{Label: "<b>&", Note: "long", Ratio: sim.Ratio{Value: 2.5}, Color: Grey},
 		{},
 		{Note: "short", Ratio: sim.Ratio{Value: 0.8, Interval: stats.Interval{Low: 0.7, High: 0.9}}, Color: Blue},
@@ -45,8 +45,8 @@ func TestBarsLabelEachValue(t *testing.T) {
 func TestLinesLabelAnyRange(t *testing.T) {
 	for _, points := range [][]Point{nil, {{}}, {{X: 3, Y: 3}}, {{}, {X: 1e-9, Y: 2}, {X: 7e-9, Y: 3e9}}} {
 		for _, logarithmic := range []bool{false, true} {
-			axes, layers := Lines(Axes{Logarithmic: logarithmic}, []Series{{Name: "a", Points: points}})
-			if got := texts(t, axes); len(got) < 4 || len(texts(t, layers[0].SVG)) > 0 {
+			axes, layers := Lines(Narrow, Axes{Logarithmic: logarithmic}, []Series{{Name: "a", Points: points}})
+			if got := texts(t, axes); len(got) < 4 || len(texts(t, layers[0].SVG)) != min(len(layers[0].Points), 1) {
 				t.Errorf("%v, logarithmic %v: the axes say %q", points, logarithmic, got)
 			}
 		}
@@ -58,7 +58,7 @@ func TestLabelsOfOnePlaceStandApart(t *testing.T) {
 	for _, name := range []string{"a", "b", "c", "d"} {
 		series = append(series, Series{Name: name, Points: []Point{{X: 1, Y: 1, Label: "10"}, {X: 2, Y: 3}}, Style: Style{Color: Blue}})
 	}
-	_, layers := Lines(Axes{}, series)
+	_, layers := Lines(Narrow, Axes{}, series)
 	places := make(map[string]bool)
 	for _, l := range layers {
 		places[regexp.MustCompile(`<text x="[^"]*" y="[^"]*"`).FindString(string(l.SVG))] = true
@@ -68,18 +68,8 @@ func TestLabelsOfOnePlaceStandApart(t *testing.T) {
 	}
 }
 
-func TestAnOptionalLineDoesNotSqueezeTheRest(t *testing.T) {
-	axes, layers := Lines(Axes{}, []Series{
-		{Points: []Point{{X: 1, Y: 1}, {X: 10, Y: 10}}},
-		{Points: []Point{{X: 1, Y: 12, Label: "near"}, {X: 10, Y: 1000, Label: "far"}}, Optional: true},
-	})
-	if ticks, labels := texts(t, axes), texts(t, layers[1].SVG); slices.Contains(ticks, "1000") || !slices.Equal(labels, []string{"near"}) {
-		t.Errorf("the axes say %q, and the optional line %q", ticks, labels)
-	}
-}
-
 func TestThemedChartsHaveNoColourOfTheirOwn(t *testing.T) {
-	svg, err := Bars(Width, "axis", []Bar{{Label: "a", Ratio: sim.Ratio{Value: 0.8, Interval: stats.Interval{Low: 0.7, High: 0.9}}, Color: Pink}})
+	svg, err := Bars(Wide, "axis", []Bar{{Label: "a", Ratio: sim.Ratio{Value: 0.8, Interval: stats.Interval{Low: 0.7, High: 0.9}}, Color: Pink}})
 	if themed := svg.Themed(); err != nil || strings.Contains(themed, "#") || !strings.Contains(themed, "var(--"+ColorName(Pink)+")") {
 		t.Errorf("got error %v and\n%s", err, themed)
 	}
@@ -96,7 +86,7 @@ func TestHeatSharesOneScale(t *testing.T) {
 			busy.Visit(5, 5, true)
 			quiet.Visit(10, -1, true)
 		}
-		drawn, key := Heat("m", quiet, busy)
+		drawn, key := Heat(Wide, "m", quiet, busy)
 		var got []string
 		for _, shade := range key {
 			got = append(got, shade.Counts)

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
@@ -52,14 +53,15 @@ var shades = []color.RGBA{
 }
 
 // Heat draws maps on one logarithmic scale, and returns its key. Unit is that of distances.
-func Heat(unit string, maps ...*Map) ([]SVG, []Shade) {
+func Heat(width vg.Length, unit string, maps ...*Map) ([]SVG, []Shade) {
 	most := 1
 	for _, m := range maps {
 		for _, column := range m.counts {
 			most = max(most, slices.Max(column[:]))
 		}
 	}
-	tops, key := []int{0}, []Shade{{hex(shades[0]), "0"}}
+	tops := []int{0}
+	key := []Shade{{hex(shades[0]), "0"}}
 	for i := 1; tops[i-1] < most; i++ {
 		from := tops[i-1] + 1
 		top := max(from, int(math.Round(math.Pow(float64(most), float64(i)/float64(len(shades)-1)))))
@@ -67,17 +69,20 @@ func Heat(unit string, maps ...*Map) ([]SVG, []Shade) {
 		if top > from {
 			counts += fmt.Sprint("–", top)
 		}
-		tops, key = append(tops, top), append(key, Shade{hex(shades[i]), counts})
+		tops = append(tops, top)
+		key = append(key, Shade{hex(shades[i]), counts})
 	}
 
 	var drawn []SVG
 	for _, m := range maps {
-		p, g := newPlot("x ("+unit+")", "y ("+unit+")"), shaded{m, tops}
-		p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(linearTicks), plot.TickerFunc(linearTicks)
+		p := newPlot("x ("+unit+")", "y ("+unit+")")
+		g := shaded{m, tops}
+		p.X.Tick.Marker = spaced{linearTicks, p.X.Tick.Label, width - axisRoom}
+		p.Y.Tick.Marker = plot.TickerFunc(linearTicks)
 		p.Add(newGrid(), &plotter.HeatMap{GridXYZ: g, Palette: g, Max: float64(len(shades) - 1), Rasterized: true})
 		// The axes take unequal room, and the map must stay square.
-		inner := p.DataCanvas(draw.NewCanvas(nil, Width, Width)).Size()
-		drawn = append(drawn, render(Width, Width+inner.X-inner.Y, paper, p.Draw))
+		inner := p.DataCanvas(draw.NewCanvas(nil, width, width)).Size()
+		drawn = append(drawn, render(width, width+inner.X-inner.Y, paper, p.Draw))
 	}
 	return drawn, key
 }

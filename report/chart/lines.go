@@ -2,7 +2,6 @@ package chart
 
 import (
 	"image/color"
-	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -11,20 +10,17 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// A Series is a named line through points.
+// A Series is a line through points, with its name at the last.
 type Series struct {
 	Name   string
 	Points []Point
 	Style
-	// Optional marks a series that is hidden until a reader asks for it. No label
-	// makes way for it, and it is cut off where it strays far from the others.
-	Optional bool
 }
 
 // A Point is one measurement of a series.
 type Point struct {
 	X, Y  float64
-	Label string // beside it, if not empty
+	Label string // beside it, if not empty and there is room
 	Large bool
 }
 
@@ -62,21 +58,25 @@ type Layer struct {
 
 // Lines draws the axes, and each series on a clear layer of the same size, so
 // that a style sheet can show or hide any of them.
-func Lines(axes Axes, series []Series) (SVG, []Layer) {
-	const height, titleHeight = 400, 26
-	p, layers := newPlot(axes.X, ""), make([]Layer, len(series))
+func Lines(width vg.Length, axes Axes, series []Series) (SVG, []Layer) {
+	const height, titleHeight = 340, 26
+	p := newPlot(axes.X, "")
+	layers := make([]Layer, len(series))
 	for i, s := range series {
 		s.Points = slices.DeleteFunc(slices.Clone(s.Points), func(at Point) bool { return axes.Logarithmic && min(at.X, at.Y) <= 0 })
 		layers[i].Series = s
+		for _, at := range s.Points {
+			p.X.Min, p.X.Max = min(p.X.Min, at.X), max(p.X.Max, at.X)
+			p.Y.Min, p.Y.Max = min(p.Y.Min, at.Y), max(p.Y.Max, at.Y)
+		}
 	}
-	p.X.Min, p.X.Max = extent(layers, func(at Point) float64 { return at.X })
-	p.Y.Min, p.Y.Max = extent(layers, func(at Point) float64 { return at.Y })
-	frame(&p.X, axes.Logarithmic)
-	frame(&p.Y, axes.Logarithmic)
+	xTicks, yTicks := frame(&p.X, axes.Logarithmic), frame(&p.Y, axes.Logarithmic)
+	p.X.Tick.Marker = spaced{xTicks, p.X.Tick.Label, width - axisRoom}
+	p.Y.Tick.Marker = yTicks
 	p.Add(newGrid())
 
 	var area draw.Canvas
-	background := render(Width, height, paper, func(c draw.Canvas) {
+	background := render(width, height, paper, func(c draw.Canvas) {
 		// The vertical axis is named above it: on a logarithmic scale, the library squeezes the chart to fit a label.
 		title := p.X.Label.TextStyle
 		title.XAlign, title.YAlign = text.XLeft, text.YTop
@@ -86,40 +86,43 @@ func Lines(axes Axes, series []Series) (SVG, []Layer) {
 		area = p.DataCanvas(c)
 	})
 
-	shared := labeller{style: p.X.Tick.Label, bounds: area.Rectangle}
-	for _, l := range layers {
-		if !l.Optional {
-			shared.avoid(places(p, area, l.Points))
-		}
+	lines := make([][]vg.Point, len(layers))
+	for i, l := range layers {
+		lines[i] = places(p, area, l.Points)
 	}
-	for _, optional := range []bool{false, true} {
-		for i := range layers {
-			if l := &layers[i]; l.Optional == optional {
-				l.SVG = render(Width, height, nil, func(c draw.Canvas) {
-					c.Rectangle = area.Rectangle
-					l.draw(c, places(p, area, l.Points), &shared)
-				})
+	labels := placeLabels(layers, lines, &labeller{style: p.X.Tick.Label, bounds: area.Rectangle})
+	for i := range layers {
+		layers[i].SVG = render(width, height, nil, func(c draw.Canvas) {
+			c.Rectangle = area.Rectangle
+			layers[i].draw(c, lines[i])
+			for _, l := range labels[i] {
+				l.style.Color = layers[i].Color
+				c.FillText(l.style, l.centre, l.text)
 			}
-		}
+		})
 	}
 	return background, layers
 }
 
-// extent returns the range of one coordinate that a chart must show.
-func extent(layers []Layer, of func(Point) float64) (low, high float64) {
-	const stray = 1.4 // the factor by which optional series may widen it
-	span := func(optional bool) (low, high float64) {
-		low, high = math.Inf(1), math.Inf(-1)
-		for _, l := range layers {
-			for i := 0; i < len(l.Points) && l.Optional == optional; i++ {
-				low, high = min(low, of(l.Points[i])), max(high, of(l.Points[i]))
+// placeLabels returns each layer's labels. The names come first, at the lines' ends, in case there is not room for all.
+func placeLabels(layers []Layer, lines [][]vg.Point, placer *labeller) [][]label {
+	for _, line := range lines {
+		placer.avoid(line)
+	}
+	labels := make([][]label, len(layers))
+	for i, line := range lines {
+		if len(line) > 0 {
+			labels[i] = placer.appendLabel(labels[i], layers[i].Name, line[len(line)-1])
+		}
+	}
+	for i, line := range lines {
+		for k, at := range layers[i].Points {
+			if at.Label != "" {
+				labels[i] = placer.appendLabel(labels[i], at.Label, line[k])
 			}
 		}
-		return low, high
 	}
-	low, high = span(false)
-	lower, higher := span(true)
-	return min(low, max(lower, low/stray)), max(high, min(higher, high*stray))
+	return labels
 }
 
 // places returns where points lie on a plot's data area.
@@ -132,11 +135,7 @@ func places(p *plot.Plot, area draw.Canvas, points []Point) []vg.Point {
 	return line
 }
 
-func (s *Series) draw(c draw.Canvas, line []vg.Point, labels *labeller) {
-	if s.Optional {
-		labels = labels.clone()
-		labels.avoid(line)
-	}
+func (s *Series) draw(c draw.Canvas, line []vg.Point) {
 	c.StrokeLines(draw.LineStyle{Color: s.Color, Width: 2, Dashes: dashes[s.Stroke]}, c.ClipLinesXY(line)...)
 	for i, at := range s.Points {
 		glyph := draw.GlyphStyle{Color: s.Color, Radius: 3, Shape: draw.CircleGlyph{}}
@@ -146,8 +145,6 @@ func (s *Series) draw(c draw.Canvas, line []vg.Point, labels *labeller) {
 		if at.Large {
 			glyph.Radius = 5.5
 		}
-		if c.DrawGlyph(glyph, line[i]); at.Label != "" && c.Contains(line[i]) {
-			labels.write(c, at.Label, line[i], s.Color)
-		}
+		c.DrawGlyph(glyph, line[i])
 	}
 }

@@ -2,7 +2,8 @@ package page
 
 import (
 	"context"
-	"math"
+	"maps"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/internal/bitio"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
@@ -10,49 +11,44 @@ import (
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/entropy"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/predictor"
-	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"
 )
 
-const (
-	// ackWait is how long, in seconds, a simulated client takes to acknowledge: half a frame.
-	ackWait = 1.0 / 120
-	// oldestBase is the most ticks back that a history reaches.
-	oldestBase = 48
-)
+// oldestBase is the most ticks back that a history reaches.
+const oldestBase = 48
 
-// fieldBits is where the payload of one coder of snapshots goes, in bits.
+// fieldBits is where the bits of one coder of snapshots go.
 type fieldBits struct {
-	simulated sim.Result
+	predictor string
+	seconds   float64            // of the snapshots that were coded, summed over the avatars
 	fields    map[string]float64 // by name, over all classes
 	unchanged float64            // in saying whether anything changed
-	whole     float64            // in snapshots that have no acknowledged one to build on
+	whole     float64            // in snapshots that have no earlier one to build on
 }
 
-// framing returns what the simulator counted beyond the coder's own bits: ids, removals and padding.
-// It is never negative, though the sender drops a packet's last zeros, and uses delta where that is shorter.
-func (b *fieldBits) framing(names []string) float64 {
-	rest := 8*float64(b.simulated.PayloadBytes) - b.unchanged - b.whole
-	for _, name := range names {
-		rest -= b.fields[name]
+func (b *fieldBits) total() float64 {
+	sum := b.unchanged + b.whole
+	for _, name := range slices.Sorted(maps.Keys(b.fields)) {
+		sum += b.fields[name]
 	}
-	return max(rest, 0)
+	return sum
 }
 
-// countBits codes the held-out part with each model, on the link of the outcome's summary.
+// countBits codes the held-out part with each model, each snapshot against those just before it.
 func countBits(ctx context.Context, o *train.Outcome, models []*predictor.Model) ([]fieldBits, error) {
-	t, cfg := o.Training, optionsFor(o.Plan(), models[0]).Config
-	layouts, runs, err := train.Runs(ctx, cfg, o.HeldOut)
+	if len(models) == 0 {
+		return nil, nil
+	}
+	layouts, runs, err := train.Runs(ctx, optionsFor(o.Plan(), models[0]).Config, o.HeldOut)
 	if err != nil {
 		return nil, err
 	}
-	period := snapshot.NewSchedule(trace.Duration(t.Tick), t.Rate).Period.Seconds()
-	lag := int(math.Ceil((2*t.Latency + ackWait) / period))
+	period := snapshot.NewSchedule(trace.Duration(o.Training.Tick), o.Training.Rate).Period.Seconds()
 
 	counts := make([]fieldBits, len(models))
 	for i, m := range models {
-		c := bitCounter{fieldBits: fieldBits{simulated: o.Result(m.Name), fields: make(map[string]float64)}}
+		c := bitCounter{fieldBits: fieldBits{predictor: m.Name, fields: make(map[string]float64)}}
 		if params, ok := m.Params.(*snapshot.Params); ok {
 			c.model = params.Entropy
 		}
@@ -60,7 +56,9 @@ func countBits(ctx context.Context, o *train.Outcome, models []*predictor.Model)
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			c.addRun(run.Class, layouts[run.Class], run.Numbers, lag)
+			layout := layouts[run.Class]
+			c.seconds += period * float64(len(run.Numbers)/layout.Width)
+			c.addRun(run.Class, layout, run.Numbers)
 		}
 		counts[i] = c.fieldBits
 	}
@@ -75,13 +73,16 @@ type bitCounter struct {
 	buf   []byte
 }
 
-// addRun counts an entity's unbroken snapshots, each acknowledged lag ticks later.
-func (c *bitCounter) addRun(class int, l *field.Layout, numbers []int32, lag int) {
+// addRun counts an entity's unbroken snapshots.
+func (c *bitCounter) addRun(class int, l *field.Layout, numbers []int32) {
 	h := field.History{Ring: make([]int32, field.Window*l.Width), Stride: l.Width}
 	for tick := range len(numbers) / l.Width {
-		h.Tick, h.Known = uint32(tick), (1<<min(tick, oldestBase)-1)>>(lag-1)<<(lag-1)
+		earlier := min(tick, oldestBase)
+		h.Tick = uint32(tick)
+		h.Known = 1<<earlier - 1 // a bit for each
 		row := h.Row(0, l.Width)
-		switch copy(row, numbers[tick*l.Width:]); {
+		copy(row, numbers[tick*l.Width:])
+		switch {
 		case h.Known == 0:
 			c.whole += c.size(func(w *bitio.Writer) { delta.WriteWhole(w, l, row) })
 		case c.model == nil:

@@ -26,10 +26,15 @@ func TestInBrowser(t *testing.T) {
 	}{
 		{"names stay text", checkNamesStayText},
 		{"axes have units", checkUnits},
-		{"sweep points are labelled", checkLabels},
+		{"errors have units in the tables", checkErrorUnits},
+		{"a figure is the same wherever it shows", checkFiguresAgree},
+		{"lines are named, and no names overlap", checkLabels},
 		{"the numbers hold all that is plotted", checkNumbers},
 		{"notes match the whiskers", checkWhiskers},
-		{"lines differ without scripts", checkLinesWithoutScripts},
+		{"each line can be picked out without scripts", checkLinesWithoutScripts},
+		{"a phone can read the charts and tables", checkPhone},
+		{"a phone shows the whole replay at once", checkReplayFitsAPhone},
+		{"the followed avatar is marked", checkMark},
 		{"nothing overflows", checkOverflow},
 		{"both themes can be read", checkThemes},
 		{"printing loses nothing", checkPrinting},
@@ -64,74 +69,116 @@ func checkNamesStayText(b *tab, p *Page) {
 
 // A chart of bars has one axis of numbers, and the rest have two.
 func checkUnits(b *tab, _ *Page) {
-	b.want(`all(".chart > svg").map((svg) => texts("text", svg).filter((text) => /\w \(.+\)$/.test(text)).length)`, "1,1,2,2,2,2,2,2")
+	b.want(`all(".wide > svg").map((svg) => texts("text", svg).filter((text) => /\w \(.+\)$/.test(text)).length)`, "2,2,1,1,2,2,2,2,2,2,2,2")
 }
 
-func checkLabels(b *tab, p *Page) {
-	for _, trials := range [][]trial{p.sweeps.updates, p.sweeps.snapshots} {
-		for _, r := range trials[0].Results {
-			if !slices.Contains(p.featured(), r.Predictor) {
-				continue
-			}
-			var want []string
-			for _, t := range trials {
-				want = append(want, report.Number(t.setting))
-			}
-			want[len(want)-1] = r.Predictor + " " + want[len(want)-1]
-			b.want(fmt.Sprintf(`texts('#traffic .layer[data-predictor="%s"] text')`, r.Predictor), strings.Join(slices.Repeat(want, 2), ","))
+func checkErrorUnits(b *tab, _ *Page) {
+	b.want(`new Set(texts("section:not(#two-phase) thead th").filter((text) => /mean error|of error/i.test(text)).map((text) => text.endsWith("(game units)"))).keys().toArray()`, "true")
+}
+
+// The held-out part has a gap, which once gave each kind of replication a clock of its own.
+func checkFiguresAgree(b *tab, p *Page) {
+	var terminal strings.Builder
+	if err := report.Print(&terminal, report.Training(p.outcome, false)...); err != nil {
+		b.t.Fatal(err)
+	}
+	lines := strings.Split(terminal.String(), "\n")
+	b.want(`texts("h1") + ": " + texts(".lede")[0].replace("It", "it")`, lines[0])
+	b.want(`texts(".basis")`, lines[1])
+
+	// cells returns a predictor's row of the table in a section, by the start of each column's name.
+	cells := func(section, name, columns string) string {
+		return fmt.Sprintf(`all("%s tbody tr").filter((row) => texts("th", row)[0] === %q).map((row) => %q.split(",").map(
+			(column) => texts("th, td", row)[texts("%[1]s thead th").findIndex((text) => text.startsWith(column))]).join(" "))`, section, name, columns)
+	}
+	for _, line := range lines[3 : 3+len(p.outcome.Shortlist())] {
+		row := strings.Fields(line)
+		name, rate, change, meanError, delay, pops := row[0], row[1], row[2], row[3], row[4], row[6]
+		b.want(cells("#answer", name, "kbit/s,against,mean error,pops"), strings.Join([]string{rate, change, meanError, pops}, " "))
+		b.want(cells("#ranking", name, "Whole packets (,Mean error,View delay,Pops"), strings.Join([]string{rate, meanError, delay, pops}, " "))
+		if !slices.Contains(p.featured(), name) {
+			continue
+		}
+		b.want(cells("#cost", name, "Mean error,View delay,Pops"), strings.Join([]string{meanError, delay, pops}, " "))
+		b.want(cells("#traffic", name, "Whole packets,Mean error")+"[0]", rate+" "+meanError)
+		b.want(cells("#latency", name, "One-way,Whole packets,View delay")+`.filter((row) => row.startsWith("50 "))`, "50 "+rate+" "+delay)
+
+		r, delta := p.outcome.Result(name), p.outcome.Result("delta")
+		if ofRates := report.Change(r.WireKbps / delta.WireKbps).String(); ofRates != change {
+			b.t.Errorf("%s's rate is %s against delta's, and its bytes %s", name, ofRates, change)
+		}
+		if r.Snapshots && name != "delta" {
+			card := fmt.Sprintf(`all(".cards > div").filter((card) => texts("dt", card)[0] === "%s Whole packets").map((card) => texts(".change, b", card))`, name)
+			b.want(card, change+","+rate)
+			b.want(cells("#minutes", name, "Since the start")+".at(-1)", change)
 		}
 	}
 }
 
-func checkNumbers(b *tab, p *Page) {
-	rowsOf := func(section string) [][]string {
-		b.want(`texts("#`+section+` details thead th").filter((text) => text.endsWith("(kbit/s)")).length`, "2")
-		return evaluate[[][]string](b, `all("#`+section+` details tbody tr").map((row) => texts("th, td", row))`)
+func checkLabels(b *tab, p *Page) {
+	const overlapping = `all(".chart").filter((chart) => chart.checkVisibility()).flatMap((chart) => {
+		const boxes = all(".layer text", chart).map((e) => [e.textContent, e.getBoundingClientRect()]);
+		return boxes.flatMap(([name, a], i) => boxes.slice(0, i)
+			.filter(([, b]) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom).map(([other]) => name + " on " + other));
+	})`
+	for _, width := range []int64{360, 1200} {
+		b.do(chromedp.EmulateViewport(width, 700))
+		b.want(overlapping, "")
 	}
+	b.want(`all(".layer", all("#traffic .wide")[0]).map((layer) => texts("text", layer)[0])`, strings.Join(p.featured(), ","))
+}
+
+func checkNumbers(b *tab, p *Page) {
 	for section, drawn := range map[string]figures{"traffic": p.tradeOff(), "latency": p.latencies()} {
-		rows := rowsOf(section)
+		rows := evaluate[[][]string](b, `all("#`+section+` details tbody tr").map((row) => texts("th, td", row))`)
 		for _, f := range drawn.Figures {
-			for _, l := range f.Layers {
+			for _, l := range f.Drawings[0].Layers {
 				for _, at := range l.Points {
-					x, y := report.Number(at.X), report.Number(at.Y)
-					if !slices.ContainsFunc(rows, func(row []string) bool {
-						return row[0] == l.Name && (slices.Contains(row, x) || row[1] == x+" ms") && slices.Contains(row, y)
-					}) {
-						b.t.Errorf("%s: no row has %s at %s, %s", f.Caption, l.Name, x, y)
+					if !slices.ContainsFunc(rows, func(row []string) bool { return row[0] == l.Name && holds(row, at.X) && holds(row, at.Y) }) {
+						b.t.Errorf("%s: no row has %s at %g, %g", f.Caption, l.Name, at.X, at.Y)
 					}
 				}
 			}
 		}
 	}
-	rows := rowsOf("ranking")
-	for _, r := range p.outcome.Summary.Results {
-		for _, ratio := range []float64{p.atEqualError(r).Value, r.OverDR.Messages.Value} {
-			if ratio > 0 && !slices.ContainsFunc(rows, func(row []string) bool {
-				return row[0] == r.Predictor && strings.Contains(strings.Join(row, " "), fmt.Sprintf(" %.3f", ratio))
-			}) {
-				b.t.Errorf("no row has %s's bar of %.3f", r.Predictor, ratio)
-			}
-		}
-	}
+}
+
+// holds reports whether a row has a value, rounded as any column does.
+func holds(row []string, v float64) bool {
+	return slices.ContainsFunc([]string{report.Rounded(v), decimals(0)(v), decimals(1)(v)}, func(cell string) bool { return slices.Contains(row, cell) })
 }
 
 // Only whiskers are drawn with a width of 1.2.
 func checkWhiskers(b *tab, _ *Page) {
-	b.want(`all("#ranking figure").map((f) => all('path[style*="stroke-width:1.2"]', f).length > 0)`, "false,true")
-	b.want(`texts("#ranking figure").map((text) => /whisker/i.test(text))`, "false,true")
-	b.want(`texts("main").join().match(/whisker/gi).length`, "1")
+	b.want(`texts("#ranking figure").map((text) => /whisker/i.test(text))`,
+		b.read(`all("#ranking figure").map((f) => all('path[style*="stroke-width:1.2"]', f).length > 0)`))
 }
 
 func checkLinesWithoutScripts(b *tab, p *Page) {
 	call(b, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
 	b.do(chromedp.Reload())
 	b.want(`clock.textContent`, "")
-	const colours = `new Set(all(".layer", all("#latency .chart")[0]).filter((layer) => layer.checkVisibility())
-		.map((layer) => getComputedStyle(all("path", layer)[0]).stroke)).size`
-	b.want(colours, "4")
-	b.press(fmt.Sprintf(`#latency input[value="%s"]`, p.names()[4]), " ")
-	b.want(colours, "5")
-	b.want(`new Set(all(".layer", all("#latency .chart")[0]).map((layer) => all("path", layer)[0].style.strokeDasharray)).size`, "3")
+	const shown = `all(".layer", all("#latency figure")[0]).filter((layer) => layer.checkVisibility())`
+	b.want(`new Set(`+shown+`.map((layer) => getComputedStyle(all("path", layer).at(-1)).fill)).size`, strconv.Itoa(len(p.featured())))
+	for i, name := range p.featured() {
+		b.want(shown+`.map((layer) => layer.dataset.predictor)`, strings.Join(p.featured()[i:], ","))
+		b.press(fmt.Sprintf(`#latency input[value="%s"]`, name), " ")
+	}
+}
+
+func checkPhone(b *tab, _ *Page) {
+	const smallestText = `Math.min(...all(".chart text").filter((e) => e.checkVisibility() && e.textContent)
+		.map((e) => parseFloat(getComputedStyle(e).fontSize) * Math.hypot(e.getScreenCTM().a, e.getScreenCTM().b)))`
+	const marksMatch = `[...document.querySelectorAll(".scroll")].every((e) =>
+		(e.scrollWidth > e.clientWidth + 1) === getComputedStyle(e, "::before").content.includes("Scroll sideways"))`
+	b.read(openAll)
+	for _, width := range []int64{1200, 900, 360, 320} {
+		b.do(chromedp.EmulateViewport(width, 640), chromedp.Poll[chromedp.Void](marksMatch))
+		if size := evaluate[float64](b, smallestText); size < 12 {
+			b.t.Errorf("at %d px, a chart has text of %.1f px", width, size)
+		}
+	}
+	b.want(`all("#answer .overflows").length`, "1")
 }
 
 // Only a table may be wider than its place, and then it scrolls by itself.
@@ -171,7 +218,7 @@ func checkPrinting(b *tab, _ *Page) {
 	b.read(openAll)
 	rows := evaluate[[][]string](b, `all("tbody tr").map((row) => texts("th, td", row))`)
 	// A chart's last words are the name of its horizontal axis.
-	charts := evaluate[[][2]string](b, `all("figure:has(.chart)").map((f) => [texts("figcaption", f)[0], texts(".chart > svg text", f).find((text) => /^(x|Mean error|One-way|Payload \(mul|Messages)/.test(text))])`)
+	charts := evaluate[[][2]string](b, `all("figure:has(.chart)").map((f) => [texts("figcaption", f)[0], texts(".chart > svg text", f).find((text) => /^(x |Mean error|One-way|Bytes|Messages|Play since)/.test(text))])`)
 	squeeze := func(texts ...string) string {
 		return regexp.MustCompile(`\s+`).ReplaceAllString(strings.Join(texts, ""), "")
 	}

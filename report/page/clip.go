@@ -41,16 +41,18 @@ type replicas struct {
 	Sent      [][]int `json:"sent"` // the times of each avatar's updates or snapshots
 }
 
-// record replays the liveliest stretch of a world under every model of a plan.
-func record(ctx context.Context, plan *sim.Plan, world *trace.Trace, t *predictor.Training) (*clip, error) {
+// recordClip replays the liveliest stretch of a world under every model of a plan.
+func recordClip(ctx context.Context, plan *sim.Plan, world *trace.Trace, t *predictor.Training) (*clip, error) {
 	s := liveliest(world, t)
 	world = world.Between(s.from-warmUp, s.to)
-	c, replay := newClip(world, s, t), sim.NewReplay(world)
+	c := newClip(world, s, t)
+	replay := sim.NewReplay(world)
 	for _, m := range plan.Models {
-		var err error
-		if c.Predictors[m.Name], err = c.watch(ctx, replay, optionsFor(plan, m), t); err != nil {
+		drawn, err := c.watch(ctx, replay, optionsFor(plan, m), t)
+		if err != nil {
 			return nil, err
 		}
+		c.Predictors[m.Name] = drawn
 	}
 	return c, nil
 }
@@ -64,7 +66,8 @@ func newClip(world *trace.Trace, s shot, t *predictor.Training) *clip {
 		shown = append(shown, a.samples...)
 	}
 	c.view = boundsOf(slices.DeleteFunc(shown, func(at trace.Sample) bool { return !s.holds(at) }), t.Speed)
-	c.Length, c.Threshold = max(c.milliseconds(c.to), 1), c.steps(t.Threshold)
+	c.Length = max(c.milliseconds(c.to), 1)
+	c.Threshold = c.steps(t.Threshold)
 
 	for _, a := range c.actors {
 		var way tracer

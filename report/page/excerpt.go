@@ -2,27 +2,8 @@ package page
 
 import "github.com/mlreckon/mlreckon/trace"
 
-const (
-	excerptTraces = 8
-	// shortestExcerpt, in seconds, keeps first updates a small share of the traffic.
-	shortestExcerpt = 30
-)
-
-// excerpts returns about limit samples at most, from a few traces spread over the list.
-func excerpts(traces []*trace.Trace, limit int) []*trace.Trace {
-	total := 0
-	for _, tr := range traces {
-		total += tr.Samples()
-	}
-	if total <= limit {
-		return traces
-	}
-	cuts := make([]*trace.Trace, min(len(traces), excerptTraces))
-	for i := range cuts {
-		cuts[i] = excerpt(traces[i*len(traces)/len(cuts)], limit/len(cuts))
-	}
-	return cuts
-}
+// shortestExcerpt, in seconds, keeps first updates a small share of the traffic.
+const shortestExcerpt = 30
 
 // excerpt returns about limit samples from the middle of a trace. A crowd that
 // would use them up in a moment is thinned.
@@ -32,9 +13,11 @@ func excerpt(tr *trace.Trace, limit int) *trace.Trace {
 		return tr
 	}
 	from, _ := tr.Span()
-	to, passed := from, 0
+	to := from
+	passed := 0
 	for t, refs := range tr.Timeline().All() {
-		if to = t; passed <= skip {
+		to = t
+		if passed <= skip {
 			from = t
 		} else if passed >= skip+limit && t >= from+shortestExcerpt {
 			break

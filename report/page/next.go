@@ -14,6 +14,7 @@ import (
 
 	"github.com/mlreckon/mlreckon/internal/modelfile"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/sim"
 )
 
@@ -41,8 +42,8 @@ type steps struct {
 //go:embed calls.tmpl
 var calls string
 
-// next returns the steps towards shipping the recommended predictor, which is of a kind.
-func (p *Page) next(k kind) (steps, error) {
+// next returns the steps towards shipping the recommended predictor.
+func (p *Page) next() (steps, error) {
 	var s steps
 	// A page is for passing on, so it shows no path that leads out of the working folder.
 	shown := func(placeholder string, paths ...string) []string {
@@ -53,14 +54,7 @@ func (p *Page) next(k kind) (steps, error) {
 		return paths
 	}
 	folder := shown("YOUR-MODELS", p.Command.Models)[0]
-	simArgs := []string{"mlreckon", "sim", "--models=" + folder, "--predictor=" + strings.Join(slices.Compact([]string{k.Today.Predictor, k.Rival.Predictor}), ",")}
-	for _, f := range p.Command.Flags {
-		if f.Name == "fields" { // without an entropy model, sim would not know them
-			simArgs = append(simArgs, "--fields="+f.Value)
-		}
-	}
-	s.Sim = shellWords(append(simArgs,
-		fmt.Sprint("--latency=", poorLink.Latency), fmt.Sprint("--jitter=", poorLink.Jitter), fmt.Sprintf("--loss=%g%%", 100*poorLink.Loss)))
+	s.Sim = shellWords(p.simCommand(folder))
 
 	if !p.Command.Saved {
 		args := append([]string{"mlreckon", "train"}, shown("YOUR-TRACES", p.Command.Traces...)...)
@@ -80,8 +74,23 @@ func (p *Page) next(k kind) (steps, error) {
 	var server, client strings.Builder
 	e := p.embedding(folder)
 	err = cmp.Or(t.ExecuteTemplate(&server, "server", e), t.ExecuteTemplate(&client, "client", e))
-	s.Server, s.Client = server.String(), client.String()
+	s.Server = server.String()
+	s.Client = client.String()
 	return s, err
+}
+
+// simCommand returns the command that repeats the comparison of the recommended predictor with its baseline.
+func (p *Page) simCommand(folder string) []string {
+	o := p.outcome
+	l := o.Scenario.Link
+	compared := slices.Compact([]string{p.advice.Baseline, o.Recommended})
+	args := []string{"mlreckon", "sim", "--models=" + folder, "--predictor=" + strings.Join(compared, ",")}
+	for _, f := range p.Command.Flags {
+		if slices.Contains([]string{"fields", "seed", "avatars"}, f.Name) { // sim would not take these from the models
+			args = append(args, "--"+f.Name+"="+f.Value)
+		}
+	}
+	return append(args, fmt.Sprint("--latency=", l.Latency), fmt.Sprint("--jitter=", l.Jitter), "--loss="+report.Number(100*l.Loss)+"%")
 }
 
 // An embedding is what calls.tmpl reads.
@@ -92,9 +101,11 @@ type embedding struct {
 }
 
 func (p *Page) embedding(folder string) embedding {
-	t, m := p.outcome.Training, p.models(p.outcome.Recommended)[0]
+	t := p.outcome.Training
+	m := p.models(p.outcome.Recommended)[0]
 	e := embedding{Config: t.Config(), Fields: sim.Describe(t.Classes[:1])}
-	if e.Model = m; m.Training != nil {
+	e.Model = m
+	if m.Training != nil {
 		e.File = path.Join(filepath.ToSlash(folder), m.Name+modelfile.Ext)
 	}
 	return e

@@ -14,7 +14,7 @@ import (
 
 func nextSteps(t *testing.T, p *Page) steps {
 	t.Helper()
-	s, err := p.next(p.snapshotKind())
+	s, err := p.next()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -22,7 +22,7 @@ func nextSteps(t *testing.T, p *Page) steps {
 }
 
 func TestCommandsRepeatTheRun(t *testing.T) {
-	const link = " --predictor=delta,entropy --latency=50ms --jitter=20ms --loss=2%"
+	const link = " --predictor=delta,entropy --latency=50ms --jitter=5ms --loss=2%"
 	for _, tc := range []struct {
 		command    Command
 		train, sim string
@@ -42,6 +42,7 @@ func TestCommandsRepeatTheRun(t *testing.T) {
 	} {
 		p := page(t)
 		p.Command = tc.command
+		p.outcome.Recommended = "entropy"
 		s := nextSteps(t, p)
 		train, sim := strings.Join(s.Train, " "), strings.Join(s.Sim, " ")
 		if train != tc.train || sim != tc.sim || s.Placeholders != strings.Contains(train, "YOUR") {
@@ -56,7 +57,7 @@ func TestCallsCompile(t *testing.T) {
 import ("time"; "github.com/mlreckon/mlreckon/predictor"; "github.com/mlreckon/mlreckon/predictor/wire")
 var (now time.Duration; observations []predictor.Observation; packet, ack, clientFile []byte; draw func(uint64, wire.Vec))
 `)
-	for _, name := range []string{"delta", "entropy", "dr", "reptree"} {
+	for _, name := range []string{"delta", "chain", "online", "entropy", "dr", "reptree"} {
 		p := page(t)
 		o := p.outcome
 		o.Recommended, o.Training = name, new(*o.Training)

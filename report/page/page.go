@@ -1,7 +1,7 @@
 // Package page shows the outcome of training as one HTML page that needs no network.
 //
-// [Measure] runs what the page shows beyond training's own summary, on a bounded
-// part of the held-out data, and [Page.Write] lays it out.
+// [Measure] runs what the page shows beyond training's own summary, on the
+// held-out data, and [Page.Write] lays it out.
 package page
 
 import (
@@ -26,12 +26,13 @@ type Page struct {
 	// Command is what made the outcome. The page's next steps repeat it.
 	Command Command
 
-	outcome    *train.Outcome
-	sweeps     sweeps
-	bits       []fieldBits // for delta, and for entropy if it was trained
-	twoPhase   []report.Table
-	noTwoPhase error // why there are no two-phase tables
-	scene      scene
+	outcome            *train.Outcome
+	advice             report.Advice
+	precision, latency []trial
+	bits               []fieldBits // for delta, and for entropy if it was trained
+	twoPhase           []report.Table
+	noTwoPhase         error // why there are no two-phase tables
+	scene              scene
 }
 
 // Measure replays the held-out part of an outcome. It tells progress what share of each stage is done.
@@ -39,14 +40,22 @@ func Measure(ctx context.Context, o *train.Outcome, progress func(stage string, 
 	if len(o.HeldOut) == 0 {
 		return nil, ErrNoHoldout
 	}
-	p := &Page{outcome: o}
+	p := &Page{outcome: o, advice: report.Advise(o)}
 	var err error
-	if p.sweeps, err = sweep(ctx, o, p.models(p.featured()...), func(share float64) { progress("sweeping", share) }); err != nil {
+	progress("sweeping", 0)
+	p.precision, err = p.sweepPrecision(ctx)
+	if err != nil {
+		return nil, err
+	}
+	progress("sweeping", 0.3)
+	p.latency, err = p.sweepLatency(ctx)
+	if err != nil {
 		return nil, err
 	}
 
 	progress("counting bits", 0)
-	if p.bits, err = countBits(ctx, o, p.models("delta", "entropy")); err != nil {
+	p.bits, err = countBits(ctx, o, p.featuredOf("delta", "entropy"))
+	if err != nil {
 		return nil, err
 	}
 
@@ -60,26 +69,44 @@ func Measure(ctx context.Context, o *train.Outcome, progress func(stage string, 
 		p.twoPhase = report.TwoPhase(hits)
 	}
 
-	progress("filming", 0)
-	if p.scene, err = film(ctx, o, p.models("dr", p.rival())); err != nil {
+	progress("recording the replay", 0)
+	p.scene, err = recordScene(ctx, o, p.featuredOf("dr", p.rival()))
+	if err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-// rival names the predictor that is set against dead reckoning: the best for threshold
-// updates or, if that is dead reckoning itself, the other that sends the fewest messages.
+// rival names the predictor that is set against dead reckoning: the best for threshold updates or, if that is
+// dead reckoning itself, the other that sends the fewest bytes. It is empty if threshold updates are not compared.
 func (p *Page) rival() string {
-	if p.outcome.BestUpdates != "dr" {
-		return p.outcome.BestUpdates
+	switch o := p.outcome; {
+	case !o.ComparesUpdates:
+		return ""
+	case o.BestUpdates != "dr":
+		return o.BestUpdates
 	}
-	return slices.MinFunc(
-		slices.DeleteFunc(slices.Clone(p.outcome.Summary.Results), func(r sim.Result) bool { return r.Snapshots || r.Predictor == "dr" }),
-		func(a, b sim.Result) int { return cmp.Compare(a.Messages, b.Messages) }).Predictor
+	others := slices.DeleteFunc(slices.Clone(p.outcome.Summary.Results), func(r sim.Result) bool { return r.Snapshots || r.Predictor == "dr" })
+	return slices.MinFunc(others, func(a, b sim.Result) int { return cmp.Compare(a.WireBytes, b.WireBytes) }).Predictor
 }
 
-// featured names the predictors that the page is about: each baseline, and what would replace it.
-func (p *Page) featured() []string { return train.Names(p.models("delta", "entropy", "dr", p.rival())) }
+// featured names the predictors that the page is about: the baseline of each kind that is compared, and what would replace it.
+func (p *Page) featured() []string {
+	var names []string
+	if p.outcome.ComparesSnapshots {
+		names = append(names, "delta", "chain", "online", "entropy")
+	}
+	if p.outcome.ComparesUpdates {
+		names = append(names, "dr", p.rival())
+	}
+	return train.Names(p.models(names...))
+}
+
+// featuredOf returns those of the named predictors that are featured.
+func (p *Page) featuredOf(names ...string) []*predictor.Model {
+	featured := p.featured()
+	return slices.DeleteFunc(p.models(names...), func(m *predictor.Model) bool { return !slices.Contains(featured, m.Name) })
+}
 
 // models returns those of the named predictors that the outcome has.
 func (p *Page) models(names ...string) (models []*predictor.Model) {
@@ -90,10 +117,6 @@ func (p *Page) models(names ...string) (models []*predictor.Model) {
 		}
 	}
 	return models
-}
-
-func resultOf(results []sim.Result, name string) sim.Result {
-	return results[slices.IndexFunc(results, func(r sim.Result) bool { return r.Predictor == name })]
 }
 
 func loaded(traces []*trace.Trace) []trace.Source {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -16,7 +17,7 @@ import (
 	"github.com/mlreckon/mlreckon/internal/testkit/play"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/report"
-	"github.com/mlreckon/mlreckon/sim"
+	"github.com/mlreckon/mlreckon/report/chart"
 	"github.com/mlreckon/mlreckon/trace"
 	"github.com/mlreckon/mlreckon/train"
 )
@@ -25,7 +26,8 @@ const hostileFile = `<script>alert("file")<!--.csv`
 
 var hostileNames = []string{"<script>", "</script>", "</script><img src=x onerror=alert(1)>", `"><!--`}
 
-// trained is a small run on traces whose names are markup. The first avatar is away for 7 s in every 20.
+// trained is a small run on traces whose names are markup. The first avatar is away for 7 s in every 20,
+// and everyone for 10 s of the held-out part.
 var trained = sync.OnceValues(func() (*train.Outcome, error) {
 	tr := play.Random(1, len(hostileNames), 1500)
 	tr.Name = filepath.Join("private-folder", hostileFile)
@@ -33,7 +35,10 @@ var trained = sync.OnceValues(func() (*train.Outcome, error) {
 		tr.Tracks[i].ID = hostileNames[i]
 	}
 	tr.Tracks[0].Samples = slices.DeleteFunc(tr.Tracks[0].Samples, func(s trace.Sample) bool { return math.Mod(s.T, 20) > 13 })
-	opts := train.Options{Models: []string{"entropy", "reptree"}, Holdout: 0.4, Seed: 1}
+	for i := range tr.Tracks {
+		tr.Tracks[i].Samples = slices.DeleteFunc(tr.Tracks[i].Samples, func(s trace.Sample) bool { return s.T > 130 && s.T < 140 })
+	}
+	opts := train.Options{Models: []string{"entropy", "reptree"}, Holdout: 0.4, Seed: 1, Scenario: train.Scenario{Link: train.RealLink()}}
 	return train.Run(context.Background(), []trace.Source{trace.Loaded(tr)}, opts)
 })
 
@@ -104,63 +109,87 @@ func TestPageAnswersInOrder(t *testing.T) {
 	p := page(t)
 	o := p.outcome
 	wantInOrder(t, written(t, p),
-		"Synthetic data.", ">"+o.Recommended+"</em>",
-		"What do I send today?", rounded(o.Result("delta").PayloadKbps)+"</b> kbit/s", rounded(o.Result("dr").WireKbps)+"</b> kbit/s",
-		"What would I send?", "against delta", rounded(o.Result("entropy").PayloadKbps)+"</b> kbit/s", "against dr",
-		"What does it cost?", "On a perfect link (synthetic data)", "View delay", "Pops", "2% loss",
+		"Synthetic data.", ">"+o.Recommended+"</em>", "delta, the snapshots that engines send today", "avatars in view", "50 ms each way, 5 ms jitter and 2% loss",
+		"What are the choices?", "What would I save?", "How soon does learning pay?",
+		"What does it cost?", "View delay", "Pops",
 		"What do I do next?", "YOUR-TRACES", "predictor.NewSender",
 		"Which predictor", p.models("entropy")[0].About(), p.models("reptree")[0].About(),
-		"not retrained", "pos="+report.Number(coarsePosition(o).Step), "Where do the bits go?", "Both phases")
+		"Where do the bits go?", "Both phases")
 }
 
-// So small a held-out part is swept and mapped whole.
-func TestSweepsAgreeWithTheSummary(t *testing.T) {
+func pointsOf(f figure, name string) []chart.Point {
+	for _, l := range f.Drawings[0].Layers {
+		if l.Name == name {
+			return l.Points
+		}
+	}
+	return nil
+}
+
+func TestPrecisionShowsWhatWasTrainedOnlyAtItsOwnSetting(t *testing.T) {
 	p := page(t)
-	o, middle := p.outcome, slices.Index(multiples, 1)
-	for _, r := range slices.Concat(p.sweeps.updates[middle].Results, p.sweeps.latency[0].Results) {
-		if want := o.Result(r.Predictor); r.PayloadBytes != want.PayloadBytes || r.MeanError != want.MeanError {
-			t.Errorf("a sweep has %+v, and the summary %+v", r, want)
+	plotted := p.tradeOff().Figures[0]
+	for _, name := range p.featured() {
+		r, points := p.outcome.Result(name), pointsOf(plotted, name)
+		if at := points[0]; at.X != r.MeanError || at.Y != r.WireKbps || !at.Large {
+			t.Errorf("%s starts at %+v, and the summary has %+v", name, at, r)
 		}
-	}
-	for _, trials := range [][]trial{p.sweeps.updates, p.sweeps.snapshots, p.sweeps.latency} {
-		for i := 1; i < len(trials); i++ {
-			if trials[i].Results[0].MeanError <= trials[i-1].Results[0].MeanError {
-				t.Errorf("the error is no greater at %g than at %g", trials[i].setting, trials[i-1].setting)
+		if swept := slices.Contains([]string{"delta", "chain", "dr"}, name); swept != (len(points) > 1) {
+			t.Errorf("%s has %d points", name, len(points))
+		}
+		for i, at := range points[1:] {
+			if at.X <= points[i].X || at.Y >= points[i].Y {
+				t.Errorf("%s has no more error, or no fewer bytes, at %+v than at %+v", name, at, points[i])
 			}
 		}
 	}
-	if got, want := p.sweeps.snapshots[middle].Fields, sim.Describe(o.Coarse.Config.Classes); got != want {
-		t.Errorf("the middle step is %s, and the model was fitted to %s", got, want)
+	if got, want := pointsOf(plotted, "delta")[0].Label, report.Number(p.outcome.Training.Classes[0].Fields[0].Step); got != want {
+		t.Errorf("the first step is %s, and the model was fitted to %s", got, want)
 	}
-	for _, m := range p.scene.maps {
-		if want := o.Result(m.predictor).Messages; int64(m.updates) != want {
-			t.Errorf("%s: mapped %d updates, and %d were sent", m.predictor, m.updates, want)
+}
+
+func TestLatencyPlotsBytesAndViewDelay(t *testing.T) {
+	plotted := page(t).latencies().Figures
+	for _, tc := range []struct {
+		figure             figure
+		caption, predictor string
+	}{{plotted[0], "Bytes", "delta"}, {plotted[1], "View delay", "entropy"}} {
+		points := pointsOf(tc.figure, tc.predictor)
+		if !strings.HasPrefix(tc.figure.Caption, tc.caption) || len(points) != len(latencies) || points[len(points)-1].Y <= points[0].Y {
+			t.Errorf("%s: %s has the points %+v", tc.figure.Caption, tc.predictor, points)
 		}
 	}
 }
 
-func TestCountedBitsAreTheSimulatedPayloadLessFraming(t *testing.T) {
-	for _, latency := range []float64{0, 0.12} {
-		o := outcome(t)
-		o.Training, o.HeldOut = new(*o.Training), []*trace.Trace{play.Random(2, 40, 300)}
-		o.Training.Latency = latency
-		models := (&Page{outcome: o}).models("delta", "entropy")
-		plan := quick(o.Plan())
-		plan.Models = models
-		var err error
-		if o.Summary, err = plan.Run(t.Context(), loaded(o.HeldOut)); err != nil {
-			t.Fatal(err)
+func TestTheMinutesEndAtTheHeadline(t *testing.T) {
+	p := page(t)
+	sinceStart := p.byMinute().Figures[1]
+	for _, name := range []string{"online", "entropy"} {
+		points := pointsOf(sinceStart, name)
+		if got, want := points[len(points)-1].Y, 100*p.outcome.Result(name).OverDelta.Wire.Value; math.Abs(got-want) > 1e-9 {
+			t.Errorf("%s ends at %g%%, and the summary has %g%%", name, got, want)
 		}
-		counts, err := countBits(t.Context(), o, models)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, b := range counts {
-			const mostFraming = 0.1 // of a crowd's payload
-			share := b.framing([]string{"pos", "facing"}) / float64(8*b.simulated.PayloadBytes)
-			if share <= 0 || share > mostFraming || b.fields["facing"] <= 0 || b.fields["facing"] >= b.fields["pos"] {
-				t.Errorf("%s at a latency of %g s: framing is %.3f of the payload, and the fields are %v", b.simulated.Predictor, latency, share, b.fields)
-			}
+	}
+}
+
+func TestCountedBitsAreMostOfThePayloadOnAPerfectLink(t *testing.T) {
+	o := outcome(t)
+	o.Scenario = train.Scenario{}
+	o.HeldOut = []*trace.Trace{play.Random(2, 40, 300)}
+	plan := withoutFrames(o.Plan())
+	plan.Models = (&Page{outcome: o}).models("delta", "entropy")
+	simulated, err := plan.Run(t.Context(), loaded(o.HeldOut))
+	if err != nil {
+		t.Fatal(err)
+	}
+	counts, err := countBits(t.Context(), o, plan.Models)
+	if err != nil || len(counts) != 2 {
+		t.Fatalf("got %d counts and error %v", len(counts), err)
+	}
+	for _, b := range counts {
+		share := b.total() / b.seconds / simulated.Result(b.predictor).BitsPerAvatarSecond
+		if share < 0.85 || share > 1 || b.fields["facing"] <= 0 || b.fields["facing"] >= b.fields["pos"] {
+			t.Errorf("%s: the counted bits are %.3f of the payload, and the fields are %v", b.predictor, share, b.fields)
 		}
 	}
 }
@@ -179,72 +208,51 @@ func TestOtherRecommendations(t *testing.T) {
 		recommended, snapshots, updates string
 		want                            []string
 	}{
-		{"entropy", "entropy", "dr", []string{"payload bytes</b> than delta", "Keep dr", "of play to pay back"}},
-		{"delta", "delta", "dr", []string{"no model was shown to beat them", "Keep delta"}},
-		{"dr", "entropy", "dr", []string{"nothing was shown to beat it"}},
-		{"reptree", "entropy", "reptree", []string{"payload bytes</b> than dead reckoning", "reptree</span> in place of dr"}},
+		{"entropy", "entropy", "dr", []string{"fewer bytes than delta", "nothing was shown to beat it"}},
+		{"online", "online", "dr", []string{"give the sender no model"}},
+		{"delta", "delta", "dr", []string{"nothing was shown to beat that"}},
+		{"reptree", "entropy", "reptree", []string{"bytes than delta", "reptree</span> <span>Messages"}},
 	} {
 		p := page(t)
 		o := p.outcome
 		o.Recommended, o.BestSnapshots, o.BestUpdates = tc.recommended, tc.snapshots, tc.updates
-		p.sweeps.poor = nil // which has the former rival
-		if wantInOrder(t, written(t, p), append(tc.want, "Embed "+tc.recommended)...); p.rival() == "dr" {
+		p.advice = report.Advise(o)
+		wantInOrder(t, written(t, p), append(tc.want, "Embed "+tc.recommended)...)
+		if p.rival() == "dr" {
 			t.Errorf("with %s recommended, dr is set against itself", tc.recommended)
 		}
 	}
 }
 
-func TestPaybackIsTheModelOverTheSaving(t *testing.T) {
-	p := page(t)
-	o := p.outcome
-	kilobits := 8 * float64(len(p.models("entropy")[0].ClientFile())) / 1000
-	for seconds, want := range map[float64]string{29.5: "takes 30 s of play", 600: "takes 10 minutes of play", -1: ""} {
-		o.Summary = &sim.Report{Results: slices.Clone(o.Summary.Results)}
-		for i, r := range o.Summary.Results {
-			if r.Predictor == "entropy" {
-				o.Summary.Results[i].PayloadKbps = o.Result("delta").PayloadKbps - kilobits/seconds
-			}
-		}
-		if text := written(t, p); !strings.Contains(text, want) || strings.Contains(text, "to pay back") != (want != "") {
-			t.Errorf("the page does not say %q, or speaks of a payback that never comes", want)
-		}
-	}
-}
-
 func TestOtherOutcomes(t *testing.T) {
-	still := func(ticks int) []*trace.Trace {
-		return []*trace.Trace{play.Path(ticks, func(float64) (trace.Vec, float64) { return trace.Vec{}, 0 })}
+	still := func(ticks int) *trace.Trace {
+		return play.Path(ticks, func(float64) (trace.Vec, float64) { return trace.Vec{}, 0 })
 	}
-	without := func(name string, models []*predictor.Model) []*predictor.Model {
-		return slices.DeleteFunc(slices.Clone(models), func(m *predictor.Model) bool { return m.Name == name })
-	}
-	withoutEntropy := func(o *train.Outcome) {
-		o.Models, o.Coarse, o.Recommended, o.BestSnapshots = without("entropy", o.Models), new(*o.Coarse), "delta", "delta"
-		o.Coarse.Models = without("entropy", o.Coarse.Models)
-	}
+	facing := []predictor.Field{{Name: "facing", Kind: predictor.Angle, Step: 1}}
 	for _, tc := range []struct {
-		name, want string
-		change     func(*train.Outcome)
+		name, want, unwanted string
+		opts                 train.Options
+		test                 *trace.Trace
 	}{
-		{"no entropy", "did not train entropy", withoutEntropy},
-		{"no two-phase model", "there is no two-phase model", func(o *train.Outcome) { o.Models, o.BestUpdates = without("reptree", o.Models), "hold" }},
-		{"nobody moves", "no avatar moves", func(o *train.Outcome) { o.HeldOut = still(50) }},
-		{"one sample", "no avatar moves", func(o *train.Outcome) { o.HeldOut = still(1) }},
-		{"no position", "View delay (ms)</th><td>–</td><td>0</td>", func(o *train.Outcome) {
-			o.Training = new(*o.Training)
-			o.Training.Classes = []predictor.Class{{Fields: o.Training.Classes[0].Fields[1:]}}
-			withoutEntropy(o)
-		}},
-		{"a timer", "rate 8 Hz", func(o *train.Outcome) {
-			o.Training = new(*o.Training)
-			o.Training.Rate = 2
-		}},
+		{"updates alone", "did not train entropy", "does learning pay", train.Options{Models: []string{"reptree"}}, nil},
+		{"snapshots alone", "does learning pay", "Where are threshold updates", train.Options{Models: []string{"entropy"}}, nil},
+		{"nobody moves", "no avatar moves", "", train.Options{Models: []string{"entropy", "reptree"}}, still(50)},
+		{"one sample", "no avatar moves", "", train.Options{Models: []string{"entropy", "reptree"}}, still(1)},
+		{"no position", "delta</th><td>–</td>", "for how much error", train.Options{Models: []string{"entropy"}, Fields: facing}, nil},
+		{"a timer", "2 times a second", "", train.Options{Models: []string{"reptree"}, Config: predictor.Config{Rate: 2}}, nil},
+		{"a crowd", "with 6 avatars in view", "", train.Options{Models: []string{"entropy"}, Scenario: train.Scenario{Avatars: 6}}, play.Random(2, 2, 400)},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			o := outcome(t)
-			o.HeldOut = []*trace.Trace{play.Random(2, 2, 200)}
-			tc.change(o)
-			wantInOrder(t, written(t, measured(t, o)), tc.want)
+			tc.opts.Test = []*trace.Trace{cmp.Or(tc.test, play.Random(2, 2, 200))}
+			o, err := train.Run(t.Context(), loaded([]*trace.Trace{play.Random(1, 4, 600)}), tc.opts)
+			if err != nil {
+				t.Fatal(err)
+			}
+			text := written(t, measured(t, o))
+			wantInOrder(t, text, tc.want)
+			if tc.unwanted != "" && strings.Contains(text, tc.unwanted) {
+				t.Errorf("the page holds %q", tc.unwanted)
+			}
 		})
 	}
 }
@@ -262,42 +270,15 @@ func TestMeasureStops(t *testing.T) {
 	}
 }
 
-func TestCardsShowAChange(t *testing.T) {
-	for _, tc := range []struct {
-		ratio         float64
-		change, words string
-		worse         bool
-	}{
-		{0.75, "−25.0%", "25.0% fewer", false},
-		{1.1, "+10.0%", "10.0% more", true},
-		{0.9996, "0.0%", "0.0% fewer", false},
-		{1.0004, "0.0%", "0.0% fewer", false},
-	} {
-		if c := (card{Ratio: sim.Ratio{Value: tc.ratio}}); c.Change() != tc.change || c.Words() != tc.words || c.Worse() != tc.worse {
-			t.Errorf("a ratio of %g shows as %s and %s, and worse is %t", tc.ratio, c.Change(), c.Words(), c.Worse())
-		}
-	}
-}
-
 func TestWorkIsBounded(t *testing.T) {
 	const limit = 5000
 	o := outcome(t)
-	var many []*trace.Trace
-	for seed := range uint64(40) {
-		many = append(many, play.Random(seed, 3, 800))
-	}
-	for name, traces := range map[string][]*trace.Trace{
-		"long": {play.Random(1, 2, 50_000)}, "crowded": {play.Random(1, 1000, 200)}, "many": many,
-	} {
+	for name, tr := range map[string]*trace.Trace{"long": play.Random(1, 2, 50_000), "crowded": play.Random(1, 1000, 200)} {
+		if got := excerpt(tr, limit).Samples(); got < limit/2 || got > limit*3/2 {
+			t.Errorf("%s: %d samples for a limit of %d", name, got, limit)
+		}
 		total := 0
-		for _, tr := range excerpts(traces, limit) {
-			total += tr.Samples()
-		}
-		if total < limit/2 || total > limit*3/2 {
-			t.Errorf("%s: %d samples for a limit of %d", name, total, limit)
-		}
-		total = 0
-		tracks := cast(traces[0], liveliest(traces[0], o.Training), o.Training)
+		tracks := cast(tr, liveliest(tr, o.Training), o.Training)
 		for _, a := range tracks {
 			total += len(a.samples)
 		}

@@ -3,6 +3,7 @@
   const FLASH_MS = 450;
   const TRAIL_MS = 2000;
   const FOLLOW_THRESHOLDS = 30; // the width of the view round a followed avatar
+  const FOLLOWED_COLOR = "#ff5c4d"; // no predictor's
 
   const [play, scrub, clock, speed, follow, following, data] =
     ["play", "scrub", "clock", "speed", "follow", "following", "clip"].map((id) => document.getElementById(id));
@@ -46,8 +47,8 @@
     return `${followed.name} is not in the game now. ${when}`;
   };
 
-  // A pen takes points in the clip's steps, and sizes in CSS pixels, which a small panel shrinks.
-  const penFor = (canvas, { centre, side }) => {
+  // A painter takes points in the clip's steps, and sizes in CSS pixels, which a small panel shrinks.
+  const painterFor = (canvas, { centre, side }) => {
     const pixels = Math.round(canvas.clientWidth * devicePixelRatio);
     if (canvas.width !== pixels || canvas.height !== pixels) canvas.width = canvas.height = pixels;
     const g = canvas.getContext("2d");
@@ -73,39 +74,52 @@
         if (filled) g.fill();
         else g.stroke();
       },
+      text(point, above, words, color) {
+        begin(color, 1, 1);
+        g.font = `600 ${12 * devicePixelRatio}px sans-serif`;
+        g.textAlign = "center";
+        const [x, y] = place(point);
+        g.fillText(words, x, y - above * dot, pixels);
+      },
     };
   };
 
   // The true avatars' routes outline the level.
-  const drawGround = (pen) => {
+  const drawGround = (painter) => {
     for (let at = 0; at <= clip.side; at += clip.side / 10) {
-      pen.line([[at, 0], [at, clip.side]], "#fff", 0.04, 1);
-      pen.line([[0, at], [clip.side, at]], "#fff", 0.04, 1);
+      painter.line([[at, 0], [at, clip.side]], "#fff", 0.04, 1);
+      painter.line([[0, at], [clip.side, at]], "#fff", 0.04, 1);
     }
-    for (const stretch of clip.avatars.flatMap(({ route }) => route)) pen.line(stretch.map(placeOf), "#fff", 0.1, 1);
+    for (const stretch of clip.avatars.flatMap(({ route }) => route)) painter.line(stretch.map(placeOf), "#fff", 0.1, 1);
   };
 
-  const drawAvatar = (pen, color, trail) => {
+  const drawAvatar = (painter, color, trail) => {
     if (trail.length === 0) return;
-    pen.line(trail, color, 0.4, 1.5);
-    pen.circle(trail[0], 3.5, color, 1, true);
+    painter.line(trail, color, 0.4, 1.5);
+    painter.circle(trail[0], 3.5, color, 1, true);
+  };
+
+  const markFollowed = (painter, name, [place]) => {
+    if (!place) return;
+    painter.circle(place, 11, FOLLOWED_COLOR, 1, false);
+    painter.text(place, 17, name, FOLLOWED_COLOR);
   };
 
   // Updated is the time of the update to flash for, if there is one.
-  const drawReplica = (pen, color, trail, [truth], updated) => {
+  const drawReplica = (painter, color, trail, [truth], updated) => {
     if (truth) {
-      pen.line([trail[0] ?? truth, truth], "#fff", 0.8, 1);
-      pen.circle(truth, 2, "#fff", 0.8, true);
+      painter.line([trail[0] ?? truth, truth], "#fff", 0.8, 1);
+      painter.circle(truth, 2, "#fff", 0.8, true);
     }
-    drawAvatar(pen, color, trail);
+    drawAvatar(painter, color, trail);
     const age = (now - updated) / FLASH_MS;
     if (age < 1 && trail.length > 0) {
-      pen.circle(trail[0], 6 + 9 * age, color, 0.35 * (1 - age), true);
-      pen.circle(trail[0], 6 + 9 * age, color, 1 - age, false);
+      painter.circle(trail[0], 6 + 9 * age, color, 0.35 * (1 - age), true);
+      painter.circle(trail[0], 6 + 9 * age, color, 1 - age, false);
     }
   };
 
-  const drawReplicas = (pen, panel, followed) => {
+  const drawReplicas = (painter, panel, followed) => {
     const [option] = panel.querySelector("select").selectedOptions;
     panel.className = `replicas ${option.className}`;
     const { color } = getComputedStyle(panel);
@@ -114,19 +128,25 @@
     clip.avatars.forEach((avatar, i) => {
       const times = sent[i].filter((t) => t <= now);
       if (!followed || avatar === followed) count += times.length;
-      drawReplica(pen, color, trailOf(routes[i]), trailOf(avatar.route), snapshots ? undefined : times.at(-1));
+      drawReplica(painter, color, trailOf(routes[i]), trailOf(avatar.route), snapshots ? undefined : times.at(-1));
     });
+    if (followed) markFollowed(painter, followed.name, trailOf(routes[follow.value]));
     panel.querySelector(".sent").textContent = count;
     panel.querySelector(".counted").textContent = (snapshots ? "snapshot" : "update") + (count === 1 ? "" : "s");
+  };
+
+  const drawTruth = (painter, followed) => {
+    for (const { route } of clip.avatars) drawAvatar(painter, "#fff", trailOf(route));
+    if (followed) markFollowed(painter, followed.name, trailOf(followed.route));
   };
 
   const draw = () => {
     const followed = clip.avatars[follow.value];
     for (const panel of panels) {
-      const pen = penFor(panel.querySelector("canvas"), camera(followed));
-      drawGround(pen);
-      if (panel.matches(".replicas")) drawReplicas(pen, panel, followed);
-      else for (const { route } of clip.avatars) drawAvatar(pen, "#fff", trailOf(route));
+      const painter = painterFor(panel.querySelector("canvas"), camera(followed));
+      drawGround(painter);
+      if (panel.matches(".replicas")) drawReplicas(painter, panel, followed);
+      else drawTruth(painter, followed);
     }
     scrub.value = now;
     clock.textContent = scrub.ariaValueText = `${seconds(now)} / ${seconds(clip.length)} s`;

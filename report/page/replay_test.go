@@ -61,7 +61,7 @@ func checkColours(b *tab, _ *Page) {
 	b.do(chromedp.EmulateViewport(600, 700))
 	b.set(left, "dr")
 	b.set(right, "entropy")
-	b.want(`all(".replicas").map((panel) => panel.classList[1])`, b.read(`["dr", "entropy"].map((name) => all(".key span").find((e) => e.textContent === name).classList[0])`))
+	b.want(`all(".replicas").map((panel) => panel.classList[1])`, b.read(`["dr", "entropy"].map((name) => all(".key label").find((e) => e.textContent === name).classList[0])`))
 	before := evaluate[[2]string](b, pictures)
 	b.set(left, "entropy")
 	b.set(right, "dr")
@@ -102,4 +102,26 @@ func checkAbsence(b *tab, p *Page) {
 		}
 	}
 	b.t.Fatal("nobody in the clip leaves and comes back")
+}
+
+func checkReplayFitsAPhone(b *tab, _ *Page) {
+	const height = 600
+	b.do(chromedp.EmulateViewport(360, height))
+	b.read(`replay.scrollIntoView()`)
+	if bottom := evaluate[float64](b, `Math.max(...all("canvas").map((e) => e.getBoundingClientRect().bottom))`); bottom > height {
+		b.t.Errorf("the last panel ends at %g px of %d", bottom, height)
+	}
+}
+
+func checkMark(b *tab, p *Page) {
+	// The mark's colour is #ff5c4d.
+	const marked = `all("canvas").map((canvas) => {
+		const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+		return data.some((red, i) => i % 4 === 0 && red === 0xff && data[i + 1] === 0x5c && data[i + 2] === 0x4d);
+	})`
+	stretch := slices.MaxFunc(p.scene.clip.Avatars[0].Route, func(a, b []keyframe) int { return len(a) - len(b) })
+	b.set("#scrub", strconv.Itoa((stretch[0][0]+stretch[len(stretch)-1][0])/2))
+	b.want(marked, "false,false,false")
+	b.set("#follow", "0")
+	b.want(marked, "true,true,true")
 }

@@ -24,7 +24,8 @@ func (t *tracer) lift() { t.down = false }
 
 func (t *tracer) add(k keyframe) {
 	if !t.down {
-		t.route, t.down = append(t.route, []keyframe{k}), true
+		t.route = append(t.route, []keyframe{k})
+		t.down = true
 		return
 	}
 	stretch := &t.route[len(t.route)-1]

@@ -28,9 +28,9 @@ type updateMap struct {
 	cells     *chart.Map
 }
 
-// film maps the updates of some predictors, and records a clip of
+// recordScene maps the updates of some predictors, and records a clip of
 // every predictor, in the held-out trace with the most movement.
-func film(ctx context.Context, o *train.Outcome, mapped []*predictor.Model) (scene, error) {
+func recordScene(ctx context.Context, o *train.Outcome, mapped []*predictor.Model) (scene, error) {
 	var s scene
 	most := -1
 	for _, tr := range o.HeldOut {
@@ -39,18 +39,22 @@ func film(ctx context.Context, o *train.Outcome, mapped []*predictor.Model) (sce
 			steps++
 		}
 		if steps > most {
-			s.world, most = tr, steps
+			s.world = tr
+			most = steps
 		}
 	}
 	s.world = excerpt(s.world, sceneSamples)
 
-	plan, replay, bounds := quick(o.Plan()), sim.NewReplay(s.world), boundsOf(samplesOf(s.world), o.Training.Speed)
+	plan := withoutFrames(o.Plan())
+	replay := sim.NewReplay(s.world)
+	bounds := boundsOf(samplesOf(s.world), o.Training.Speed)
 	for _, model := range mapped {
 		m := updateMap{predictor: model.Name, cells: &chart.Map{X: bounds.x, Y: bounds.y, Side: bounds.side}}
 		opts := optionsFor(plan, model)
 		opts.Visit = func(shown sim.Shown) {
 			pos := sampleAt(s.world, shown.Ref).Pos
-			if m.cells.Visit(pos.X, pos.Y, shown.Sent); shown.Sent {
+			m.cells.Visit(pos.X, pos.Y, shown.Sent)
+			if shown.Sent {
 				m.updates++
 			}
 		}
@@ -60,7 +64,7 @@ func film(ctx context.Context, o *train.Outcome, mapped []*predictor.Model) (sce
 		s.maps = append(s.maps, m)
 	}
 	var err error
-	s.clip, err = record(ctx, plan, s.world, o.Training)
+	s.clip, err = recordClip(ctx, plan, s.world, o.Training)
 	return s, err
 }
 
@@ -107,7 +111,8 @@ func (q square) holds(p trace.Vec) bool {
 func boundsOf(samples []trace.Sample, least float64) square {
 	var xs, ys []float64
 	for _, s := range samples {
-		xs, ys = append(xs, s.Pos.X), append(ys, s.Pos.Y)
+		xs = append(xs, s.Pos.X)
+		ys = append(ys, s.Pos.Y)
 	}
 	slices.Sort(xs)
 	slices.Sort(ys)

@@ -28,18 +28,23 @@ func (s shot) holds(at trace.Sample) bool {
 
 // liveliest returns the shot with the most movement. No predictor has a say in it.
 func liveliest(tr *trace.Trace, t *predictor.Training) shot {
-	seconds, side := max(min(30, 600*t.Tick), 30*t.Tick), clipTravel*t.Speed
+	seconds := max(min(30, 600*t.Tick), 30*t.Tick)
+	side := clipTravel * t.Speed
 	first, _ := tr.Span()
 	type crowd struct {
 		steps int
 		sum   trace.Vec
 	}
-	crowds, best, from := make(map[[3]float64]crowd), crowd{sum: tr.Tracks[0].Samples[0].Pos}, tr.Tracks[0].Samples[0].T
+	crowds := make(map[[3]float64]crowd)
+	best := crowd{sum: tr.Tracks[0].Samples[0].Pos}
+	from := tr.Tracks[0].Samples[0].T
 	for _, s := range moving(tr, t) {
 		cell := [3]float64{math.Floor((s.T - first) / seconds), math.Floor(s.Pos.X / side), math.Floor(s.Pos.Y / side)}
 		c := crowd{crowds[cell].steps + 1, crowds[cell].sum.Add(s.Pos)}
-		if crowds[cell] = c; c.steps > best.steps {
-			best, from = c, min(first+cell[0]*seconds, s.T)
+		crowds[cell] = c
+		if c.steps > best.steps {
+			best = c
+			from = min(first+cell[0]*seconds, s.T)
 		}
 	}
 	centre := best.sum.Scale(1 / float64(max(best.steps, 1)))
@@ -70,7 +75,8 @@ func cast(tr *trace.Trace, s shot, t *predictor.Training) []actor {
 	slices.SortStableFunc(actors, func(a, b actor) int { return cmp.Compare(steps[b.track], steps[a.track]) })
 	total := 0
 	for n, a := range actors {
-		if total += len(a.samples); total > clipSamples || n == clipAvatars {
+		total += len(a.samples)
+		if total > clipSamples || n == clipAvatars {
 			return actors[:n]
 		}
 	}

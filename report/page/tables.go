@@ -4,29 +4,61 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/sim"
 )
 
-// costTable sets side by side what a player sees with each featured predictor.
-func (p *Page) costTable(title string, results []sim.Result) report.Table {
-	t := report.Table{Title: p.caption(title), Header: append([]string{"Measure"}, p.featured()...)}
-	add := func(m measure, ofPosition bool) {
-		row := []string{m.String()}
-		for _, name := range p.featured() {
-			if r := resultOf(results, name); ofPosition && r.Snapshots && !p.hasPosition() {
-				row = append(row, "–")
-			} else {
-				row = append(row, rounded(m.of(r)))
-			}
+// measureTable starts a table with some columns of its own, and then one for each measure.
+func (p *Page) measureTable(title string, columns []string, measures []measure) report.Table {
+	t := report.Table{Title: p.caption(title), Header: columns}
+	for _, m := range measures {
+		t.Header = append(t.Header, m.String())
+	}
+	return t
+}
+
+// measured reports whether a result has a figure for a measure.
+func (p *Page) measured(r sim.Result, m measure) bool {
+	return !m.ofPosition || !r.Snapshots || !p.outcome.Summary.NoPosition
+}
+
+func (p *Page) cells(r sim.Result, measures []measure) []string {
+	cells := slices.Repeat([]string{"–"}, len(measures))
+	for i, m := range measures {
+		if p.measured(r, m) {
+			cells[i] = m.format(m.of(r))
 		}
-		t.Add(row...)
 	}
-	for _, m := range []measure{meanError, p99Error, viewDelay, pops, stalls} {
-		add(m, true)
+	return cells
+}
+
+// costTable sets side by side what a player sees with each featured predictor.
+func (p *Page) costTable() report.Table {
+	measures := []measure{meanError, p99Error, viewDelay, pops, stalls}
+	t := p.measureTable("What a player sees", []string{"Predictor"}, measures)
+	for _, name := range p.featured() {
+		t.Add(append([]string{name}, p.cells(p.outcome.Result(name), measures)...)...)
 	}
-	add(payloadRate, false)
+	return t
+}
+
+// rankingTable has a row for every predictor.
+func (p *Page) rankingTable(baseline string) report.Table {
+	measures := []measure{wireRate, payloadRate, meanError, viewDelay, pops}
+	t := p.measureTable("Every predictor", []string{"Predictor", "Whole packets over " + baseline + "'s", "Messages over dr's"}, measures)
+	for _, r := range p.outcome.Summary.Results {
+		ratios := []string{r.Predictor, fmt.Sprintf("%.3f", p.advice.Over(r).Value), fmt.Sprintf("%.3f", r.OverDR.Messages.Value)}
+		t.Add(append(ratios, p.cells(r, measures)...)...)
+	}
+	return t
+}
+
+// sweepTable has a row for each point of some lines.
+func (p *Page) sweepTable(title, setting string, lines [][]point, measures ...measure) report.Table {
+	t := p.measureTable(title, []string{"Predictor", setting}, measures)
+	for _, at := range slices.Concat(lines...) {
+		t.Add(append([]string{at.Predictor, at.setting}, p.cells(at.Result, measures)...)...)
+	}
 	return t
 }
 
@@ -42,54 +74,7 @@ func (p *Page) fieldNames() (names []string) {
 	return names
 }
 
-func (p *Page) hasPosition() bool { return slices.Contains(p.fieldNames(), field.PosName) }
-
-func (p *Page) costTables() []report.Table {
-	title := "On a perfect link"
-	if ms := 1000 * p.outcome.Training.Latency; ms > 0 {
-		title = "With " + report.Number(ms) + " ms of latency each way"
-	}
-	tables := []report.Table{p.costTable(title, p.outcome.Summary.Results)}
-	for _, t := range p.sweeps.poor {
-		title := fmt.Sprintf("With %d ± %d ms each way and %g%% loss", poorLink.Latency.Milliseconds(), poorLink.Jitter.Milliseconds(), 100*poorLink.Loss)
-		tables = append(tables, p.costTable(title, t.Results))
-	}
-	return tables
-}
-
-// rateTable gives what the simulator's own tables leave out.
-func (p *Page) rateTable() report.Table {
-	t := report.Table{
-		Title:  p.caption("Traffic to one client"),
-		Header: []string{"Predictor", payloadRate.String(), wireRate.String(), "Payload over dr's at equal error"},
-	}
-	for _, r := range p.outcome.Summary.Results {
-		equal := "–"
-		if ratio := p.atEqualError(r).Value; ratio > 0 {
-			equal = fmt.Sprintf("%.3f", ratio)
-		}
-		t.Add(r.Predictor, report.Number(r.PayloadKbps), report.Number(r.WireKbps), equal)
-	}
-	return t
-}
-
-func (p *Page) sweepTable(title string, points []point, measures ...measure) report.Table {
-	t := report.Table{Title: p.caption(title), Header: []string{"Predictor", "Setting"}}
-	for _, m := range measures {
-		t.Header = append(t.Header, m.String())
-	}
-	t.Header = append(t.Header, "Messages")
-	for _, at := range slices.Concat(p.byPredictor(points)...) {
-		row := []string{at.Predictor, at.setting}
-		for _, m := range measures {
-			row = append(row, report.Number(m.of(at.Result)))
-		}
-		t.Add(append(row, report.Count(at.Messages))...)
-	}
-	return t
-}
-
-// A bitRow is one use of the payload, for each coder of snapshots.
+// A bitRow is one use of bits, for each coder of snapshots.
 type bitRow struct {
 	Name  string
 	Field bool // or else the name is the page's own
@@ -99,34 +84,30 @@ type bitRow struct {
 type bitCell struct {
 	Predictor string
 	Bits      float64 // a second, for each avatar
-	Percent   float64 // of the largest payload
+	Percent   float64 // of the largest total
 }
 
-// bitRows returns a row for each field and for each other use of the payload, and then the simulated total.
+// bitRows returns a row for each field and for each other use of bits, and then the total.
 func (p *Page) bitRows() (rows []bitRow) {
-	names := p.fieldNames()
 	var most float64
 	for _, b := range p.bits {
-		most = max(most, b.simulated.BitsPerAvatarSecond)
+		most = max(most, b.total())
+	}
+	if most == 0 {
+		return nil
 	}
 	add := func(name string, isField bool, bits func(*fieldBits) float64) {
 		row := bitRow{Name: name, Field: isField}
 		for _, b := range p.bits {
-			cell := bitCell{Predictor: b.simulated.Predictor}
-			if r := b.simulated; r.BitsPerAvatarSecond > 0 {
-				cell.Bits = bits(&b) / float64(8*r.PayloadBytes) * r.BitsPerAvatarSecond
-				cell.Percent = 100 * cell.Bits / most
-			}
-			row.Cells = append(row.Cells, cell)
+			row.Cells = append(row.Cells, bitCell{b.predictor, bits(&b) / b.seconds, 100 * bits(&b) / most})
 		}
 		rows = append(rows, row)
 	}
-	for _, name := range names {
+	for _, name := range p.fieldNames() {
 		add(name, true, func(b *fieldBits) float64 { return b.fields[name] })
 	}
 	add("Saying whether anything changed", false, func(b *fieldBits) float64 { return b.unchanged })
 	add("Whole values after a spawn or teleport", false, func(b *fieldBits) float64 { return b.whole })
-	add("Framing: ids, removals and padding", false, func(b *fieldBits) float64 { return b.framing(names) })
-	add("Simulated payload", false, func(b *fieldBits) float64 { return float64(8 * b.simulated.PayloadBytes) })
+	add("All of these", false, (*fieldBits).total)
 	return rows
 }

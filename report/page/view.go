@@ -11,7 +11,6 @@ import (
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/report/chart"
-	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/train"
 )
 
@@ -22,6 +21,8 @@ var (
 	styleSheet string
 	//go:embed replay.js
 	replayScript string
+	//go:embed tables.js
+	tablesScript string
 )
 
 // Write writes the page. The same page gives the same bytes.
@@ -29,13 +30,13 @@ func (p *Page) Write(w io.Writer) error {
 	t, err := template.New("page.html").Funcs(template.FuncMap{
 		"count":      report.Count[int],
 		"number":     report.Number,
-		"rounded":    rounded,
+		"rounded":    report.Rounded,
 		"caption":    p.caption,
 		"style":      p.style,
 		"color":      func(name string) string { return chart.ColorName(p.style(name).Color) },
 		"svg":        func(s chart.SVG) template.HTML { return template.HTML(s.Themed()) },
 		"styleSheet": func() template.CSS { return template.CSS(styleSheet) },
-		"script":     func() template.JS { return template.JS(replayScript) },
+		"script":     func() template.JS { return template.JS(replayScript + tablesScript) },
 	}).ParseFS(layouts, "*.html")
 	if err != nil {
 		return err
@@ -53,19 +54,17 @@ type view struct {
 	Subject, Caveat  string
 	Featured, Others []string // predictors
 
-	Snapshots, Updates  kind
-	Fields              string
-	NoPosition, HasPath bool
-	Costs               []report.Table
-	ModelKB             float64 // of entropy, on the client
-	Payback             string
-	Next                steps
+	Advice                     report.Advice
+	Link, Fields               string
+	SnapshotCards, UpdateCards []card
+	HasEntropy, HasPath        bool
+	Costs                      report.Table
+	Next                       steps
 
-	SnapshotModels, UpdateModels []*predictor.Model
-	Ranking, TradeOff, Latency   figures
-	SweptSamples                 int
-	CoarseStep                   float64
-	Bits                         []bitRow
+	SnapshotModels, UpdateModels         []*predictor.Model
+	ByMinute, Ranking, TradeOff, Latency figures
+	BitCoders                            []string
+	Bits                                 []bitRow
 
 	World     string
 	Clip      *clip
@@ -86,16 +85,17 @@ func (p *Page) view() (*view, error) {
 	v := &view{
 		Outcome: o, Subject: subject(o), Caveat: report.Caveat(o.Summary.Synthetic, o.Summary.InSample),
 		Featured: p.featured(), Others: p.names()[len(p.featured()):],
-		Snapshots: p.snapshotKind(), Updates: p.updateKind(), Fields: sim.Describe(o.Training.Classes), Costs: p.costTables(),
-		TradeOff: p.tradeOff(), Latency: p.latencies(), SweptSamples: int(p.sweeps.latency[0].Results[0].Samples),
-		Payback: report.Payback(o), NoPosition: !p.hasPosition(), HasPath: slices.Contains(p.names(), "path"),
-		CoarseStep: coarsePosition(o).Step, Bits: p.bitRows(),
-		World: fileName(p.scene.world.Name), Clip: p.scene.clip, ClipWidth: p.scene.clip.view.side, Panels: []string{o.BestUpdates, o.BestSnapshots},
+		Advice: p.advice, Link: report.LinkWords(o.Scenario.Link), Fields: o.Summary.Fields,
+		SnapshotCards: p.snapshotCards(), UpdateCards: p.updateCards(), Costs: p.costTable(),
+		HasEntropy: slices.Contains(p.names(), "entropy"), HasPath: slices.Contains(p.names(), "path"),
+		ByMinute: p.byMinute(), TradeOff: p.tradeOff(), Latency: p.latencies(),
+		BitCoders: train.Names(p.featuredOf("delta", "entropy")), Bits: p.bitRows(),
+		World: fileName(p.scene.world.Name), Clip: p.scene.clip, ClipWidth: p.scene.clip.view.side, Panels: p.panels(),
 		NoTwoPhase: p.noTwoPhase, Data: report.TrainingData(o), HeldOutFiles: heldOutFiles(o),
 	}
 	for _, m := range p.models(p.names()...) {
 		if m.Snapshots() {
-			v.SnapshotModels, v.ModelKB = append(v.SnapshotModels, m), v.ModelKB+float64(len(m.ClientFile()))/1000
+			v.SnapshotModels = append(v.SnapshotModels, m)
 		} else {
 			v.UpdateModels = append(v.UpdateModels, m)
 		}
@@ -105,16 +105,21 @@ func (p *Page) view() (*view, error) {
 	}
 	v.Maps, v.Key = p.maps()
 
-	recommended := v.Updates
-	if o.Best().Snapshots {
-		recommended = v.Snapshots
-	}
 	var err error
-	if v.Next, err = p.next(recommended); err != nil {
+	v.Next, err = p.next()
+	if err != nil {
 		return nil, err
 	}
 	v.Ranking, err = p.ranking()
 	return v, err
+}
+
+// panels names the two predictors that the replay opens with. Snapshots all look alike, so one is of each kind if it can be.
+func (p *Page) panels() []string {
+	if o := p.outcome; o.ComparesSnapshots {
+		return []string{o.BestUpdates, o.BestSnapshots}
+	}
+	return []string{"dr", p.rival()}
 }
 
 // names returns every predictor's, the featured ones first.

@@ -31,7 +31,8 @@ type viewer struct {
 
 // watch replays a world, and returns the clip's avatars as a client draws them.
 func (c *clip) watch(ctx context.Context, replay *sim.Replay, opts sim.Options, t *predictor.Training) (*replicas, error) {
-	model, n := opts.Config.Model, len(c.actors)
+	model := opts.Config.Model
+	n := len(c.actors)
 	v := &viewer{
 		clip: c, receiver: wire.NewReceiver(wire.ReceiverOptions{}), next: c.from,
 		teleport: t.TeleportSpeed * t.Tick, ways: make([]tracer, n), last: make([]trace.Vec, n),
@@ -40,7 +41,8 @@ func (c *clip) watch(ctx context.Context, replay *sim.Replay, opts sim.Options, 
 	if file := model.ClientFile(); file != nil {
 		_, v.err = v.receiver.AddModel(file)
 	}
-	opts.Packet = func(now time.Duration, packet []byte) { v.receive(now, now+opts.Link.Latency, packet) }
+	opts.Packet = func(now time.Duration, _ []byte) { v.packets = append(v.packets, v.start+now.Seconds()) }
+	opts.Received = v.receive
 	updated := make(map[int][]float64) // by track
 	opts.Visit = func(shown sim.Shown) {
 		if track := int(shown.Ref.Track); shown.Sent {
@@ -60,14 +62,14 @@ func (c *clip) watch(ctx context.Context, replay *sim.Replay, opts sim.Options, 
 		if r.Snapshots {
 			times = v.packets
 		}
-		r.Routes, r.Sent = append(r.Routes, v.ways[i].route), append(r.Sent, c.whilePresent(i, times))
+		r.Routes = append(r.Routes, v.ways[i].route)
+		r.Sent = append(r.Sent, c.whilePresent(i, times))
 	}
 	return r, nil
 }
 
-func (v *viewer) receive(sent, arrived time.Duration, packet []byte) {
+func (v *viewer) receive(arrived time.Duration, packet []byte) {
 	v.drawUntil(v.start + arrived.Seconds())
-	v.packets = append(v.packets, v.start+sent.Seconds())
 	v.err = cmp.Or(v.err, v.receiver.Apply(arrived, packet))
 }
 
@@ -85,7 +87,8 @@ func (v *viewer) draw(t float64) {
 		if !seen || pos.Sub(v.last[i]).Flat().Norm() > v.teleport {
 			v.ways[i].lift()
 		}
-		if v.last[i] = pos; seen {
+		v.last[i] = pos
+		if seen {
 			v.ways[i].add(v.clip.keyframe(t, pos))
 		}
 	}

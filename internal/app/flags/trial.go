@@ -1,6 +1,8 @@
 package flags
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -42,16 +44,36 @@ func Trial(fs *pflag.FlagSet, t *app.Trial) {
 
 // Training defines the flags of a training run, all but the NPCs'.
 func Training(fs *pflag.FlagSet, o *train.Options) {
-	List(fs, &o.Models, Name, "model", "models to train: "+strings.Join(predictor.Trainable(), ", ")+" (default all)")
+	List(fs, &o.Models, Name, "model", "models to train: "+strings.Join(predictor.Trainable(), ", ")+" (default all that the game can use)")
 	One(fs, &o.Window, Hour, "hour", "use only this hour of each trace, counting from 0")
 	One(fs, &o.Step, Period, "step", "step of the two-phase models, rounded to whole ticks (default: the one that sends least)")
 	One(fs, &o.Features, Features, "features", "columns of the two-phase models: relative, paper or all (default: those that validate best)")
 	One(fs, &o.Config.Threshold, Positive, "threshold", "error that a replica may have, in the trace's unit (default from the speed)")
 	sender(fs, &o.Config, &o.Fields)
-	One(fs, &o.Latency, Delay, "latency", "train for least error at this one-way delay")
+	Scenario(fs, &o.Scenario)
+	latency := fs.Lookup("latency")
+	latency.Usage += "; if given, lead and path also train for the least error at it"
+	latency.Value = &value{kind: Delay.kind, set: func(text string) (err error) {
+		o.Latency, err = delay(text)
+		o.Scenario.Link.Latency = o.Latency
+		return err
+	}}
 	One(fs, &o.ViewRadius, Positive, "view-radius", "radius of the field of view (default from the speed)")
 	fs.Float64Var(&o.Holdout, "holdout", train.DefaultHoldout, "share of the data held out for the summary; 0 if you have a test set")
 	fs.Uint64Var(&o.Seed, "seed", 1, "seed of the split and the learners")
+}
+
+// Scenario defines the flags of the link and the crowd that advice is for. It sets the link's default.
+func Scenario(fs *pflag.FlagSet, s *train.Scenario) {
+	s.Link = train.RealLink()
+	crowd := "as recorded"
+	if s.Avatars > 0 {
+		crowd = strconv.Itoa(s.Avatars)
+	}
+	One(fs, &s.Link.Latency, Delay, "latency", fmt.Sprintf("advise for this one-way delay (default %v)", s.Link.Latency))
+	One(fs, &s.Link.Jitter, Delay, "jitter", fmt.Sprintf("advise for delays that vary by up to this much either way (default %v)", s.Link.Jitter))
+	One(fs, &s.Link.Loss, share, "loss", fmt.Sprintf("advise for this share of packets and acks lost (default %g%%)", 100*s.Link.Loss))
+	One(fs, &s.Avatars, Count, "avatars", "advise for this many avatars in view, by playing all tracks in one world (default "+crowd+")")
 }
 
 // sender defines the settings that both training and a simulation take.

@@ -26,7 +26,7 @@ func Run(ctx context.Context, t *app.Training, typed []page.Flag, file string, p
 	if err := page.Writable(file); err != nil {
 		return nil, err
 	}
-	outcome, _, err := t.Run(ctx, progress)
+	outcome, err := t.Run(ctx, progress)
 	if err != nil {
 		return nil, err
 	}

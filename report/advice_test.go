@@ -1,0 +1,84 @@
+package report_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/mlreckon/mlreckon/eval/stats"
+	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/report"
+	"github.com/mlreckon/mlreckon/sim"
+	"github.com/mlreckon/mlreckon/train"
+)
+
+// invented returns an outcome in which delta sends 1000 bytes, online 700, and dr so many with so many pops.
+func invented(drBytes int64, drPops float64) *train.Outcome {
+	o := &train.Outcome{
+		Training: &predictor.Training{}, Scenario: train.Scenario{Link: train.RealLink()}, Summary: &sim.Report{AvatarsInView: 23.6},
+		Recommended: "online", BestSnapshots: "online", BestUpdates: "dr", ComparesSnapshots: true, ComparesUpdates: true,
+	}
+	for name, bytes := range map[string]int64{"delta": 1000, "chain": 900, "online": 700, "dr": drBytes} {
+		ratio := float64(bytes) / 1000
+		r := sim.Result{Predictor: name, Snapshots: name != "dr", WireBytes: bytes}
+		r.OverDelta.Wire = sim.Ratio{Value: ratio, Interval: stats.Interval{Low: ratio - 0.01, High: ratio + 0.02}}
+		if name == "dr" {
+			r.PopsPerMinute = drPops
+		}
+		o.Summary.Results = append(o.Summary.Results, r)
+	}
+	return o
+}
+
+func printed(t *testing.T, o *train.Outcome) string {
+	t.Helper()
+	var text strings.Builder
+	if err := report.Print(&text, report.Training(o, false)[0]); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
+
+func TestTheAdviceSaysWhatSavesHowMuchOnWhatLink(t *testing.T) {
+	lines := strings.Split(printed(t, invented(800, 20)), "\n")
+	want := []string{
+		"Use online: it sends 30.0% fewer bytes than delta, the snapshots that engines send today.",
+		"That counts whole packets, with 24 avatars in view, on a link of 50 ms each way, 5 ms jitter and 2% loss.",
+		"  predictor ", "  online ", "  chain ", "  delta ", "  dr ",
+		"The 95% interval of online against delta is -31.0% to -28.0%.",
+		"To run it, give the sender no model.",
+		"",
+	}
+	if len(lines) != len(want) {
+		t.Fatalf("got %q", lines)
+	}
+	for i, line := range lines {
+		if !strings.HasPrefix(line, want[i]) {
+			t.Errorf("line %d is %q, want %q", i+1, line, want[i])
+		}
+	}
+}
+
+func TestTheAdviceSaysWhyASmallerOneWasNotChosen(t *testing.T) {
+	for pops, want := range map[float64]string{20: "ruled out by pops (jumps that players see): dr.", 0.5: "the choice was made on: dr."} {
+		if got := printed(t, invented(300, pops)); !strings.Contains(got, want) {
+			t.Errorf("with %g pops, want %q in\n%s", pops, want, got)
+		}
+	}
+}
+
+func TestChange(t *testing.T) {
+	for _, tc := range []struct {
+		ratio         report.Change
+		signed, words string
+		worse         bool
+	}{
+		{0.75, "-25.0%", "25.0% fewer bytes than dr", false},
+		{1.1, "+10.0%", "10.0% more bytes than dr", true},
+		{0.9996, "0.0%", "as many bytes as dr", false},
+		{1.0004, "0.0%", "as many bytes as dr", false},
+	} {
+		if c := tc.ratio; c.String() != tc.signed || c.Bytes("dr") != tc.words || c.Worse() != tc.worse {
+			t.Errorf("a ratio of %g shows as %v and %s, and worse is %t", float64(c), c, c.Bytes("dr"), c.Worse())
+		}
+	}
+}
