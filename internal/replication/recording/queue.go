@@ -27,7 +27,7 @@ type queue struct {
 func (q *queue) push(packed []byte) bool {
 	c := q.newest()
 	if c == nil || len(c.packed)+len(packed) > chunkBytes {
-		if q.chunks.Len() == maxChunks {
+		if q.len() == maxChunks {
 			return false
 		}
 		c = q.emptyChunk()
@@ -39,10 +39,10 @@ func (q *queue) push(packed []byte) bool {
 }
 
 func (q *queue) newest() *chunk {
-	if q.chunks.Len() == 0 {
+	if q.len() == 0 {
 		return nil
 	}
-	return q.chunks.All()[q.chunks.Len()-1]
+	return q.chunks.All()[q.len()-1]
 }
 
 func (q *queue) emptyChunk() *chunk {
@@ -57,7 +57,7 @@ func (q *queue) emptyChunk() *chunk {
 
 // pop removes the oldest chunk, full or not. It returns nil if there is none.
 func (q *queue) pop() *chunk {
-	if q.chunks.Len() == 0 {
+	if q.len() == 0 {
 		return nil
 	}
 	all := q.chunks.All()
@@ -75,4 +75,7 @@ func (q *queue) recycle(c *chunk) {
 	}
 }
 
-func (q *queue) halfEmpty() bool { return q.chunks.Len() <= maxChunks/2 }
+// len returns the number of chunks.
+func (q *queue) len() int { return q.chunks.Len() }
+
+func (q *queue) halfEmpty() bool { return q.len() <= maxChunks/2 }

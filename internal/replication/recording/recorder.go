@@ -19,6 +19,7 @@ type Recorder struct {
 	queue   queue
 	dropped int64
 	closed  bool
+	midTick bool  // observations have been added since the last flush
 	err     error // the writer's first
 	// overflowed is set from when the queue fills until it is half empty, so that
 	// a slow writer gets long runs of whole ticks, and not scattered samples.
@@ -70,8 +71,13 @@ func (r *Recorder) next(written *chunk) *chunk {
 		r.queue.recycle(written)
 	}
 	for {
-		if c := r.queue.pop(); c != nil || r.closed {
-			return c
+		// Taking the chunk that a tick is filling would split that tick into many small writes.
+		filling := r.midTick && r.queue.len() == 1
+		if !filling && r.queue.len() > 0 {
+			return r.queue.pop()
+		}
+		if r.closed {
+			return nil
 		}
 		r.mu.Unlock()
 		<-r.wake
@@ -124,6 +130,7 @@ func (r *Recorder) enqueue(s *sample) {
 		r.dropped++
 		return
 	}
+	r.midTick = true
 	r.packed = r.encoder.pack(r.packed[:0], s)
 	if !r.queue.push(r.packed) {
 		r.overflowed = true
@@ -143,6 +150,7 @@ func (r *Recorder) Remove(avatar int32) {
 // Flush ends a tick. It starts the writing of what was added, and does not wait for it.
 func (r *Recorder) Flush() {
 	r.mu.Lock()
+	r.midTick = false
 	if r.queue.halfEmpty() {
 		r.overflowed = false
 	}
@@ -165,6 +173,7 @@ func (r *Recorder) Dropped() int64 {
 func (r *Recorder) Close() error {
 	r.mu.Lock()
 	r.closed = true
+	r.midTick = false
 	r.avatars = nil
 	r.mu.Unlock()
 	r.Flush()
