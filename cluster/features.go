@@ -38,12 +38,14 @@ func Features(ctx context.Context, opts Options, t TableOptions) (*Table, error)
 	}
 	defer out.close(ctx)
 
-	table, covered := &Table{}, inventory.Area{}
+	table := &Table{}
+	covered := inventory.Area{}
 	sources, err := opts.sources(ctx, files)
 	if err != nil {
 		return nil, err
 	}
-	if _, table.Settings, err = t.Survey(ctx, sources); err != nil {
+	_, table.Settings, err = t.Survey(ctx, sources)
+	if err != nil {
 		return nil, err
 	}
 	// Bad settings are refused before a cluster is started.
@@ -51,9 +53,11 @@ func Features(ctx context.Context, opts Options, t TableOptions) (*Table, error)
 		return nil, err
 	}
 	table.Outcome, err = run(ctx, opts, out.stage, files, tableTask{table.Settings, opts.window()}, func(p partition) {
-		table.Samples, table.Rows = table.Samples+p.Samples, table.Rows+p.Rows
+		table.Samples += p.Samples
+		table.Rows += p.Rows
 		table.Settings.Synthetic = table.Settings.Synthetic || p.Synthetic
-		if covered.Add(p.Area); p.Rows > 0 {
+		covered.Add(p.Area)
+		if p.Rows > 0 {
 			table.Partitions = append(table.Partitions, p.Name)
 		}
 	})

@@ -56,7 +56,8 @@ func (o Options) files(ctx context.Context) ([]file, error) {
 	for _, in := range local {
 		f := file{in, map[string]string{}}
 		for _, name := range in.Files {
-			if f.Paths[name], err = filepath.Abs(name); err != nil {
+			f.Paths[name], err = filepath.Abs(name)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -71,7 +72,8 @@ func (o Options) files(ctx context.Context) ([]file, error) {
 		}
 		for _, url := range urls {
 			if !seen[url] {
-				seen[url], remote = true, append(remote, url)
+				seen[url] = true
+				remote = append(remote, url)
 			}
 		}
 	}
@@ -127,7 +129,8 @@ func isBad(err error) bool { return errors.As(err, new(badTraceError)) }
 // to list their worlds, so past those that a survey starts with, a file gives its first.
 func (o Options) sources(ctx context.Context, files []file) ([]trace.Source, error) {
 	const enoughFiles, enoughSamples = 8, 1_000_000
-	byFile, samples := make([][]trace.Source, len(files)), 0
+	byFile := make([][]trace.Source, len(files))
+	samples := 0
 	for n, i := range features.SurveyOrder(len(files)) {
 		if n >= enoughFiles || samples >= enoughSamples {
 			byFile[i] = []trace.Source{{Name: files[i].Name, Load: func(ctx context.Context) (*trace.Trace, error) {
@@ -144,7 +147,8 @@ func (o Options) sources(ctx context.Context, files []file) ([]trace.Source, err
 			return nil, err
 		}
 		for _, tr := range worlds {
-			byFile[i], samples = append(byFile[i], trace.Loaded(tr)), samples+tr.Samples()
+			byFile[i] = append(byFile[i], trace.Loaded(tr))
+			samples += tr.Samples()
 		}
 	}
 	return slices.Concat(byFile...), nil

@@ -35,8 +35,8 @@ type job[Task any] struct {
 	KeepVel, NeedFacing bool
 }
 
-// A receipt is what a worker leaves in the staging folder for each file.
-type receipt[Result any] struct {
+// A fileResult is what a worker leaves in the staging folder for each file.
+type fileResult[Result any] struct {
 	Results []Result // by world
 	Skipped string   // why, if it was
 	Process string
@@ -47,7 +47,7 @@ const (
 	failureName = "failure.json"
 )
 
-func receiptName(number int) string { return fmt.Sprintf("receipt-%d.json", number) }
+func fileResultName(number int) string { return fmt.Sprintf("receipt-%d.json", number) }
 
 func thisProcess() string {
 	host, _ := os.Hostname() // without it, workers may be undercounted
@@ -79,7 +79,7 @@ func run[Task task[Result], Result any](
 	return collect(ctx, stage, files, merge)
 }
 
-// explain prefers a worker's own words to the runner's account of them.
+// explain returns a worker's own error if it saved one, since the runner's is long and indirect.
 func explain(ctx context.Context, stage folder, err error) error {
 	if ctx.Err() != nil {
 		return errors.Join(err, ctx.Err())
@@ -90,7 +90,7 @@ func explain(ctx context.Context, stage folder, err error) error {
 	return err
 }
 
-// collect holds only a few receipts at a time.
+// collect holds only a few file results at a time.
 func collect[Result any](ctx context.Context, stage folder, files []file, merge func(Result)) (Outcome, error) {
 	var (
 		outcome Outcome
@@ -100,14 +100,15 @@ func collect[Result any](ctx context.Context, stage folder, files []file, merge 
 	for i := range numbers {
 		numbers[i] = i
 	}
-	err := parallel.Map(ctx, numbers, func(ctx context.Context, number int) (receipt[Result], error) {
-		r, err := load[receipt[Result]](ctx, stage, receiptName(number))
+	err := parallel.Map(ctx, numbers, func(ctx context.Context, number int) (fileResult[Result], error) {
+		r, err := load[fileResult[Result]](ctx, stage, fileResultName(number))
 		if err != nil {
 			err = fmt.Errorf("the job ended with no result for %s: %w", files[number].Name, err)
 		}
 		return r, err
-	}, func(r receipt[Result]) error {
-		if workers[r.Process] = true; r.Skipped != "" {
+	}, func(r fileResult[Result]) error {
+		workers[r.Process] = true
+		if r.Skipped != "" {
 			outcome.Skipped = append(outcome.Skipped, r.Skipped)
 			return nil
 		}
@@ -154,18 +155,22 @@ type workFn[Task task[Result], Result any] struct {
 
 func (fn *workFn[Task, Result]) Setup(ctx context.Context) (err error) {
 	// The file system outlives this call.
-	if fn.stage, err = openFolder(context.WithoutCancel(ctx), fn.Stage); err != nil {
+	fn.stage, err = openFolder(context.WithoutCancel(ctx), fn.Stage)
+	if err != nil {
 		return err
 	}
-	if fn.job, err = load[job[Task]](ctx, fn.stage, jobName); err != nil {
+	fn.job, err = load[job[Task]](ctx, fn.stage, jobName)
+	if err != nil {
 		return fmt.Errorf("a worker cannot read its job, so give an --out or --scratch that workers share: %w", err)
 	}
-	fn.job.Layout.Extra, fn.job.Layout.KeepVel, fn.job.Layout.NeedFacing = fn.job.Extra, fn.job.KeepVel, fn.job.NeedFacing
+	fn.job.Layout.Extra = fn.job.Extra
+	fn.job.Layout.KeepVel = fn.job.KeepVel
+	fn.job.Layout.NeedFacing = fn.job.NeedFacing
 	return nil
 }
 
 func (fn *workFn[Task, Result]) ProcessElement(ctx context.Context, number int) error {
-	r := receipt[Result]{Process: thisProcess()}
+	r := fileResult[Result]{Process: thisProcess()}
 	switch worlds, err := fn.job.Files[number].read(ctx, fn.job.Layout); {
 	case isBad(err) && fn.job.SkipBad:
 		r.Skipped = err.Error()
@@ -182,7 +187,7 @@ func (fn *workFn[Task, Result]) ProcessElement(ctx context.Context, number int) 
 			r.Results = append(r.Results, result)
 		}
 	}
-	return save(ctx, fn.stage, receiptName(number), r)
+	return save(ctx, fn.stage, fileResultName(number), r)
 }
 
 func (fn *workFn[Task, Result]) Teardown() {

@@ -17,7 +17,7 @@ func newStage(parent folder) folder {
 	return folder{parent.store, parent.file(".mlreckon-stage-" + rand.Text())}
 }
 
-// discard removes a staging folder. What a failure leaves of it is hidden, and harms nothing.
+// discard removes a staging folder. Errors are ignored, since leftovers are hidden and harmless.
 func discard(ctx context.Context, stage folder) {
 	if isLocal(stage.path) { // Beam's file systems know no directories
 		_ = os.RemoveAll(stage.path)
@@ -29,7 +29,7 @@ func discard(ctx context.Context, stage folder) {
 	}
 }
 
-// A kind of output. The names of its partitions and manifest show that they are ours.
+// A kind of output. It is part of the names of the partitions and manifest, which tells them from a user's files.
 type kind string
 
 func (k kind) partition(at place, ending string) string {
@@ -60,7 +60,7 @@ func openOutput(ctx context.Context, path string, k kind, inputs []file) (*outpu
 		return nil, err
 	}
 	out := &output{f, k, newStage(f)}
-	if err := cmp.Or(f.checkWritable(), out.spares(ctx, inputs)); err != nil {
+	if err := cmp.Or(f.checkWritable(), out.checkKeeps(ctx, inputs)); err != nil {
 		f.close()
 		return nil, err
 	}
@@ -78,15 +78,15 @@ func (o *output) earlier(ctx context.Context) ([]string, error) {
 	return slices.DeleteFunc(names, func(name string) bool { return !partitionName.MatchString(name) }), err
 }
 
-// spares returns an error if publishing would remove one of the inputs.
-func (o *output) spares(ctx context.Context, inputs []file) error {
+// checkKeeps returns an error if publishing would remove one of the inputs.
+func (o *output) checkKeeps(ctx context.Context, inputs []file) error {
 	names, err := o.earlier(ctx)
-	doomed := make(map[string]bool, len(names))
+	replaced := make(map[string]bool, len(names))
 	for _, name := range names {
-		doomed[resolve(o.file(name))] = true
+		replaced[resolve(o.file(name))] = true
 	}
 	for _, in := range inputs {
-		if slices.ContainsFunc(in.Files, func(name string) bool { return doomed[resolve(in.path(name))] }) {
+		if slices.ContainsFunc(in.Files, func(name string) bool { return replaced[resolve(in.path(name))] }) {
 			return fmt.Errorf("%s is an input, and the output would replace it: give another --out", in.Name)
 		}
 	}

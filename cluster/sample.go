@@ -70,8 +70,10 @@ func Sample(ctx context.Context, opts Options, s SampleOptions) (*Draw, error) {
 	opts.SkipBad = false // these were good a moment ago
 	_, err = run(ctx, opts, out.stage, drawn, excerptTask{draw.Excerpts}, func(p partition) {
 		if p.Name != "" {
-			draw.Excerpts[len(names)].File, names = p.Name, append(names, p.Name)
-			draw.Kept, draw.Synthetic = draw.Kept+p.Samples, draw.Synthetic || p.Synthetic
+			draw.Excerpts[len(names)].File = p.Name
+			names = append(names, p.Name)
+			draw.Kept += p.Samples
+			draw.Synthetic = draw.Synthetic || p.Synthetic
 		}
 	})
 	if err == nil && len(names) < len(draw.Excerpts) {

@@ -25,7 +25,8 @@ func Sweep(ctx context.Context, opts Options, trial app.Trial, scratch string) (
 	if err != nil {
 		return nil, Outcome{}, err
 	}
-	if opts.Layout, err = trial.Reading(opts.Layout, models, training); err != nil {
+	opts.Layout, err = trial.Reading(opts.Layout, models, training)
+	if err != nil {
 		return nil, Outcome{}, err
 	}
 	files, err := opts.files(ctx)

@@ -38,7 +38,8 @@ func City(seed uint64) *trace.Trace {
 	for i, second := range arrivalTimes(rand.New(rand.NewPCG(seed, 0))) {
 		id := firstID + i
 		v := visit{walker: newWalker(rand.New(rand.NewPCG(seed, uint64(id))), second), town: demoTown()}
-		v.rides, v.samples = v.chance(0.6), scratch[:0]
+		v.rides = v.chance(0.6)
+		v.samples = scratch[:0]
 		scratch = v.run(second == 0)
 		tr.Tracks = append(tr.Tracks, trace.Track{ID: strconv.Itoa(id), Samples: slices.Clone(scratch)})
 	}

@@ -109,7 +109,8 @@ func TestCityHasEveryFunction(t *testing.T) {
 		got = append(got, npc.Function)
 	}
 	slices.Sort(got)
-	if got = slices.Compact(got); !slices.Equal(got, data.Functions()) {
+	got = slices.Compact(got)
+	if !slices.Equal(got, data.Functions()) {
 		t.Errorf("got %q, want %q", got, data.Functions())
 	}
 }

@@ -69,7 +69,8 @@ func randomLegs(rng *rand.Rand, maxTurn float64) []leg {
 			turnAccel: maxTurnAccel * (2*rng.Float64() - 1),
 		}
 		l.accel = math.Copysign(1, 4.5-l.speed) // which keeps the mean speed at 4.5
-		legs, frames = append(legs, l), frames+l.frames
+		legs = append(legs, l)
+		frames += l.frames
 	}
 	return legs
 }

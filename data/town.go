@@ -141,7 +141,8 @@ func (t *town) addHall(h hall) {
 				npc:      trace.NPC{Name: name, Function: s.function, X: x, Y: y},
 				junction: h.junction, door: door, counter: at.Sub(out.Scale(3)),
 			}
-			t.posts, t.byFunction[s.function] = append(t.posts, p), append(t.byFunction[s.function], p)
+			t.posts = append(t.posts, p)
+			t.byFunction[s.function] = append(t.byFunction[s.function], p)
 			angle += spacing
 		}
 	}

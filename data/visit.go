@@ -70,9 +70,11 @@ func (v *visit) run(inTown bool) []trace.Sample {
 
 // choose draws an errand, and returns its NPC and the mean stay there.
 func (v *visit) choose() (*post, float64) {
-	e, draw := errands[0], v.rng.Float64()
+	e := errands[0]
+	draw := v.rng.Float64()
 	for _, e = range errands {
-		if draw -= e.share; draw < 0 {
+		draw -= e.share
+		if draw < 0 {
 			break
 		}
 	}
@@ -82,7 +84,10 @@ func (v *visit) choose() (*post, float64) {
 
 func (v *visit) inn() *post { return v.town.byFunction[innkeeper][0] }
 
-func (v *visit) appear(p *post) { v.at, v.pos = p, v.near(p.counter, 1.5) }
+func (v *visit) appear(p *post) {
+	v.at = p
+	v.pos = v.near(p.counter, 1.5)
+}
 
 // goTo runs to an NPC's counter.
 func (v *visit) goTo(p *post) {
@@ -102,7 +107,8 @@ func (v *visit) travel(to junction) {
 		from = v.at.junction
 		v.pass(v.near(v.at.door, 1), runSpeed)
 	}
-	route, speed := v.town.routes[from][to], float64(runSpeed)
+	route := v.town.routes[from][to]
+	speed := float64(runSpeed)
 	if v.rides && len(route) > 2 {
 		v.stand(summonTime)
 		speed = rideSpeed

@@ -69,7 +69,8 @@ func (w *walker) approach(goal trace.Vec, speed, within float64) {
 		if math.Abs(off) < math.Pi/3 {
 			w.pos = w.pos.Add(trace.Toward(w.facing + w.strafe).Scale(min(speed*frame, distance)))
 		}
-		if w.frames++; w.frames%framesPerTick == 0 {
+		w.frames++
+		if w.frames%framesPerTick == 0 {
 			w.record(w.jump())
 		}
 	}

@@ -37,7 +37,8 @@ func keepHeading(_ context.Context, rows *features.Table) (twophase.Answers, err
 func followFacing(_ context.Context, rows *features.Table) (twophase.Answers, error) {
 	answers := twophase.Answers{Hit: make([]bool, rows.Len()), Heading: make([]float64, rows.Len())}
 	for i, b := range rows.Bearing {
-		if answers.Heading[i] = b.Facing; math.IsNaN(b.Facing) {
+		answers.Heading[i] = b.Facing
+		if math.IsNaN(b.Facing) {
 			answers.Heading[i] = b.Reference
 		}
 	}

@@ -19,7 +19,8 @@ import (
 var _ eval.Classifier = base.Classifier(nil)
 
 func ExampleGolearn() {
-	ctx, city := context.Background(), data.City(data.CitySeed)
+	ctx := context.Background()
+	city := data.City(data.CitySeed)
 	opts := features.TableOptions{Tick: 1, Step: 1, ViewRadius: 100, TeleportSpeed: 70, NPCs: data.CityNPCs()}
 	rows, err := features.Rows(ctx, city.Cut(trace.Window{To: 300}), opts)
 	if err != nil {

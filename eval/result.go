@@ -104,8 +104,10 @@ func (t *Tally) Result(seed uint64) Result {
 		}
 	}
 	dr := r.Baselines[0]
-	r.Rows, r.DRHits = dr.Cases.KeptRight+dr.Cases.KeptWrong, dr.Cases.KeptRight
-	r.DRHitRate, r.DRInterval = dr.FinalHitRate, dr.FinalInterval
+	r.Rows = dr.Cases.KeptRight + dr.Cases.KeptWrong
+	r.DRHits = dr.Cases.KeptRight
+	r.DRHitRate = dr.FinalHitRate
+	r.DRInterval = dr.FinalInterval
 	return r
 }
 
@@ -160,7 +162,8 @@ func (e *entry) score(seed uint64) Score {
 			PassedWrong: count(func(o outcome) bool { return !o.kept && !o.right }),
 		},
 	}
-	all, hits := e.rows(func(outcome) bool { return true }), e.rows(func(o outcome) bool { return o.hit })
+	all := e.rows(func(outcome) bool { return true })
+	hits := e.rows(func(o outcome) bool { return o.hit })
 	finalHits := e.rows(func(o outcome) bool { return o.kept && o.hit || !o.kept && o.right })
 	s.Phase1Accuracy, s.Phase1Interval = rate(e.rows(func(o outcome) bool { return o.hit == o.likely }), all)
 	s.AtCutOff = orZero(float64(count(func(o outcome) bool { return o.hit == o.kept })) / floats.Sum(all))

@@ -46,10 +46,13 @@ func tableOf(steps []step) *features.Table {
 		if s.saysHit {
 			saysHit = 1
 		}
-		rows.Values[0], rows.Values[1] = append(rows.Values[0], saysHit), append(rows.Values[1], float32(s.says))
-		rows.Track, rows.Time = append(rows.Track, s.track), append(rows.Time, float64(i))
+		rows.Values[0] = append(rows.Values[0], saysHit)
+		rows.Values[1] = append(rows.Values[1], float32(s.says))
+		rows.Track = append(rows.Track, s.track)
+		rows.Time = append(rows.Time, float64(i))
 		rows.Bearing = append(rows.Bearing, features.Bearing{Facing: s.facing * degree})
-		rows.Heading, rows.Hit = append(rows.Heading, s.heading*degree), append(rows.Hit, math.Abs(s.heading) < 15)
+		rows.Heading = append(rows.Heading, s.heading*degree)
+		rows.Hit = append(rows.Hit, math.Abs(s.heading) < 15)
 	}
 	return rows
 }
@@ -117,7 +120,8 @@ func TestMergingKeepsTracksApart(t *testing.T) {
 
 func TestNoRowIsLostAmongManyTracks(t *testing.T) {
 	const traces = stats.MaxClusters + 10
-	total, one := eval.NewTally(scripted), tallyOf(t, steps)
+	total := eval.NewTally(scripted)
+	one := tallyOf(t, steps)
 	for range traces {
 		total.Merge(one)
 	}

@@ -31,7 +31,8 @@ func TwoPhase(ctx context.Context, sources []trace.Source, models []*predictor.M
 		case !ok:
 			continue
 		case first == nil:
-			first, view = m, params.View
+			first = m
+			view = params.View
 		case !reflect.DeepEqual(params.View, view):
 			return Result{}, fmt.Errorf("models %s and %s were trained with different steps, views or NPCs: train them together, or score them apart",
 				first.Name, m.Name)
@@ -53,7 +54,8 @@ func Compare(ctx context.Context, sources []trace.Source, opts features.TableOpt
 		avatars   int
 		synthetic bool
 	}
-	total, data := NewTally(contestants...), Data{Traces: len(sources), Step: opts.Step}
+	total := NewTally(contestants...)
+	data := Data{Traces: len(sources), Step: opts.Step}
 	err := parallel.Map(ctx, sources,
 		func(ctx context.Context, source trace.Source) (scored, error) {
 			tr, err := source.Load(ctx)

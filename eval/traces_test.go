@@ -42,7 +42,9 @@ func TestTwoPhaseScoresEverySource(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		sources, avatars, rows = append(sources, trace.Loaded(tr)), avatars+tr.Avatars(), rows+table.Len()
+		sources = append(sources, trace.Loaded(tr))
+		avatars += tr.Avatars()
+		rows += table.Len()
 	}
 
 	got, err := eval.TwoPhase(t.Context(), sources, []*predictor.Model{{Name: "dr"}, tree}, 1)

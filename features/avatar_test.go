@@ -46,7 +46,8 @@ func TestAnAvatarThatIsSeenToSetOffIsNotStill(t *testing.T) {
 func TestWhereTheFramePoints(t *testing.T) {
 	withEngine := func(t float64) features.Observation {
 		o := setsOff(t)
-		o.Vel, o.HasVel = trace.Vec{Y: -2}, true
+		o.Vel = trace.Vec{Y: -2}
+		o.HasVel = true
 		return o
 	}
 	layout := features.Motion{Tick: 1, Spans: []int{1}, Velocity: true}

@@ -8,8 +8,8 @@ import (
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// A Ground is what training learned of the place that a game is played in. An
-// avatar that is off it gets unknown values, which training teaches the network to do without.
+// A Ground is what training learned of the place that a game is played in. An avatar
+// outside it gets unknown values, and the network is trained to cope with those.
 type Ground struct {
 	Centre [2]float64 `json:"centre"`
 	Reach  [2]float64 `json:"reach"` // from the centre to the edge
@@ -19,7 +19,7 @@ type Ground struct {
 	Obstacle [2]float64 `json:"obstacle"`
 }
 
-// fill adds where the avatar is, and how the grid lies along its way.
+// fill adds where the avatar is, and where the grid's obstacles lie relative to its heading.
 func (g *Ground) fill(now trace.Sample, f *Frame, r *Row) {
 	at := now.Pos.Sub(trace.Vec{X: g.Centre[0], Y: g.Centre[1]})
 	known := 1.0
@@ -27,7 +27,7 @@ func (g *Ground) fill(now trace.Sample, f *Frame, r *Row) {
 		known = math.NaN()
 	}
 	at = at.Scale(known)
-	r.odd(known) // tells a true row from a reflected one, as the ground need not be symmetric
+	r.odd(known) // its sign marks a mirrored row, since the ground need not be symmetric
 	r.vec(at)
 	r.vec(f.Local(at))
 	r.vec(f.Ahead.Scale(known))
@@ -90,7 +90,8 @@ func findTile(stops [2][]float64, grain float64) float64 {
 		return 0
 	}
 	stride := 1 + len(stops[0])/most
-	best, bestGain := 0.0, leastGain
+	best := 0.0
+	bestGain := leastGain
 	// Designers choose round numbers: two significant digits, or a power of two.
 	for rough := 2 * grain; rough <= 16*grain; rough *= 1.005 {
 		for _, tile := range [...]float64{trace.Significant(rough, 2), math.Exp2(math.Round(math.Log2(rough)))} {
@@ -100,7 +101,8 @@ func findTile(stops [2][]float64, grain float64) float64 {
 			}
 			// A multiple of the true spacing predicts as much, so it must do better to win.
 			if gain := min(tileGain(stops[0], stride, tile, bins), tileGain(stops[1], stride, tile, bins)); gain > 1.1*bestGain {
-				best, bestGain = tile, gain
+				best = tile
+				bestGain = gain
 			}
 		}
 	}
@@ -113,7 +115,8 @@ func tileGain(values []float64, stride int, tile float64, bins int) float64 {
 	counts := [2][]float64{make([]float64, bins), make([]float64, bins)}
 	var totals [2]float64
 	for i := 0; i < len(values); i += stride {
-		half, tiles := 2*i/len(values), values[i]/tile
+		half := 2 * i / len(values)
+		tiles := values[i] / tile
 		counts[half][min(int((tiles-math.Floor(tiles))*float64(bins)), bins-1)]++
 		totals[half]++
 	}

@@ -12,7 +12,8 @@ import (
 
 func TestSurveyGroundFindsAGridOnlyWhereThereIsOne(t *testing.T) {
 	for _, tile := range []float64{0, 2.5, 4} {
-		rng, ticks := rand.New(rand.NewPCG(1, 1)), 0
+		rng := rand.New(rand.NewPCG(1, 1))
+		ticks := 0
 		var pos trace.Vec
 		place := func() float64 {
 			if tile == 0 {
@@ -21,7 +22,8 @@ func TestSurveyGroundFindsAGridOnlyWhereThereIsOne(t *testing.T) {
 			return tile*math.Floor(100*rng.Float64()/tile) + 0.3*rng.NormFloat64()
 		}
 		tr := play.Path(6000, func(float64) (trace.Vec, float64) {
-			if ticks++; ticks%2 == 0 {
+			ticks++
+			if ticks%2 == 0 {
 				pos = trace.Vec{X: place(), Y: place()}
 			}
 			return pos, 0

@@ -24,7 +24,7 @@ type Motion struct {
 const (
 	maxSpans  = 12
 	turnSpans = 7  // the number of spans that have turn and climb rates too
-	maxCrowd  = 16 // more neighbours than this tell nothing more, and take time
+	maxCrowd  = 16 // further neighbours add time and no information
 )
 
 // Validate reports whether the layout is within limits.
@@ -34,7 +34,8 @@ func (m *Motion) Validate() error {
 		(m.Crowd == 0 || m.Crowd >= 1e-12 && m.Crowd <= 1e18) && len(m.Spans) > 0 && len(m.Spans) <= maxSpans
 	last := 0
 	for _, span := range m.Spans {
-		ok, last = ok && span > last && span <= maxTicks, span
+		ok = ok && span > last && span <= maxTicks
+		last = span
 	}
 	if !ok {
 		return errors.New("its feature layout is out of range")
@@ -99,7 +100,8 @@ func (m *Motion) Widths() (even, odd int) {
 // Fill replaces the contents of r with the row of an avatar at its present.
 // The ground's values come last among the even, and among the odd.
 func (m *Motion) Fill(a *Avatar, r *Row) Frame {
-	r.Even, r.Odd = r.Even[:0], r.Odd[:0]
+	r.Even = r.Even[:0]
+	r.Odd = r.Odd[:0]
 	now, newest := a.Now(), a.At(m.Lookahead)
 	f := m.frame(a, now, newest)
 	r.even(f.Vel.X)
@@ -160,7 +162,7 @@ func (m *Motion) history(a *Avatar, later trace.Sample, f *Frame, r *Row) {
 			perSecond = 1 / (later.T - earlier.T)
 		}
 		vel := f.Local(later.Pos.Sub(earlier.Pos)).Scale(perSecond)
-		// With neither look-ahead nor engine, the first span is the frame's own velocity.
+		// With no look-ahead and no engine velocity, the first span is the frame's own velocity.
 		if i > 0 || m.Lookahead > 0 || m.Velocity {
 			r.vec(vel.Sub(after))
 			if m.Height && i < turnSpans {
@@ -170,7 +172,8 @@ func (m *Motion) history(a *Avatar, later trace.Sample, f *Frame, r *Row) {
 		if m.Facing && i < turnSpans {
 			r.odd(trace.Wrap(later.Facing-earlier.Facing) * perSecond)
 		}
-		later, after = earlier, vel
+		later = earlier
+		after = vel
 	}
 }
 
@@ -180,7 +183,8 @@ func (m *Motion) crowd(a *Avatar, f *Frame, r *Row) {
 	nearScale := m.Crowd * m.Crowd / 400
 	for n := range a.Neighbours() {
 		near.add(&n, nearScale/(nearScale+n.Distance2))
-		if all.add(&n, 1); all.weight == maxCrowd {
+		all.add(&n, 1)
+		if all.weight == maxCrowd {
 			break
 		}
 	}
@@ -197,6 +201,7 @@ type crowdSum struct {
 }
 
 func (c *crowdSum) add(n *Neighbour, weight float64) {
-	c.offset, c.vel = c.offset.Add(n.Offset.Scale(weight)), c.vel.Add(n.Vel.Scale(weight))
+	c.offset = c.offset.Add(n.Offset.Scale(weight))
+	c.vel = c.vel.Add(n.Vel.Scale(weight))
 	c.weight += weight
 }

@@ -38,7 +38,8 @@ func unknown(float64) float64 { return math.NaN() }
 
 // added returns the even and odd values that a layout has past those of a plain one.
 func added(layout features.Motion, a *features.Avatar) features.Row {
-	layout.Tick, layout.Spans = 1, []int{1}
+	layout.Tick = 1
+	layout.Spans = []int{1}
 	even, odd := (&features.Motion{Tick: 1, Spans: layout.Spans}).Widths()
 	var row features.Row
 	layout.Fill(a, &row)

@@ -14,7 +14,8 @@ func Observed(tr *trace.Trace, ref trace.Ref) Observation {
 	s := &track.Samples[ref.Index]
 	o := Observation{ID: uint64(ref.Track), Pos: s.Pos, Facing: s.Facing}
 	if track.Vel != nil {
-		o.Vel, o.HasVel = track.Vel[ref.Index], true
+		o.Vel = track.Vel[ref.Index]
+		o.HasVel = true
 	}
 	return o
 }
@@ -43,7 +44,8 @@ func (p *player) Observe(f replay.Frame) error {
 }
 
 func (p *player) Present(f replay.Frame) error {
-	w, tracks := p.world, p.tr.Tracks
+	w := p.world
+	tracks := p.tr.Tracks
 	now := f.T + w.opts.Lookahead
 	w.Advance(now)
 	for _, ref := range f.Refs {

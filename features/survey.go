@@ -27,8 +27,8 @@ type Game struct {
 // traces in which no avatar moves.
 var ErrNoMovement = errors.New("no avatar moves, so there is no speed to derive defaults from")
 
-// Survey measures a few of the sources, evenly spread among them. It leaves
-// what it read in sources, to be handed over by their next Load.
+// Survey measures a few of the sources, evenly spread among them. It replaces
+// those in sources with ones whose next Load returns the trace that it read.
 func Survey(ctx context.Context, sources []trace.Source) (Game, error) {
 	var s surveyor
 	for _, i := range SurveyOrder(len(sources)) {
@@ -37,7 +37,7 @@ func Survey(ctx context.Context, sources []trace.Source) (Game, error) {
 			return Game{}, err
 		}
 		if s.add(tr) {
-			sources[i] = handOver(tr, sources[i])
+			sources[i] = preloaded(tr, sources[i])
 		}
 		if s.enough() {
 			break
@@ -89,7 +89,8 @@ func (s *surveyor) add(tr *trace.Trace) bool {
 	s.yards = s.yards || tr.Yards
 	speed := tr.Speed()
 	if speed > 0 {
-		s.speeds, s.grids = append(s.speeds, speed), append(s.grids, tr.Grid())
+		s.speeds = append(s.speeds, speed)
+		s.grids = append(s.grids, tr.Grid())
 		s.samples += tr.Samples()
 	}
 	return speed > 0
@@ -106,7 +107,8 @@ func (s *surveyor) result() (Game, error) {
 	return s.game, nil
 }
 
-func handOver(tr *trace.Trace, source trace.Source) trace.Source {
+// preloaded returns a source whose first Load gives tr without reading it again.
+func preloaded(tr *trace.Trace, source trace.Source) trace.Source {
 	var held atomic.Pointer[trace.Trace]
 	held.Store(tr)
 	return trace.Source{Name: source.Name, Load: func(ctx context.Context) (*trace.Trace, error) {

@@ -36,14 +36,18 @@ func (t *Table) SeesNPCs() bool {
 // Append adds the rows of u, which has the same columns.
 func (t *Table) Append(u *Table) {
 	if t.Values == nil {
-		t.Columns, t.Values = u.Columns, make([][]float32, len(u.Values))
+		t.Columns = u.Columns
+		t.Values = make([][]float32, len(u.Values))
 	}
 	for c := range t.Values {
 		t.Values[c] = append(t.Values[c], u.Values[c]...)
 	}
-	t.Track, t.Time = append(t.Track, u.Track...), append(t.Time, u.Time...)
-	t.Bearing, t.Heading = append(t.Bearing, u.Bearing...), append(t.Heading, u.Heading...)
-	t.Turn, t.Hit = append(t.Turn, u.Turn...), append(t.Hit, u.Hit...)
+	t.Track = append(t.Track, u.Track...)
+	t.Time = append(t.Time, u.Time...)
+	t.Bearing = append(t.Bearing, u.Bearing...)
+	t.Heading = append(t.Heading, u.Heading...)
+	t.Turn = append(t.Turn, u.Turn...)
+	t.Hit = append(t.Hit, u.Hit...)
 }
 
 // Keep drops the rows for which keep is false.
@@ -51,8 +55,12 @@ func (t *Table) Keep(keep func(row int) bool) {
 	for c := range t.Values {
 		t.Values[c] = kept(t.Values[c], keep)
 	}
-	t.Track, t.Time, t.Bearing = kept(t.Track, keep), kept(t.Time, keep), kept(t.Bearing, keep)
-	t.Heading, t.Turn, t.Hit = kept(t.Heading, keep), kept(t.Turn, keep), kept(t.Hit, keep)
+	t.Track = kept(t.Track, keep)
+	t.Time = kept(t.Time, keep)
+	t.Bearing = kept(t.Bearing, keep)
+	t.Heading = kept(t.Heading, keep)
+	t.Turn = kept(t.Turn, keep)
+	t.Hit = kept(t.Hit, keep)
 }
 
 func kept[T any](column []T, keep func(row int) bool) []T {
@@ -119,8 +127,10 @@ func (t *Table) add(row []float32, track int32, time float64, b Bearing, heading
 	for c, value := range row {
 		t.Values[c] = append(t.Values[c], value)
 	}
-	t.Track, t.Time = append(t.Track, track), append(t.Time, time)
-	t.Bearing, t.Heading = append(t.Bearing, b), append(t.Heading, heading)
+	t.Track = append(t.Track, track)
+	t.Time = append(t.Time, time)
+	t.Bearing = append(t.Bearing, b)
+	t.Heading = append(t.Heading, heading)
 	t.Turn = append(t.Turn, float32(trace.Wrap(heading-b.Reference)))
 	t.Hit = append(t.Hit, math.Abs(trace.Wrap(heading-b.Previous)) < Tolerance) // false if it stood still
 }
@@ -129,8 +139,12 @@ func (t *Table) reset() {
 	for c := range t.Values {
 		t.Values[c] = t.Values[c][:0]
 	}
-	t.Track, t.Time, t.Bearing = t.Track[:0], t.Time[:0], t.Bearing[:0]
-	t.Heading, t.Turn, t.Hit = t.Heading[:0], t.Turn[:0], t.Hit[:0]
+	t.Track = t.Track[:0]
+	t.Time = t.Time[:0]
+	t.Bearing = t.Bearing[:0]
+	t.Heading = t.Heading[:0]
+	t.Turn = t.Turn[:0]
+	t.Hit = t.Hit[:0]
 }
 
 // stepper divides each track into steps that do not overlap, starting afresh

@@ -63,7 +63,8 @@ func TestFieldOfViewEqualsBruteForce(t *testing.T) {
 	const tolerance = 1e-4
 	full := 0
 	for seed := range uint64(6) {
-		tr, opts := play.Random(seed, 70, 80), options(seed)
+		tr := play.Random(seed, 70, 80)
+		opts := options(seed)
 		var npcs []trace.Vec
 		for _, npc := range opts.NPCs {
 			npcs = append(npcs, trace.Vec{X: npc.X, Y: npc.Y})
@@ -118,7 +119,8 @@ func same(a, b float32) bool { return cmp.Compare(a, b) == 0 } // NaN equals NaN
 func TestLaterSamplesChangeNoEarlierFeature(t *testing.T) {
 	layout := features.Motion{Tick: play.Tick, Spans: []int{1, 2, 4, 8}, Facing: true, Height: true, Crowd: 30}
 	for seed := range uint64(6) {
-		tr, opts := play.Random(seed, 30, 100), options(seed)
+		tr := play.Random(seed, 30, 100)
+		opts := options(seed)
 		cut := 3 + float64(seed)/2
 		view := features.NewView(opts)
 		needs := features.Needs{Memory: 1, Radius: opts.ViewRadius}
@@ -199,13 +201,15 @@ func TestLongTablesKeepTheirColumnsInStep(t *testing.T) {
 		return fmt.Sprint(table.Values[0][i], table.Time[i], table.Bearing[i], table.Heading[i], table.Turn[i], table.Hit[i])
 	}
 	want := last()
-	if table.Keep(func(row int) bool { return row%2 == 1 }); table.Len() != steps/2 || last() != want {
+	table.Keep(func(row int) bool { return row%2 == 1 })
+	if table.Len() != steps/2 || last() != want {
 		t.Errorf("kept %d rows, and the last is %s, want %s", table.Len(), last(), want)
 	}
 }
 
 func TestThePapersColumnsAreMeasuredFromX(t *testing.T) {
-	tr, opts := play.Random(1, 30, 60), options(1)
+	tr := play.Random(1, 30, 60)
+	opts := options(1)
 	relative := rows(t, tr, opts)
 	opts.Inputs = features.Paper
 	paper := rows(t, tr, opts)

@@ -35,7 +35,8 @@ func TestLookaheadEndsAtATeleport(t *testing.T) {
 	var ahead, past []int
 	opts := features.WorldOptions{Needs: features.Needs{Memory: 1}, Tick: play.Tick, Lookahead: 0.2, TeleportSpeed: 10}
 	err := features.Replay(t.Context(), tr, opts, func(a *features.Avatar, _ trace.Ref) error {
-		ahead, past = append(ahead, len(a.Ahead())), append(past, len(a.Past()))
+		ahead = append(ahead, len(a.Ahead()))
+		past = append(past, len(a.Past()))
 		return nil
 	})
 	if want := []int{2, 2, 2, 2, 1, 0, 2, 2, 1, 0}; err != nil || !slices.Equal(ahead, want) {

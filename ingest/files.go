@@ -28,14 +28,15 @@ func Inputs(paths []string, opts Options) ([]Input, error) {
 		}
 		for _, file := range found {
 			if key := identity(file); !seen[key] {
-				seen[key], files = true, append(files, file)
+				seen[key] = true
+				files = append(files, file)
 			}
 		}
 	}
 	return Group(files, opts), nil
 }
 
-// identity is the same for every path to one file, as far as links can be followed.
+// identity returns the same text for every path to one file, as far as links can be followed.
 func identity(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
 		path = abs
@@ -64,7 +65,7 @@ func filesIn(root string) (files []string, err error) {
 		case err != nil:
 			return fmt.Errorf("%s: %w", root, err)
 		case name == ".":
-		case CheckPlain(path) != nil:
+		case logName.MatchString(name):
 			return CheckPlain(path)
 		case entry.IsDir() && isHidden(entry.Name()):
 			return fs.SkipDir
@@ -99,7 +100,7 @@ func CheckPlain(path string) error {
 	return fmt.Errorf("%s is %s table, which keeps the files that it has removed: export its rows as plain Parquet or CSV", cmp.Or(match[1], "."), format)
 }
 
-// isHidden includes what editors, office programs, archivers, Spark, Hadoop and training leave about.
+// isHidden recognises the side files of editors, office programs, archivers, Spark, Hadoop and training.
 func isHidden(name string) bool {
 	if strings.HasSuffix(name, "~") || strings.HasSuffix(name, "_$folder$") {
 		return true
@@ -114,15 +115,15 @@ var (
 	otherEndings = strings.Fields(".md .rst .html .pdf .png .jpg .jpeg .gif .svg .ini .toml .yaml .yml .py .go .sh .ipynb .arff .arrow .crc .mlreckon")
 )
 
-// MayBeTrace reports whether a folder gives the file at this slash-separated path within it. It
-// errs towards yes: reading a wrong file is an error, but passing over a right one loses data unseen.
+// MayBeTrace reports whether a folder gives the file at this slash-separated path within it. In doubt
+// it says yes: reading a wrong file gives an error, but skipping a trace would lose data silently.
 func MayBeTrace(within string) bool {
 	name := strings.ToLower(path.Base(within))
 	return !slices.ContainsFunc(strings.Split(within, "/"), isHidden) &&
 		!slices.Contains(otherNames, strings.TrimSuffix(name, path.Ext(name))) && !slices.Contains(otherEndings, path.Ext(name))
 }
 
-// isRegular leaves a file that cannot be looked at to fail when it is read.
+// isRegular is true for a file that cannot be examined, so that reading it reports the cause.
 func isRegular(path string) bool {
 	info, err := os.Stat(path)
 	return err != nil || info.Mode().IsRegular()
@@ -134,7 +135,8 @@ func isOtherTable(path string) bool {
 	known := hints.Known
 	hints.Known = func(name string) bool { return known(name) || isNPCColumn(name) }
 	t, err := table.Open([]table.File{{Name: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }}}, hints)
-	if t.Close(); err != nil { // whatever is wrong with it, reading it will say
+	t.Close()
+	if err != nil { // reading the file will report this
 		return false
 	}
 	h := schema.NewHeader(t.Header)

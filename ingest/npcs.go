@@ -102,7 +102,8 @@ type npcTable struct {
 func (t *npcTable) read(file *table.Table) (err error) {
 	header := schema.NewHeader(file.Header)
 	for c, usual := range npcColumns {
-		if t.at[c], err = header.Find(usual...); file.Numbered && len(file.Header) == len(t.at) {
+		t.at[c], err = header.Find(usual...)
+		if file.Numbered && len(file.Header) == len(t.at) {
 			t.at[c] = c
 		} else if t.at[c] == schema.NoColumn {
 			err = fmt.Errorf("no column for %s among %s: an NPC table has name, x, y and function", usual[0], header)
@@ -126,7 +127,8 @@ func (t *npcTable) addRow(line int, cells [][]byte) (err error) {
 	npc := trace.NPC{Name: tracks.Tidy(string(cells[t.at[npcName]])), Function: tracks.Tidy(string(cells[t.at[npcFunction]]))}
 	for axis, v := range []*float64{&npc.X, &npc.Y} {
 		cell := cells[t.at[npcX+axis]]
-		if *v, err = t.Bounded(cell, line); err != nil {
+		*v, err = t.Bounded(cell, line)
+		if err != nil {
 			return table.Errorf(line, "%.40q in column %q %w", cell, npcColumns[npcX+axis][0], err)
 		}
 	}
@@ -146,14 +148,16 @@ func (t *npcTable) addRow(line int, cells [][]byte) (err error) {
 	}
 	key := cmp.Or(schema.Fold(npc.Function), npc.Function)
 	npc.Function = cmp.Or(t.functions[key], npc.Function)
-	t.functions[key], t.npcs = npc.Function, append(t.npcs, npc)
+	t.functions[key] = npc.Function
+	t.npcs = append(t.npcs, npc)
 	return nil
 }
 
 func isOnMap(npc trace.NPC) bool { return min(npc.X, npc.Y) >= 0 && max(npc.X, npc.Y) <= 100 }
 
 func looksLikeWoWHead(npcs []trace.NPC) bool {
-	functions, known := data.Functions(), 0
+	functions := data.Functions()
+	known := 0
 	for _, npc := range npcs {
 		if !isOnMap(npc) {
 			return false

@@ -56,7 +56,8 @@ func (o *Options) Flags(fs *flag.FlagSet) {
 	fs.StringVar(&o.Columns, "columns", "", "which column is which, as `ROLE=NAME,...`; the roles are "+strings.Join(schema.RoleNames[:], ", "))
 	fs.StringVar(&o.Where, "where", "", "read only the rows with `COLUMN=VALUE`")
 	fs.Func("tick-rate", "times are ticks, `N` a second", func(text string) (err error) {
-		if o.TickRate, err = strconv.ParseFloat(text, 64); err != nil || o.TickRate == 0 {
+		o.TickRate, err = strconv.ParseFloat(text, 64)
+		if err != nil || o.TickRate == 0 {
 			return errors.New("want a positive number")
 		}
 		return nil
@@ -132,7 +133,8 @@ func (o Options) choices() (schema.Choices, error) {
 	for pair := range strings.FieldsFuncSeq(o.Columns, func(r rune) bool { return r == ',' }) {
 		key, name, _ := strings.Cut(pair, "=")
 		r := slices.Index(schema.RoleNames[:], strings.ToLower(strings.TrimSpace(key)))
-		if name = strings.TrimSpace(name); r < 0 || name == "" {
+		name = strings.TrimSpace(name)
+		if r < 0 || name == "" {
 			return c, fmt.Errorf("--columns has %q: want ROLE=NAME, where the roles are %s", pair, strings.Join(schema.RoleNames[:], ", "))
 		}
 		switch earlier := c.Columns[r]; {

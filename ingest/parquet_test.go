@@ -113,7 +113,8 @@ func TestParquetAsOtherWritersEncodeIt(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if checkTracks(t, tr.Tracks, walkOf(rows)); tr.HasZ {
+			checkTracks(t, tr.Tracks, walkOf(rows))
+			if tr.HasZ {
 				t.Error("it has a height")
 			}
 		})

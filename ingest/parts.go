@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	// partName is what tools call a part, and no one calls a match.
+	// partName matches the names that tools give to parts, and that no one would give to a match.
 	partName = regexp.MustCompile(strings.Join([]string{
 		`^part-\d{5}`, // Spark
 		`^(run-.*-)?part-(block-\d+-)?[mr]-\d{5}`, // Hadoop and Glue
@@ -21,11 +21,11 @@ var (
 		`^\d{8}_\d{6}_\d{5}_[0-9a-z]{5}[-_]`,      // Trino and Athena
 		`^\d{5}-\d+-[0-9a-f]{8}-[0-9a-f]{4}-`,     // Iceberg
 	}, "|"))
-	// shardName is what BigQuery and Redshift call a part. It starts with the table's name.
+	// shardName matches BigQuery's and Redshift's parts. It starts with the table's name.
 	shardName = regexp.MustCompile(`^(.*?)[-_.]?(0{8}\d{4}|\d{4}_part_\d\d)($|\.)`)
-	// numberedName is what DuckDB and Snowflake call a part, counting from 0. A user may call a match that too.
+	// numberedName matches DuckDB's and Snowflake's parts, which count from 0. A user may name matches so too.
 	numberedName = regexp.MustCompile(`^data_(\d+)(_\d+_\d+)?($|\.)`)
-	// partitionedName is what else passes for a part in a folder named KEY=VALUE.
+	// partitionedName matches further names that count as parts in a folder named KEY=VALUE.
 	partitionedName = regexp.MustCompile(`^((part|data|chunk)([-._]?\d|\.)|[0-9a-f]{8}[-0-9a-f]|\d+\.parquet$)`)
 )
 
@@ -100,7 +100,8 @@ func mayBeMatches(parts []table.File) bool {
 	})
 }
 
-// commonFolder never ends in a dot, which a suffix would turn into a name.
+// commonFolder returns the deepest folder that holds all the files. It makes "." and ".."
+// absolute, since with a world's suffix they would no longer name that folder.
 func commonFolder(files []string) string {
 	folder, _ := path.Split(filepath.ToSlash(files[0]))
 	for _, file := range files {
@@ -130,7 +131,9 @@ func partition(file string) (root string, keys, values []string) {
 		} else if err == nil {
 			value = plain
 		}
-		root, keys, values = parent, slices.Insert(keys, 0, key), slices.Insert(values, 0, value)
+		root = parent
+		keys = slices.Insert(keys, 0, key)
+		values = slices.Insert(values, 0, value)
 	}
 	return root, keys, values
 }

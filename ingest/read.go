@@ -62,7 +62,7 @@ func readWorlds(ctx context.Context, name string, files []table.File, opts Optio
 	if err := opts.Validate(); err != nil {
 		return nil, Summary{}, err
 	}
-	r := &reading{opts: opts, files: files, summary: Summary{Name: name}}
+	r := &tableReader{opts: opts, files: files, summary: Summary{Name: name}}
 	done := make(chan error, 1)
 	go func() {
 		err := r.open()
@@ -83,8 +83,8 @@ func readWorlds(ctx context.Context, name string, files []table.File, opts Optio
 	}
 }
 
-// A reading takes one table through the steps.
-type reading struct {
+// A tableReader takes one table through the steps.
+type tableReader struct {
 	opts    Options
 	files   []table.File
 	table   *table.Table
@@ -94,9 +94,10 @@ type reading struct {
 }
 
 // open reads as far as the header, and finds what the columns mean.
-func (r *reading) open() (err error) {
+func (r *tableReader) open() (err error) {
 	choices, _ := r.opts.choices() // validated
-	if r.table, err = table.Open(r.files, choices.Hints()); err != nil {
+	r.table, err = table.Open(r.files, choices.Hints())
+	if err != nil {
 		return err
 	}
 	switch t := r.table; {
@@ -118,8 +119,9 @@ func (r *reading) open() (err error) {
 
 const woWPosition = "WoWPosition"
 
-func (r *reading) read(ctx context.Context) error {
-	opts, remembered := r.opts, *cmp.Or(r.opts.Remembered, &Options{})
+func (r *tableReader) read(ctx context.Context) error {
+	opts := r.opts
+	remembered := *cmp.Or(r.opts.Remembered, &Options{})
 	if r.table.Format == table.CombatLog { // events of one millisecond can straddle a step
 		opts = opts.Or(Options{TimeUnit: "s", AngleUnit: "radians", Repeats: "last"})
 	}
@@ -130,15 +132,7 @@ func (r *reading) read(ctx context.Context) error {
 	if err := rows.Check(opts.DecimalMark, remembered.DecimalMark); err != nil {
 		return err
 	}
-	rows.PassMidnight()
-	clock := opts.Clock
-	falls := clock == "" && rows.TimesFall()
-	if falls {
-		clock = remembered.Clock
-	}
-	if clock == "down" {
-		rows.CountUp()
-	}
+	clock := rows.MakeTimesRise(opts.Clock, remembered.Clock)
 	all, left, err := rows.Tracks(ctx, cmp.Or(opts.Repeats, remembered.Repeats))
 	r.summary.LeftOut = left
 	switch {
@@ -150,8 +144,8 @@ func (r *reading) read(ctx context.Context) error {
 		return r.whyNoSamples()
 	}
 	whole, found, err := units.Convert(all, rows.Facts, units.Known{
-		Given: opts.unitFlags(), Remembered: remembered.unitFlags(), KeepVel: opts.KeepVel, MayCountDown: falls && clock == "",
-		Vouched: r.table.Format == woWPosition || r.layout.Name(schema.Round) == schema.OwnLife,
+		Given: opts.unitFlags(), Remembered: remembered.unitFlags(), KeepVel: opts.KeepVel, MayCountDown: clock == "",
+		PlainUnits: r.table.Format == woWPosition || r.layout.Name(schema.Round) == schema.OwnLife,
 	})
 	if err != nil {
 		return err
@@ -173,7 +167,7 @@ func (r *reading) read(ctx context.Context) error {
 }
 
 // crossesParts reports whether some track takes an ordinary step from one file to another.
-func (r *reading) crossesParts(all []tracks.Track, tick float64) bool {
+func (r *tableReader) crossesParts(all []tracks.Track, tick float64) bool {
 	for _, track := range all {
 		for i := 1; i < len(track.Samples); i++ {
 			if track.Samples[i].T-track.Samples[i-1].T <= 3*tick && !r.table.InOneFile(track.Lines[i-1], track.Lines[i]) {
@@ -185,7 +179,7 @@ func (r *reading) crossesParts(all []tracks.Track, tick float64) bool {
 }
 
 // splitWorlds makes a trace of each world. The tracks of whole and all correspond, and are in order of world.
-func (r *reading) splitWorlds(whole *trace.Trace, all []tracks.Track, worlds *tracks.Worlds) {
+func (r *tableReader) splitWorlds(whole *trace.Trace, all []tracks.Track, worlds *tracks.Worlds) {
 	columns, values := worlds.Differences()
 	for from, to := 0, 0; from < len(all); from = to {
 		for to < len(all) && all[to].World == all[from].World {
@@ -207,7 +201,7 @@ func worldSuffix(columns, values []string) (suffix string) {
 	return suffix
 }
 
-func (r *reading) whyNoSamples() error {
+func (r *tableReader) whyNoSamples() error {
 	switch left := r.summary.LeftOut; {
 	case left.Filtered > 0:
 		return errors.New("no samples match --where")

@@ -332,7 +332,8 @@ func TestReadingStopsOnCancel(t *testing.T) {
 func BenchmarkRead(b *testing.B) {
 	for _, ticks := range []int{10, 10_000} {
 		text := fileOf(plainHeader, circlers(100, ticks), func(r row) string {
-			r.id, r.facing = r.id[13:], math.Round(r.facing*1000)/1000
+			r.id = r.id[13:]
+			r.facing = math.Round(r.facing*1000) / 1000
 			return r.plain()
 		})
 		b.Run(fmt.Sprint(100*ticks, "rows"), func(b *testing.B) {

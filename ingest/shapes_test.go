@@ -74,6 +74,8 @@ func TestShapesGiveTheirCleanTwin(t *testing.T) {
 		"an array of rows":     {"[\n" + strings.TrimSuffix(long("", `{"time":%g,"id":%s,"x":%g,"y":%g},`), ",\n") + "]", "1 2"},
 		"tracks of samples": {fmt.Sprintf(`{"units":[{"id":1,"path":[%s]},{"id":2,"path":[%s]}]}`,
 			samples(func(a, _ row) row { return a }), samples(func(_, b row) row { return b })), "1 2"},
+		"rows beside scenery": {`{"trees":[` + frames(",", func(a, _ row) string { return a.object("") }) + `],"rows":[` +
+			strings.TrimSuffix(long("", `{"time":%g,"id":%s,"x":%g,"y":%g},`), ",\n") + "]}", "1 2"},
 		"players by id, and a ball": {frames("\n", func(a, b row) string {
 			return fmt.Sprintf(`{"time":%g,"players":{"ann":%s},"ball":%s}`, a.t, a.object(""), b.object(""))
 		}), "ann ball"},
@@ -84,7 +86,8 @@ func TestShapesGiveTheirCleanTwin(t *testing.T) {
 			want := tracksOf(circlers(2, ticks), 2)
 			for k := range want {
 				for i := range want[k].Samples {
-					want[k].Samples[i].Pos.Z, want[k].Samples[i].Facing = 0, math.NaN()
+					want[k].Samples[i].Pos.Z = 0
+					want[k].Samples[i].Facing = math.NaN()
 				}
 			}
 			space := strings.LastIndexByte(c.ids, ' ')

@@ -55,9 +55,9 @@ func (t *sharedTable) list(ctx context.Context, suffixes []string) (worlds []Wor
 	return worlds, nil
 }
 
-// hasWorldColumn leaves a fault in the header to be met when the table is read.
+// hasWorldColumn is false for a faulty header, which is reported when the table is read.
 func (t *sharedTable) hasWorldColumn(ctx context.Context) bool {
-	r := reading{opts: t.opts, files: t.files(ctx, openFile)}
+	r := tableReader{opts: t.opts, files: t.files(ctx, openFile)}
 	err := r.open()
 	r.table.Close()
 	return err == nil && r.layout.Worlds() != nil
@@ -83,11 +83,13 @@ func (t *sharedTable) load(ctx context.Context) (loaded *loadedTable, err error)
 	if t.pipe != nil {
 		return t.pipe, nil
 	}
-	if loaded = t.recent.find(t); loaded != nil {
+	loaded = t.recent.find(t)
+	if loaded != nil {
 		return loaded, nil
 	}
 	loaded = &loadedTable{of: t}
-	if loaded.worlds, loaded.summary, err = t.Read(ctx, openFile, t.opts); err != nil {
+	loaded.worlds, loaded.summary, err = t.Read(ctx, openFile, t.opts)
+	if err != nil {
 		return nil, err
 	}
 	for _, tr := range loaded.worlds {
@@ -124,7 +126,8 @@ func (r *recentTables) add(loaded *loadedTable) {
 	r.tables = slices.Insert(r.tables, 0, loaded)
 	samples := 0
 	for i, l := range r.tables {
-		if samples += l.samples; i >= 2 && samples > maxSamples || i == maxTables {
+		samples += l.samples
+		if i >= 2 && samples > maxSamples || i == maxTables {
 			r.tables = slices.Delete(r.tables, i, len(r.tables))
 			return
 		}

@@ -85,9 +85,12 @@ func choose(paths []string, opts Options) (chosen []choice, err error) {
 		path, suffix := cutWorld(name)
 		if suffix == "" {
 			whole = append(whole, path)
-		} else if suffixes[path] = append(suffixes[path], suffix); len(suffixes[path]) == 1 {
+			continue
+		}
+		if suffixes[path] == nil {
 			partly = append(partly, path)
 		}
+		suffixes[path] = append(suffixes[path], suffix)
 	}
 	inputs, err := Inputs(whole, opts)
 	if err != nil {
@@ -95,7 +98,8 @@ func choose(paths []string, opts Options) (chosen []choice, err error) {
 	}
 	taken := map[string]bool{}
 	for _, in := range inputs {
-		chosen, taken[identity(in.Files[0])] = append(chosen, choice{Input: in}), true
+		chosen = append(chosen, choice{Input: in})
+		taken[identity(in.Files[0])] = true
 	}
 	for _, path := range partly {
 		some, err := chooseWorlds(path, suffixes[path], opts)
@@ -118,7 +122,8 @@ func chooseWorlds(path string, suffixes []string, opts Options) (chosen []choice
 		c := choice{Input: in}
 		suffixes = slices.DeleteFunc(suffixes, func(suffix string) bool {
 			rest, ok := strings.CutPrefix(suffix, own)
-			if ok = ok && (rest == "" || rest[0] == '#') && identity(root) == identity(path); ok {
+			ok = ok && (rest == "" || rest[0] == '#') && identity(root) == identity(path)
+			if ok {
 				c.suffixes = append(c.suffixes, rest)
 			}
 			return ok
@@ -133,7 +138,7 @@ func chooseWorlds(path string, suffixes []string, opts Options) (chosen []choice
 	return chosen, nil
 }
 
-// cutWorld parts the name of a world into a path that exists and the suffix, if it has one.
+// cutWorld splits the name of a world into a path that exists and the suffix, if it has one.
 func cutWorld(name string) (path, suffix string) {
 	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '#') {
 		if _, err := os.Stat(name[:end]); err == nil && (end == len(name) || strings.Contains(name[end:], "=")) {

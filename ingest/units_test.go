@@ -24,7 +24,8 @@ func TestEveryAngleConventionIsFoundFromTheMovement(t *testing.T) {
 		"-y towards -x": func(d float64) float64 { return -90 - d },
 	} {
 		tr, summary := read(t, fileOf("t,id,x,y,z,yaw", rows, func(r row) string { r.facing = angle(r.degrees()); return r.plain() }), ingest.Options{})
-		if checkTracks(t, tr.Tracks, tracksOf(rows, 3)); summary.Facing != "degrees from "+axes {
+		checkTracks(t, tr.Tracks, tracksOf(rows, 3))
+		if summary.Facing != "degrees from "+axes {
 			t.Errorf("%s was read as %s", axes, summary.Facing)
 		}
 	}

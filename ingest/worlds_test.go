@@ -21,7 +21,8 @@ import (
 
 func folderOf(t *testing.T, files map[string]string) string {
 	t.Helper()
-	dir, tree := t.TempDir(), fstest.MapFS{}
+	dir := t.TempDir()
+	tree := fstest.MapFS{}
 	for name, text := range files {
 		tree[name] = &fstest.MapFile{Data: []byte(text)}
 	}

@@ -20,10 +20,12 @@ import (
 // A trace in yards is written as WoWPosition, the layout that says so. That has
 // no column for lives, so an avatar's second life gets the id "ID#2".
 func Write(w io.Writer, tr *trace.Trace) error {
-	out, separator := bufio.NewWriter(w), ", "
+	out := bufio.NewWriter(w)
+	separator := ", "
 	header := []string{"time", "id", "x", "y", "z", "facing"}
 	if !tr.Yards {
-		if separator = ","; slices.ContainsFunc(tr.Tracks, func(t trace.Track) bool { return t.Vel != nil }) {
+		separator = ","
+		if slices.ContainsFunc(tr.Tracks, func(t trace.Track) bool { return t.Vel != nil }) {
 			header = append(header, "vx", "vy", "vz")
 		}
 		header = append(header, "class", schema.OwnLife)
@@ -33,9 +35,11 @@ func Write(w io.Writer, tr *trace.Trace) error {
 	lives := map[string]int{}
 	for _, track := range tr.Tracks {
 		lives[track.ID]++
-		row, id := make([]string, len(header)), track.ID
+		row := make([]string, len(header))
+		id := track.ID
 		if life := strconv.Itoa(lives[id]); !tr.Yards {
-			row[len(row)-2], row[len(row)-1] = csvcell.Quoted(track.Class), life
+			row[len(row)-2] = csvcell.Quoted(track.Class)
+			row[len(row)-1] = life
 		} else if life != "1" {
 			id += "#" + life
 		}
@@ -44,7 +48,11 @@ func Write(w io.Writer, tr *trace.Trace) error {
 			if math.Abs(s.Facing) > 2*math.Pi { // which could be taken for degrees
 				s.Facing = trace.Wrap(s.Facing)
 			}
-			if row[0], row[2], row[3], row[5] = number(s.T), number(s.Pos.X), number(s.Pos.Y), number(s.Facing); tr.HasZ {
+			row[0] = number(s.T)
+			row[2] = number(s.Pos.X)
+			row[3] = number(s.Pos.Y)
+			row[5] = number(s.Facing)
+			if tr.HasZ {
 				row[4] = number(s.Pos.Z)
 			}
 			if track.Vel != nil && !tr.Yards {

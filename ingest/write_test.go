@@ -26,12 +26,14 @@ func threeLives(hasZ, hasFacing, hasVel, yards bool) *trace.Trace {
 			s := trace.Sample{T: 1.7e9 + t, Pos: trace.Vec{X: 3 * t, Y: 1e-7 / 3}, Facing: math.NaN()}
 			vel := trace.Vec{X: 3}
 			if hasZ {
-				s.Pos.Z, vel.Z = 7*t, 7
+				s.Pos.Z = 7 * t
+				vel.Z = 7
 			}
 			if hasFacing && i > 0 {
 				s.Facing = t
 			}
-			if track.Samples = append(track.Samples, s); hasVel {
+			track.Samples = append(track.Samples, s)
+			if hasVel {
 				track.Vel = append(track.Vel, vel)
 			}
 		}

@@ -40,8 +40,10 @@ func (g *grower) backfit(nodes []growingNode) tree {
 func (g *grower) leafVotes(samples []sample) []vote {
 	const priorRows = 10            // rows that agree with no vote, so a small leaf counts for less
 	type pending [maxFrames]float32 // a row's offset in each frame
-	frames, tolerance := g.circle.frames(), g.circle.Tolerance
-	rows, total := make([]pending, len(samples)), float32(len(samples)+priorRows)
+	frames := g.circle.frames()
+	tolerance := g.circle.Tolerance
+	rows := make([]pending, len(samples))
+	total := float32(len(samples) + priorRows)
 	for i, s := range samples {
 		for f := range frames {
 			rows[i][f] = float32(g.offset(s.row(), f))

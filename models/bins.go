@@ -96,7 +96,8 @@ func binNumbers(a Attribute, col []float32) binnedColumn {
 		// The remaining values share the remaining bins. One that can fill a bin
 		// alone gets a cut on both sides.
 		share := (len(sample) - start) / (bins - len(c.high))
-		full, common := i-start >= share, sample[i] == sample[min(i+share, len(sample)-1)]
+		full := i-start >= share
+		common := sample[i] == sample[min(i+share, len(sample)-1)]
 		if sample[i] == sample[i-1] || !full && !common {
 			continue
 		}
@@ -104,7 +105,8 @@ func binNumbers(a Attribute, col []float32) binnedColumn {
 		if cut == sample[i] {
 			cut = sample[i-1]
 		}
-		c.high, c.low = append(c.high, cut), append(c.low, math.Nextafter32(cut, math.MaxFloat32))
+		c.high = append(c.high, cut)
+		c.low = append(c.low, math.Nextafter32(cut, math.MaxFloat32))
 		start = i
 	}
 	c.high = append(c.high, math.MaxFloat32)
@@ -137,7 +139,7 @@ func (c *binnedColumn) listSpans(kind Kind, anyMissing bool) {
 // branches would be mispredicted half the time and comparisons' flags would
 // chain each row to the one before.
 func (c *binnedColumn) assign(col []float32) {
-	// Bin 0 takes all below the finite numbers, and the last step adds all above.
+	// Values below the finite numbers fall in bin 0, and the last step sends those above them there too.
 	high := [bins]int64{rank(-math.MaxFloat32) - 1}
 	for bin := 1; bin < bins; bin++ {
 		high[bin] = rank(c.high[min(bin, len(c.high)-1)])
@@ -145,21 +147,25 @@ func (c *binnedColumn) assign(col []float32) {
 	values := make([]uint8, len(col))
 	for i, v := range col {
 		r := rank(v)
-		b := (high[31] - r) >> 63 & 32
-		b |= (high[b+15] - r) >> 63 & 16
-		b |= (high[b+7] - r) >> 63 & 8
-		b |= (high[b+3] - r) >> 63 & 4
-		b |= (high[b+1] - r) >> 63 & 2
-		b |= (high[b] - r) >> 63 & 1
-		values[i] = uint8(b &^ ((high[bins-1] - r) >> 63))
+		b := allOnesIfLess(high[31], r) & 32
+		b |= allOnesIfLess(high[b+15], r) & 16
+		b |= allOnesIfLess(high[b+7], r) & 8
+		b |= allOnesIfLess(high[b+3], r) & 4
+		b |= allOnesIfLess(high[b+1], r) & 2
+		b |= allOnesIfLess(high[b], r) & 1
+		values[i] = uint8(b &^ allOnesIfLess(high[bins-1], r))
 	}
 	c.values = values
 }
+
+// allOnesIfLess returns a mask, which is 0 unless a < b.
+func allOnesIfLess(a, b int64) int64 { return (a - b) >> 63 }
 
 // rank returns an integer that sorts as v does. The two zeros are equal, and a
 // NaN lies beyond an infinity.
 func rank(v float32) int64 {
 	bits := int32(math.Float32bits(v))
-	sign := bits >> 31
-	return int64(bits&math.MaxInt32 ^ sign - sign)
+	magnitude := bits & math.MaxInt32
+	sign := bits >> 31 // all ones if negative, which makes the next line negate
+	return int64(magnitude ^ sign - sign)
 }

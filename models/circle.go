@@ -148,12 +148,14 @@ func (b *sectorVotes) winner(tolerance float64) (angle float64, weight float32) 
 		slope += at(d+1) - at(-d)
 	}
 	sum -= float64(reach) * at(0)
-	best, most := 0, sum
+	best := 0
+	most := sum
 	for s := 1; s < sectors; s++ {
 		sum += slope
 		slope += at(s+reach) - 2*at(s) + at(s-reach)
 		if sum > most {
-			best, most = s, sum
+			best = s
+			most = sum
 		}
 	}
 	return wrap(float64(best) * sectorWidth), float32(most / float64(reach))

@@ -59,7 +59,7 @@ func (t term) of(v float32) float32 {
 	size := math.Abs(angle)
 	switch t.Shape {
 	case shapeSine:
-		return float32(angle * (math.Pi - size)) // a parabola does as well, for less
+		return float32(angle * (math.Pi - size)) // a parabola serves as well as a sine, and is quicker
 	case shapeTurnSize:
 		return float32(size / (size + float64(t.Param)))
 	default:

@@ -50,12 +50,15 @@ func joinTrees(trees []tree) *forest {
 		root := uint32(len(f.Lows))
 		f.Roots = append(f.Roots, root)
 		for _, n := range t.nodes {
-			f.Lows, f.Highs = append(f.Lows, n.low), append(f.Highs, n.high)
-			f.Attrs, f.Children = append(f.Attrs, n.attr), append(f.Children, root+n.child)
+			f.Lows = append(f.Lows, n.low)
+			f.Highs = append(f.Highs, n.high)
+			f.Attrs = append(f.Attrs, n.attr)
+			f.Children = append(f.Children, root+n.child)
 		}
 		for _, v := range t.votes {
 			f.Frames = append(f.Frames, v.frame)
-			f.Offsets, f.Weights = append(f.Offsets, v.offset), append(f.Weights, v.weight)
+			f.Offsets = append(f.Offsets, v.offset)
+			f.Weights = append(f.Weights, v.weight)
 		}
 	}
 	return f
@@ -74,8 +77,10 @@ func (f *forest) load(attrs []Attribute, c *circle) error {
 			return fmt.Errorf("root %d is not a node", root)
 		}
 	}
-	f.nodes, f.firstVote = make([]node, size), make([]int, size)
-	depths, votes := make([]uint8, size), 0
+	f.nodes = make([]node, size)
+	f.firstVote = make([]int, size)
+	depths := make([]uint8, size)
+	votes := 0
 	for i := range f.nodes {
 		n := node{f.Lows[i], f.Highs[i], f.Attrs[i], f.Children[i]}
 		switch child := uint64(n.child); {
@@ -86,7 +91,8 @@ func (f *forest) load(attrs []Attribute, c *circle) error {
 			votes += votesPerLeaf
 		case child > uint64(i) && child+1 < uint64(size) && depths[i] < maxTreeDepth:
 			// Pointing only forwards rules out a cycle.
-			depths[child], depths[child+1] = max(depths[child], depths[i]+1), max(depths[child+1], depths[i]+1)
+			depths[child] = max(depths[child], depths[i]+1)
+			depths[child+1] = max(depths[child+1], depths[i]+1)
 		default:
 			return fmt.Errorf("node %d has misplaced children", i)
 		}

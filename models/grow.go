@@ -125,7 +125,8 @@ func (g *grower) grow(ctx context.Context, at, depth int, h histogram, parent sh
 		g.nodes = g.nodes[:child]
 		return asLeaf
 	}
-	g.nodes[at].split, g.nodes[at].child = best, child
+	g.nodes[at].split = best
+	g.nodes[at].child = child
 	return asSubtree
 }
 

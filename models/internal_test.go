@@ -72,13 +72,15 @@ func TestWinnerEqualsBruteForce(t *testing.T) {
 
 func TestMixtureGradientMatchesFiniteDifferences(t *testing.T) {
 	const h, tolerance = 1e-3, 1e-3
-	c, origins := &circle{Tolerance: 0.2, Anchors: []int{0}}, [maxFrames]float64{0, 1}
+	c := &circle{Tolerance: 0.2, Anchors: []int{0}}
+	origins := [maxFrames]float64{0, 1}
 	loss := func(out, grad []float32) float64 {
 		m := newMixture(out, c, &origins)
 		return m.loss(0.8, grad)
 	}
 	out := randomColumn(rand.New(rand.NewPCG(1, 1)), mlpOutputs(c), 15)
-	grad, ignored := make([]float32, len(out)), make([]float32, len(out))
+	grad := make([]float32, len(out))
+	ignored := make([]float32, len(out))
 	loss(out, grad)
 	for j, got := range grad {
 		up, down := slices.Clone(out), slices.Clone(out)
@@ -92,13 +94,15 @@ func TestMixtureGradientMatchesFiniteDifferences(t *testing.T) {
 func TestNearestEqualsBruteForce(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 100 {
-		rows, distinct := 1+rng.IntN(2000), 1+rng.IntN(1<<rng.IntN(8))
+		rows := 1 + rng.IntN(2000)
+		distinct := 1 + rng.IntN(1<<rng.IntN(8))
 		table := &Table{Attrs: make([]Attribute, 2), Cols: [][]float32{randomColumn(rng, rows, distinct), randomColumn(rng, rows, distinct)}}
 		model, err := LWL{Neighbours: 1 + rng.IntN(200)}.FitClassifier(t.Context(), table, make([]bool, rows), 1)
 		if err != nil {
 			t.Fatal(err)
 		}
-		m, query := model.saved.LWL, randomColumn(rng, 2, 20)
+		m := model.saved.LWL
+		query := randomColumn(rng, 2, 20)
 		distance := func(row uint32) float64 {
 			return math.Hypot(float64(m.Points[2*row]-query[0]), float64(m.Points[2*row+1]-query[1]))
 		}
@@ -122,7 +126,8 @@ func TestOneSplitCutsAnArcRoundZero(t *testing.T) {
 	var straight []bool
 	for i := range 3000 {
 		angle := float32(i%61-30) / 10
-		table.Cols[0], straight = append(table.Cols[0], angle), append(straight, angle*angle < 1)
+		table.Cols[0] = append(table.Cols[0], angle)
+		straight = append(straight, angle*angle < 1)
 	}
 	m, err := REPTree{MaxDepth: 1}.FitClassifier(t.Context(), table, straight, 1)
 	if err != nil {
@@ -139,7 +144,8 @@ func TestHeldOutRowsPruneATreeAndFillItsLeaves(t *testing.T) {
 	// The label follows the value on the rows to grow on, and is true on the others.
 	p := &problem{Table: &Table{Attrs: []Attribute{{}}, Cols: make([][]float32, 1)}, classes: 2}
 	for i := range 400 {
-		p.Cols[0], p.class = append(p.Cols[0], float32(i%2)), append(p.class, uint8(max(i%2, i/200)))
+		p.Cols[0] = append(p.Cols[0], float32(i%2))
+		p.class = append(p.class, uint8(max(i%2, i/200)))
 	}
 	firstHalf := func(weights []uint8, _ *rand.PCG) { copy(weights, slices.Repeat([]uint8{1}, 200)) }
 	m, err := treeConfig{trees: 1, draw: firstHalf}.fit(t.Context(), p, 1)
@@ -155,7 +161,8 @@ func TestTheStumpSharpensABoundary(t *testing.T) {
 	table := &Table{Attrs: []Attribute{{}}, Cols: make([][]float32, 1)}
 	var labels []bool
 	for i := range 200 {
-		table.Cols[0], labels = append(table.Cols[0], float32(i-100)), append(labels, i >= 100)
+		table.Cols[0] = append(table.Cols[0], float32(i-100))
+		labels = append(labels, i >= 100)
 	}
 	m, err := LWL{Neighbours: 200}.FitClassifier(t.Context(), table, labels, 1)
 	if err != nil {

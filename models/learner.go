@@ -58,7 +58,8 @@ func (fit fitter) angle(ctx context.Context, t *Table, angles []float32, toleran
 	}
 	c.chooseAnchors(t, angles)
 	p := &problem{Table: t, circle: c, angles: angles}
-	p.classes, p.class = angleClassCount, angleClasses(p)
+	p.classes = angleClassCount
+	p.class = angleClasses(p)
 	return fit(ctx, p, seed)
 }
 

@@ -150,7 +150,8 @@ func TestAngleModelsRespectTheCircle(t *testing.T) {
 }
 
 func TestAForkIsNotAveraged(t *testing.T) {
-	table, rng := walkers(2000, 1), rand.New(rand.NewPCG(3, 3))
+	table := walkers(2000, 1)
+	rng := rand.New(rand.NewPCG(3, 3))
 	angles := mapRows(table, func([]float32) float32 { return float32(2*rng.IntN(2) - 1) })
 	eachLearner(t, func(t *testing.T, l models.Learner) {
 		t.Helper()
@@ -160,7 +161,8 @@ func TestAForkIsNotAveraged(t *testing.T) {
 }
 
 func TestPruningLeavesLittleOfATreeOnNoise(t *testing.T) {
-	table, rng := walkers(5000, 1), rand.New(rand.NewPCG(3, 3))
+	table := walkers(5000, 1)
+	rng := rand.New(rand.NewPCG(3, 3))
 	labels := mapRows(table, func([]float32) bool { return rng.IntN(2) == 0 })
 	if m := must(models.REPTree{}.FitClassifier(t.Context(), table, labels, 1)); m.Leaves() > 3 {
 		t.Errorf("the tree has %d leaves", m.Leaves())

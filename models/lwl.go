@@ -60,7 +60,8 @@ func (l LWL) fit(ctx context.Context, p *problem, seed uint64) (*Model, error) {
 		Neighbours: min(l.Neighbours, p.Len()),
 		Classes:    p.class,
 	}
-	if mem.Points, err = mem.Encoder.encodeAll(ctx, p.Table); err != nil {
+	mem.Points, err = mem.Encoder.encodeAll(ctx, p.Table)
+	if err != nil {
 		return nil, err
 	}
 	if p.circle != nil {
@@ -90,10 +91,13 @@ func (m *fittedLWL) load(attrs []Attribute, c *circle) error {
 	if err := m.Encoder.validate(attrs); err != nil {
 		return err
 	}
-	rows, dims := len(m.Classes), m.Encoder.width()
-	classes, frames := 2, 0
+	rows := len(m.Classes)
+	dims := m.Encoder.width()
+	classes := 2
+	frames := 0
 	if c != nil {
-		classes, frames = angleClassCount, c.frames()
+		classes = angleClassCount
+		frames = c.frames()
 	}
 	switch {
 	case m.Neighbours < 1 || m.Neighbours > rows:
@@ -104,7 +108,8 @@ func (m *fittedLWL) load(attrs []Attribute, c *circle) error {
 		return errors.New("a kept row has an unknown class")
 	}
 	width := matmul.Pad(rows)
-	m.columns, m.norms = matmul.Aligned(dims*width), matmul.Aligned(width)
+	m.columns = matmul.Aligned(dims * width)
+	m.norms = matmul.Aligned(width)
 	m.steps = make([][lwlDimensions]uint8, rows)
 	for i := range rows {
 		point := m.Points[i*dims:][:dims]
@@ -123,7 +128,8 @@ func (m *fittedLWL) predict(row []float32, c *circle, s *Scratch) float64 {
 	if c == nil {
 		var yes, all float32
 		for _, n := range near {
-			yes, all = yes+n.weight*float32(m.Classes[n.row]), all+n.weight
+			yes += n.weight * float32(m.Classes[n.row])
+			all += n.weight
 		}
 		return float64(yes / all)
 	}

@@ -21,14 +21,16 @@ type peak struct {
 type mixture [peaks]peak
 
 // newMixture reads a network's outputs. No peak is narrower than a fraction of
-// the tolerance, since more precision than that earns nothing.
+// the tolerance, since more precision than that does not raise the hit rate.
 func newMixture(out []float32, c *circle, origins *[maxFrames]float64) (m mixture) {
 	var total float64
 	for k := range m {
-		o, p := out[k*outputsPerPeak:][:outputsPerPeak], &m[k]
+		o := out[k*outputsPerPeak:][:outputsPerPeak]
+		p := &m[k]
 		p.share = boundedExp(o[0])
 		// Peaks of one frame start apart, or they would learn the same thing.
-		frame, rank := k%c.frames(), k/c.frames()
+		frame := k % c.frames()
+		rank := k / c.frames()
 		start := float64((rank+1)/2*(1-rank%2*2)) * 0.7
 		p.centre = origins[frame] + start + float64(o[1])*offsetGain
 		p.excess = 0.2 * boundedExp(o[2])
@@ -60,8 +62,10 @@ func (m *mixture) loss(angle float64, grad []float32) float64 {
 		likelihood += part[k]
 	}
 	for k := range m {
-		p, g := &m[k], grad[k*outputsPerPeak:][:outputsPerPeak]
-		responsibility, spread := part[k]/likelihood, p.spread(cos[k])
+		p := &m[k]
+		g := grad[k*outputsPerPeak:][:outputsPerPeak]
+		responsibility := part[k] / likelihood
+		spread := p.spread(cos[k])
 		g[0] = float32(p.share - responsibility)
 		g[1] = float32(-responsibility * (1 - p.width*p.width) * sin[k] / spread * offsetGain)
 		g[2] = float32(-responsibility * p.excess * (1/p.width - 2*p.width*(1+cos[k])/spread))

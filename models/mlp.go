@@ -86,7 +86,8 @@ func (t *mlpTraining) inputs(row int) []float32 { return t.xs[row*t.net.Inputs()
 // loss returns the loss of one row's outputs, and writes its gradient.
 func (t *mlpTraining) loss(row int, out, grad []float32) float64 {
 	if t.circle == nil {
-		p, label := sigmoid(out[0]), float64(t.class[row])
+		p := sigmoid(out[0])
+		label := float64(t.class[row])
 		grad[0] = float32(p - label)
 		return (p - label) * (p - label) // ranks networks as the log loss does, and is quicker
 	}
@@ -108,7 +109,9 @@ func (t *mlpTraining) train(ctx context.Context, steps int, rng *rand.Rand) (*nn
 	var batch [mlpBatch]int
 	fill := func(i int, x []float32) { copy(x, t.inputs(batch[i])) }
 	loss := func(i int, out, grad []float32) { t.loss(batch[i], out, grad) }
-	best, least, next := t.net.Clone(), math.Inf(1), 0
+	best := t.net.Clone()
+	least := math.Inf(1)
+	next := 0
 	for step := range steps {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -117,12 +120,14 @@ func (t *mlpTraining) train(ctx context.Context, steps int, rng *rand.Rand) (*nn
 			if next == 0 {
 				rng.Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] })
 			}
-			batch[i], next = rows[next], (next+1)%len(rows)
+			batch[i] = rows[next]
+			next = (next + 1) % len(rows)
 		}
 		trainer.Step(nn.OneCycle(rate, step, steps), fill, loss)
 		if (step+1)*checks/steps > step*checks/steps {
 			if sum := t.totalLoss(held); sum <= least {
-				best, least = t.net.Clone(), sum
+				best = t.net.Clone()
+				least = sum
 			}
 		}
 	}
@@ -144,7 +149,8 @@ func holdOutRuns(n int) (rows, held []int) {
 }
 
 func (t *mlpTraining) totalLoss(rows []int) (sum float64) {
-	s, grad := t.net.NewScratch(), make([]float32, t.net.Outputs())
+	s := t.net.NewScratch()
+	grad := make([]float32, t.net.Outputs())
 	for _, row := range rows {
 		sum += t.loss(row, t.net.Forward(t.inputs(row), s), grad)
 	}

@@ -23,15 +23,18 @@ func TestFittedModels(t *testing.T) {
 				t.Error("predictions changed on saving")
 			}
 
-			s, row := m.NewScratch(), test.Row(0, nil)
+			s := m.NewScratch()
+			row := test.Row(0, nil)
 			if allocs := testing.AllocsPerRun(5, func() { m.Predict(row, s) }); allocs != 0 {
 				t.Errorf("Predict makes %v allocations", allocs)
 			}
 
-			row[role], row[speed] = nan, nan
+			row[role] = nan
+			row[speed] = nan
 			want := m.Predict(row, s)
 			for _, level := range []float32{3, 99, -1, 0.5} {
-				row[role], row[speed] = level, float32(math.Inf(1))
+				row[role] = level
+				row[speed] = float32(math.Inf(1))
 				if got := m.Predict(row, s); got != want {
 					t.Errorf("level %v and an infinity give %v, and missing values %v", level, got, want)
 				}

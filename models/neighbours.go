@@ -41,7 +41,8 @@ func (m *fittedLWL) nearest(query []float32, s *neighbourhood) []neighbour {
 	for _, x := range query {
 		own += x * x
 	}
-	distances, k := s.distances[:len(m.Classes)], m.Neighbours
+	distances := s.distances[:len(m.Classes)]
+	k := m.Neighbours
 	// A key sorts by distance and then by row, so no two are equal.
 	key := func(row int) uint64 {
 		return uint64(math.Float32bits(distances[row]+own)&^(1<<31))<<32 | uint64(row)
@@ -49,7 +50,8 @@ func (m *fittedLWL) nearest(query []float32, s *neighbourhood) []neighbour {
 	// Every sixteenth row gives a radius that nearly always holds a few more
 	// than k, which leaves little to select from.
 	const stride = 16
-	keys, n := s.keys, 0
+	keys := s.keys
+	n := 0
 	if rank := k/stride*5/4 + 4; rank < len(distances)/stride {
 		for ; n < len(distances)/stride; n++ {
 			keys[n] = key(n * stride)
@@ -106,9 +108,11 @@ func (m *fittedLWL) querySide(near []neighbour, query [lwlDimensions]uint8, s *n
 			byDimension[j][step%stumpSteps] += n.weight
 		}
 	}
-	// A sliver of the neighbourhood would give a confident answer from nothing.
+	// A side with few neighbours would give a confident answer on little evidence.
 	least := total / 5
-	dimension, cut, best := -1, uint8(0), float32(0)
+	dimension := -1
+	cut := uint8(0)
+	best := float32(0)
 	for j := range m.Encoder.width() {
 		var left [angleClassCount]float32
 		var size float32
@@ -116,17 +120,21 @@ func (m *fittedLWL) querySide(near []neighbour, query [lwlDimensions]uint8, s *n
 			before := size
 			for k := range classes {
 				w := s.weights[k][j][step]
-				left[k], size = left[k]+w, size+w
+				left[k] += w
+				size += w
 			}
 			if size == before || size < least || total-size < least {
 				continue
 			}
 			var a, b float32
 			for k, w := range left[:classes] {
-				a, b = a+w*w, b+(all[k]-w)*(all[k]-w)
+				a += w * w
+				b += (all[k] - w) * (all[k] - w)
 			}
 			if purity := a/size + b/(total-size); purity > best {
-				dimension, cut, best = j, step, purity
+				dimension = j
+				cut = step
+				best = purity
 			}
 		}
 	}

@@ -33,9 +33,10 @@ func (c counts) minus(d counts) counts {
 
 // sample is one row's part in a tree: the row, its class and how many times it
 // was drawn. It is one word because moving samples is much of a tree's cost.
+// From the top, it holds 26 bits of row, 3 of class and 3 of weight less one.
 type sample uint32
 
-const maxWeight = 8 // one bootstrap draw in a million is cut short by this
+const maxWeight = 8 // about one row in a million is drawn more often
 
 func newSample(row int, class, weight uint8) sample {
 	return sample(row)<<6 | sample(class)<<3 | sample(min(weight, maxWeight)-1)
@@ -84,7 +85,8 @@ func (h histogram) add(row []uint8, weight uint32) {
 //
 //go:noinline
 func (b *binned) prefetch(samples []sample) (sum uint8) {
-	cells, width := b.cells, len(b.columns)
+	cells := b.cells
+	width := len(b.columns)
 	for _, s := range samples {
 		sum += cells[s.row()*width] + cells[s.row()*width+width-1]
 	}
@@ -93,7 +95,8 @@ func (b *binned) prefetch(samples []sample) (sum uint8) {
 
 func (h histogram) subtract(part histogram) {
 	for i := range h {
-		whole, part := &h[i], &part[i]
+		whole := &h[i]
+		part := &part[i]
 		for bin := range whole {
 			whole[bin] -= part[bin]
 		}
@@ -112,7 +115,8 @@ type split struct {
 // minLeaf on each side. If there is none, its gain is zero.
 func (h histogram) bestSplit(b *binned, classes int, all counts, minLeaf uint32) split {
 	var best split
-	table, n := smallXLogX(), all.total()
+	table := smallXLogX()
+	n := all.total()
 	before := table.of(n)
 	for _, w := range all[:classes] {
 		before -= table.of(w)
@@ -123,7 +127,8 @@ func (h histogram) bestSplit(b *binned, classes int, all counts, minLeaf uint32)
 		absent := uint32(0)
 		clear(sizes[:])
 		for k := range classes {
-			byBin, sum := &h[k*len(b.columns)+c], uint32(0)
+			byBin := &h[k*len(b.columns)+c]
+			sum := uint32(0)
 			absent += byBin[0]
 			for bin := 1; bin < bins; bin++ {
 				sum += byBin[bin]
@@ -177,7 +182,8 @@ func (t *xLogX) of(x uint32) float64 {
 // second-order term it is exact to about a billionth of s.
 func (t *xLogX) beyond(x uint32) float64 {
 	shift := bits.Len32(x) - (xLogXBits - 1)
-	m, scale := x>>shift, float64(uint32(1)<<shift)
+	m := x >> shift
+	scale := float64(uint32(1) << shift)
 	f := float64(x-m<<shift) / scale
 	between := t[m] + f*(t[m+1]-t[m]) - f*(1-f)/float64(2*m+1)
 	return scale*between + float64(x)*float64(shift)*math.Ln2
@@ -205,9 +211,12 @@ func partition(samples, spare []sample, values []uint8, s span) (inside, outside
 func (s span) sides(dst []uint8, samples []sample, values []uint8) {
 	width := uint32(s.last - s.first)
 	for i, x := range samples {
-		dst[i] = uint8((width - uint32(values[x.row()]-s.first)) >> 31)
+		dst[i] = oneIfLess(width, uint32(values[x.row()]-s.first))
 	}
 }
+
+// oneIfLess compares two numbers under 2³¹ without a branch.
+func oneIfLess(a, b uint32) uint8 { return uint8((a - b) >> 31) }
 
 // separate copies samples by their side, and returns how many are inside.
 //

@@ -72,10 +72,13 @@ func drawTwoThirds(weights []uint8, rng *rand.PCG) {
 	}
 }
 
+// randomIndex scales 32 random bits to [0, n) by a multiplication, which is quicker than a remainder.
+func randomIndex(rng *rand.PCG, n int) uint64 { return (rng.Uint64() >> 32) * uint64(n) >> 32 }
+
 func drawBootstrap(weights []uint8, rng *rand.PCG) {
 	clear(weights)
 	for range weights {
-		weights[(rng.Uint64()>>32)*uint64(len(weights))>>32]++
+		weights[randomIndex(rng, len(weights))]++
 	}
 }
 
@@ -109,13 +112,16 @@ func (cfg treeConfig) growTrees(ctx context.Context, p *problem, seed uint64) ([
 	err = parallel.ForScratch(ctx, len(trees), func(i int, s *scratch) {
 		if s.grower == nil {
 			s.grower = &grower{problem: p, binned: b, minLeaf: cfg.MinLeaf, maxDepth: cfg.MaxDepth, minGain: minGain(p), pruneSlack: cfg.pruneSlack}
-			s.weights, s.rows, s.held = make([]uint8, p.Len()), make([]sample, p.Len()), make([]sample, p.Len())
+			s.weights = make([]uint8, p.Len())
+			s.rows = make([]sample, p.Len())
+			s.held = make([]sample, p.Len())
 		}
 		cfg.draw(s.weights, rand.NewPCG(seed, uint64(i)))
 		in, out := 0, 0
 		for row, w := range s.weights {
 			drawn := newSample(row, p.class[row], max(w, 1))
-			s.rows[in], s.held[out] = drawn, drawn
+			s.rows[in] = drawn
+			s.held[out] = drawn
 			in, out = in+bit(w > 0), out+bit(w == 0)
 		}
 		trees[i] = s.backfit(s.build(ctx, s.rows[:in], s.held[:out]))
@@ -139,7 +145,8 @@ func relevance(ctx context.Context, p *problem, rng *rand.Rand) ([]float64, erro
 		return nil, err
 	}
 	const floor = 1e-9
-	gains, most := make([]float64, len(p.Attrs)), 0.0
+	gains := make([]float64, len(p.Attrs))
+	most := 0.0
 	for a := range gains {
 		gains[a] = floor
 		for _, t := range trees {

@@ -51,24 +51,24 @@ func (tr *Trace) Cadence() Cadence {
 // Speed returns the median planar speed of the steps in which an avatar
 // moves, or 0 if none does.
 func (tr *Trace) Speed() float64 {
-	var all, purposeful []float64
+	var all, travelling []float64
 	for ahead := range tr.SomeSteps(4096) {
 		if d := ahead[1].Pos.Sub(ahead[0].Pos).Flat().Norm(); d > 0 {
 			all = append(all, d/(ahead[1].T-ahead[0].T))
-			if getsSomewhere(ahead) {
-				purposeful = append(purposeful, all[len(all)-1])
+			if isTravelling(ahead) {
+				travelling = append(travelling, all[len(all)-1])
 			}
 		}
 	}
-	// Physics makes some idle avatars tremble, and their steps may outnumber the real ones.
-	if travel := Median(purposeful); travel > 5*Median(all) {
+	// Physics makes some idle avatars jitter, and their steps may outnumber the real ones.
+	if travel := Median(travelling); travel > 5*Median(all) {
 		return travel
 	}
 	return Median(all)
 }
 
-// getsSomewhere reports whether the next steps lead away, as trembling does not.
-func getsSomewhere(ahead []Sample) bool {
+// isTravelling reports whether the next steps lead away from the start, unlike jitter on the spot.
+func isTravelling(ahead []Sample) bool {
 	const steps = 16
 	if len(ahead) <= steps {
 		return false
@@ -81,24 +81,28 @@ func getsSomewhere(ahead []Sample) bool {
 }
 
 // Grid returns the step that x and y are rounded to, or 0 if the movement shows none.
-// Rounding makes a steady walk's steps waver, by one step of the grid at the least.
+// Rounding makes the steps of a steady walk differ, by at least one step of the grid.
 func (tr *Trace) Grid() float64 {
 	var steps []float64
-	grid, moving, wavering := math.Inf(1), 0, 0
+	grid := math.Inf(1)
+	moving := 0
+	changes := 0
 	for ahead := range tr.SomeSteps(512) {
 		if len(ahead) < 3 || ahead[1].Pos.Flat() == ahead[0].Pos.Flat() {
 			continue
 		}
 		step, next := ahead[1].Pos.Sub(ahead[0].Pos), ahead[2].Pos.Sub(ahead[1].Pos)
-		steps, moving = append(steps, step.X, step.Y), moving+1
+		steps = append(steps, step.X, step.Y)
+		moving++
 		for _, change := range [...]float64{math.Abs(next.X - step.X), math.Abs(next.Y - step.Y)} {
 			if change > 1e-12*ahead[1].Pos.Norm() { // more than a float's own rounding
-				grid, wavering = min(grid, change), wavering+1
+				grid = min(grid, change)
+				changes++
 			}
 		}
 	}
 	offGrid := func(step float64) bool { return math.Abs(step/grid-math.Round(step/grid)) > 0.01 }
-	if wavering < max(moving/5, 8) || slices.ContainsFunc(steps, offGrid) {
+	if changes < max(moving/5, 8) || slices.ContainsFunc(steps, offGrid) {
 		return 0
 	}
 	return Significant(grid, 3)
@@ -147,7 +151,7 @@ type Scale struct {
 func ScaleOf(speed, tick float64, yards bool) Scale {
 	const (
 		thresholdTime  = 0.1 // seconds of travel that a replica may be off
-		thresholdTicks = 0.3 // or of a slow tick, under which nearly every step needs an update
+		thresholdTicks = 0.3 // ticks of travel, if that is more; any less, and nearly every step needs an update
 		viewTime       = 14  // 100 yards at World of Warcraft's running speed
 	)
 	s := Scale{
@@ -165,7 +169,8 @@ func ScaleOf(speed, tick float64, yards bool) Scale {
 // OnGrid returns s for coordinates that are rounded to a grid. Rounding alone puts a
 // steady walk a step off on each axis, so the threshold is at least two steps.
 func (s Scale) OnGrid(grid float64) Scale {
-	s.Grid, s.Threshold = grid, max(s.Threshold, 2*grid)
+	s.Grid = grid
+	s.Threshold = max(s.Threshold, 2*grid)
 	return s
 }
 

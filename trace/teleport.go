@@ -1,7 +1,7 @@
 package trace
 
 // Continues reports whether a step at velocity v is much like one at velocity
-// before. However fast, that is travel: a ball does not teleport on every tick.
+// before. Such a step is travel however fast it is, as with a ball in flight.
 func Continues(v, before Vec) bool { return v.Sub(before).Norm2() <= v.Norm2()/4 }
 
 // Teleports reports whether the step to sample i is faster in the plane than speed,

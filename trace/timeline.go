@@ -23,7 +23,8 @@ func (tr *Trace) Timeline() Timeline {
 	line := Timeline{times: make([]float64, len(frames)), ends: make([]int, len(frames))}
 	total := 0
 	for f, frame := range frames {
-		line.times[f], line.ends[f] = frame.time, total // advanced to the frame's end as it is filled
+		line.times[f] = frame.time
+		line.ends[f] = total // advanced to the frame's end as it is filled
 		total += frame.samples
 	}
 
@@ -55,8 +56,10 @@ func (tr *Trace) frameSizes() (frames []frameSize) {
 		for _, s := range track.Samples {
 			if f == len(frames) || frames[f].time != s.T {
 				var known bool
-				if f, known = places[s.T]; !known {
-					f, places[s.T] = len(frames), len(frames)
+				f, known = places[s.T]
+				if !known {
+					f = len(frames)
+					places[s.T] = len(frames)
 					frames = append(frames, frameSize{time: s.T})
 				}
 			}

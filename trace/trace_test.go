@@ -27,7 +27,8 @@ func ticks(n int, at func(i int) float64) []float64 {
 }
 
 func TestCadence(t *testing.T) {
-	rng, clock := rand.New(rand.NewPCG(1, 1)), 0.0
+	rng := rand.New(rand.NewPCG(1, 1))
+	clock := 0.0
 	for _, tt := range []struct {
 		name    string
 		times   []float64
@@ -60,7 +61,8 @@ func TestScaleIgnoresStillAvatars(t *testing.T) {
 }
 
 func TestSpeedIgnoresTrembling(t *testing.T) {
-	rng, times := rand.New(rand.NewPCG(1, 1)), ticks(200, func(i int) float64 { return float64(i) })
+	rng := rand.New(rand.NewPCG(1, 1))
+	times := ticks(200, func(i int) float64 { return float64(i) })
 	tr := &trace.Trace{Tracks: []trace.Track{walk("runner", 5, times...)}}
 	for range 20 {
 		idle := walk("idle", 0, times...)
@@ -102,7 +104,8 @@ func TestTimelineHasEverySampleInOrder(t *testing.T) {
 	var times []float64
 	samples := 0
 	for at, refs := range tr.Timeline().All() {
-		times, samples = append(times, at), samples+len(refs)
+		times = append(times, at)
+		samples += len(refs)
 		for _, ref := range refs {
 			if got := tr.Tracks[ref.Track].Samples[ref.Index].T; got != at {
 				t.Errorf("frame at %g holds a sample at %g", at, got)

@@ -58,7 +58,9 @@ func (tr *Trace) Clone(limit int) *Trace {
 			break
 		}
 		limit -= len(track.Samples)
-		track.Samples, track.Vel, track.Values = slices.Clone(track.Samples), slices.Clone(track.Vel), slices.Clone(track.Values)
+		track.Samples = slices.Clone(track.Samples)
+		track.Vel = slices.Clone(track.Vel)
+		track.Values = slices.Clone(track.Values)
 		clone.Tracks = append(clone.Tracks, track)
 	}
 	return &clone

@@ -60,7 +60,8 @@ func (a *Angles) MeanError() float64 { return a.errors / float64(max(a.n, 1)) }
 // of always answering the true angles' circular mean. The latter is computed to
 // the nearest degree, and taken to be at least one degree.
 func (a *Angles) RelativeError() float64 {
-	mean, constant := cmplx.Phase(a.truth), 0.0
+	mean := cmplx.Phase(a.truth)
+	constant := 0.0
 	for i, n := range &a.truths {
 		constant += float64(n) * AngleError(float64(i)*degree, mean)
 	}

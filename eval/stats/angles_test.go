@@ -47,7 +47,9 @@ func TestMergedCorrelationMatchesItsDefinition(t *testing.T) {
 		halves[i%2].Add(predicted[i], truth[i])
 		for j := range i {
 			p, q := math.Sin(predicted[i]-predicted[j]), math.Sin(truth[i]-truth[j])
-			cross, predicted2, truth2 = cross+p*q, predicted2+p*p, truth2+q*q
+			cross += p * q
+			predicted2 += p * p
+			truth2 += q * q
 		}
 	}
 	halves[0].Merge(&halves[1])

@@ -34,7 +34,8 @@ func MannWhitney(x, y []float64) Test {
 // the chi-squared approximation. Empty groups are ignored.
 func KruskalWallis(groups ...[]float64) Test {
 	r := rank(groups...)
-	h, freedom := 0.0, -1.0
+	h := 0.0
+	freedom := -1.0
 	for g, group := range groups {
 		if n := float64(len(group)); n > 0 {
 			excess := r.sums[g]/n - (r.n+1)/2

@@ -67,10 +67,11 @@ func (g *Grid) Delete(i int32) {
 	first := &g.chunks[*head]
 	first.count--
 	filler := first.points[first.count]
-	*g.at(place), g.places[filler.number] = filler, place
+	*g.at(place) = filler
+	g.places[filler.number] = place
 	g.places[i] = none
 	if first.count == 0 {
-		*head, first.next, g.spare = first.next, g.spare, *head
+		g.moveChunk(head, &g.spare)
 	}
 }
 
@@ -96,7 +97,7 @@ func (g *Grid) Within(x, y, radius float64) iter.Seq2[int32, Offset] {
 }
 
 func (k *chunk) within(c cell, x, y, radius2 float64, yield func(int32, Offset) bool) bool {
-	// Which points are near is a coin toss, so find them without branching on it.
+	// A branch on the distance would often be mispredicted, so the near points are found without one.
 	var near [chunkSize]uint8
 	n := 0
 	for i := range k.points[:k.count] {
@@ -146,14 +147,23 @@ func (g *Grid) insert(p point) {
 	head := g.bucket(p.cell)
 	if *head == none || g.chunks[*head].count == chunkSize {
 		if g.spare == none {
-			g.spare, g.chunks = int32(len(g.chunks)), append(g.chunks, chunk{next: none})
+			g.spare = int32(len(g.chunks))
+			g.chunks = append(g.chunks, chunk{next: none})
 		}
-		fresh := &g.chunks[g.spare]
-		*head, fresh.next, g.spare = g.spare, *head, fresh.next
+		g.moveChunk(&g.spare, head)
 	}
 	first := &g.chunks[*head]
-	first.points[first.count], g.places[p.number] = p, *head*chunkSize+first.count
+	first.points[first.count] = p
+	g.places[p.number] = *head*chunkSize + first.count
 	first.count++
+}
+
+// moveChunk takes the first chunk of one list to the front of another.
+func (g *Grid) moveChunk(from, to *int32) {
+	moved := *from
+	*from = g.chunks[moved].next
+	g.chunks[moved].next = *to
+	*to = moved
 }
 
 // grow makes room for n points, with at least two buckets for each.
@@ -169,7 +179,9 @@ func (g *Grid) grow(n int) {
 		return
 	}
 	old := g.chunks
-	g.heads, g.chunks, g.spare = make([]int32, buckets), make([]chunk, 0, min(buckets, 64)), none
+	g.heads = make([]int32, buckets)
+	g.chunks = make([]chunk, 0, min(buckets, 64))
+	g.spare = none
 	for b := range g.heads {
 		g.heads[b] = none
 	}

@@ -14,7 +14,8 @@ func TestWithinEqualsBruteForceAsPointsComeAndGo(t *testing.T) {
 	for _, origin := range []float64{0, -1e6, 1e13} { // the last is past the outermost cell
 		rng := rand.New(rand.NewPCG(1, 2))
 		place := func() [2]float64 { return [2]float64{origin + 100*rng.Float64() - 50, 100*rng.Float64() - 50} }
-		grid, points := spatial.NewGrid(radius), map[int32][2]float64{}
+		grid := spatial.NewGrid(radius)
+		points := map[int32][2]float64{}
 		found := 0
 		for step := range 2000 {
 			if i := rng.Int32N(int32(1 + step/5)); rng.IntN(4) == 0 {
@@ -33,7 +34,8 @@ func TestWithinEqualsBruteForceAsPointsComeAndGo(t *testing.T) {
 				dx, dy := points[i][0]-centre[0], points[i][1]-centre[1]
 				return dx*dx+dy*dy > radius*radius
 			})
-			if slices.Sort(got); !slices.Equal(got, want) {
+			slices.Sort(got)
+			if !slices.Equal(got, want) {
 				t.Fatalf("origin %g, step %d: got %v, want %v", origin, step, got, want)
 			}
 			found += len(got)

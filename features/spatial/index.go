@@ -32,8 +32,12 @@ const (
 // Build replaces the points, for queries of at most radius.
 func (x *Index) Build(points []Point, radius float64) {
 	order := bits.Len(uint(max(len(points)*2, fewestBuckets) - 1))
-	x.radius, x.perCell, x.pitch = radius, cellsPerRadius/radius, 1<<(order/2)+1
-	x.starts, x.points, x.buckets = resized(x.starts, 1<<order+1), resized(x.points, len(points)), resized(x.buckets, len(points))
+	x.radius = radius
+	x.perCell = cellsPerRadius / radius
+	x.pitch = 1<<(order/2) + 1
+	x.starts = resized(x.starts, 1<<order+1)
+	x.points = resized(x.points, len(points))
+	x.buckets = resized(x.buckets, len(points))
 	clear(x.starts)
 	for i, p := range points {
 		b := x.bucket(index(p.X*x.perCell), index(p.Y*x.perCell))
@@ -79,7 +83,8 @@ func (x *Index) AppendWithin(hits []Hit, px, py, radius float64) []Hit {
 	for row, top := index((py-radius)*x.perCell), index((py+radius)*x.perCell); row <= top; row++ {
 		first, last := x.bucket(left, row), x.bucket(right, row)
 		if last < first { // the row wraps round
-			hits, first = appendNear(hits, x.points[x.starts[first]:], px, py, radius), 0
+			hits = appendNear(hits, x.points[x.starts[first]:], px, py, radius)
+			first = 0
 		}
 		hits = appendNear(hits, x.points[x.starts[first]:x.starts[last+1]], px, py, radius)
 	}
@@ -87,9 +92,11 @@ func (x *Index) AppendWithin(hits []Hit, px, py, radius float64) []Hit {
 }
 
 func appendNear(hits []Hit, points []Point, px, py, radius float64) []Hit {
-	n, radius2 := len(hits), radius*radius
-	hits, scale := slices.Grow(hits, len(points))[:n+len(points)], 1/radius2
-	// Which points are near is a coin toss, so keep them without branching on it.
+	n := len(hits)
+	radius2 := radius * radius
+	hits = slices.Grow(hits, len(points))[:n+len(points)]
+	scale := 1 / radius2
+	// A branch on the distance would often be mispredicted, so the count takes its place.
 	for i := range points {
 		p := &points[i]
 		distance2 := (p.X-px)*(p.X-px) + (p.Y-py)*(p.Y-py)

@@ -31,7 +31,9 @@ func TestAnIndexFindsWhatASearchOfAllPointsDoes(t *testing.T) {
 		}
 		index.Build(points, tt.radius)
 		for range 200 {
-			x, y, radius := place(), place(), tt.radius*(1-0.7*rng.Float64())
+			x := place()
+			y := place()
+			radius := tt.radius * (1 - 0.7*rng.Float64())
 			var got, want []int32
 			for _, hit := range index.AppendWithin(nil, x, y, radius) {
 				p := points[hit.Number()]
@@ -45,7 +47,8 @@ func TestAnIndexFindsWhatASearchOfAllPointsDoes(t *testing.T) {
 					want = append(want, p.Number)
 				}
 			}
-			if slices.Sort(got); !slices.Equal(got, want) {
+			slices.Sort(got)
+			if !slices.Equal(got, want) {
 				t.Fatalf("%+v: got %v, want %v", tt, got, want)
 			}
 		}

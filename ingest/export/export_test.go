@@ -56,7 +56,8 @@ func write(t *testing.T, format export.Format, s export.Settings) []byte {
 type columns map[string][]string
 
 func columnsOfCSV(text []byte) columns {
-	rows, c := must(csv.NewReader(bytes.NewReader(text)).ReadAll()), columns{}
+	rows := must(csv.NewReader(bytes.NewReader(text)).ReadAll())
+	c := columns{}
 	for _, row := range rows[1:] {
 		for i, name := range rows[0] {
 			c[name] = append(c[name], row[i])

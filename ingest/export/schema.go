@@ -79,7 +79,9 @@ func (s Settings) columns() ([]column, error) {
 			}
 		},
 	}
-	heading.label, turn.label, hit.label = true, true, true
+	heading.label = true
+	turn.label = true
+	hit.label = true
 	switch s.Phase {
 	case 0:
 		return append(columns, heading, turn, hit), nil

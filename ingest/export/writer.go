@@ -166,7 +166,7 @@ func WriteFile(path string, s Settings, fill func(*Writer) error) error {
 	})
 }
 
-// A sink keeps its first error to itself, since the Parquet writer panics on
+// A sink stores its first error and does not return it, since the Parquet writer panics on
 // some and drops others. The IPC writer seeks in it, but only to learn its place.
 type sink struct {
 	w       *bufio.Writer

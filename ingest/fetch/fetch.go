@@ -82,7 +82,8 @@ func (f File) download(ctx context.Context, client *http.Client) (_ []byte, err 
 	stalled := fmt.Errorf("%s: the server has sent nothing for %v", f.URL, patience)
 	timer := time.AfterFunc(patience, func() { cancel(stalled) })
 	defer func() {
-		if timer.Stop(); err != nil && errors.Is(context.Cause(ctx), stalled) {
+		timer.Stop()
+		if err != nil && errors.Is(context.Cause(ctx), stalled) {
 			err = stalled
 		}
 	}()

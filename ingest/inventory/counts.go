@@ -60,7 +60,8 @@ func Count(tr *trace.Trace, teleportSpeed float64, npcs []trace.NPC) Counts {
 	}
 	if len(npcs) > 0 {
 		c.area = AreaOf(tr)
-		if c.LongestStop = longestStop(tr, cadence.Gap); c.LongestStop != nil {
+		c.LongestStop = longestStop(tr, cadence.Gap)
+		if c.LongestStop != nil {
 			c.LongestStop.findNeighbours(npcs)
 		}
 	}
@@ -82,14 +83,16 @@ func (c *Counts) Add(other Counts) {
 	c.area.Add(other.area)
 }
 
-// longestStop counts only the time that was watched, so a gap neither ends a stop nor adds to it.
+// longestStop counts only the time that was recorded, so a gap neither ends a stop nor adds to it.
 func longestStop(tr *trace.Trace, gap float64) *Stop {
 	var longest Stop
 	for _, track := range tr.Tracks {
-		start, seconds := track.Samples[0], 0.0
+		start := track.Samples[0]
+		seconds := 0.0
 		for i, s := range track.Samples[1:] {
 			if s.Pos.Flat() != start.Pos.Flat() {
-				start, seconds = s, 0
+				start = s
+				seconds = 0
 			} else if step := s.T - track.Samples[i].T; step <= gap {
 				seconds += step
 			}

@@ -81,7 +81,8 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	if len(r.Paths) == 0 && r.NPCFile == "" {
 		settings.NPCs = data.CityNPCs()
 	}
-	r.settings, r.Result = settings, Result{Game: game, Worlds: len(r.sources), NPCs: len(settings.NPCs)}
+	r.settings = settings
+	r.Result = Result{Game: game, Worlds: len(r.sources), NPCs: len(settings.NPCs)}
 	if r.Out == "" || err != nil {
 		if err := r.read(ctx, nil); err != nil {
 			return nil, err
@@ -96,7 +97,8 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		if err := r.read(ctx, table); err != nil {
 			return err
 		}
-		if r.Table = (&Table{r.Out, table.Rows(), settings.Step}); table.Rows() == 0 {
+		r.Table = (&Table{r.Out, table.Rows(), settings.Step})
+		if table.Rows() == 0 {
 			return fmt.Errorf("%s: %w", trace.Describe(r.sources), NoRows(settings))
 		}
 		return nil
@@ -142,7 +144,7 @@ func (r *run) openFiles(ctx context.Context) (err error) {
 	return err
 }
 
-// check refuses what it can before any trace is read.
+// check validates the options before any trace is read.
 func (r *run) check() error {
 	if r.Out == "" {
 		return nil
@@ -178,7 +180,8 @@ func (r *run) read(ctx context.Context, table *export.Writer) error {
 		if r.Progress != nil {
 			r.Progress(float64(done) / float64(len(r.sources)))
 		}
-		if done++; table == nil {
+		done++
+		if table == nil {
 			return nil
 		}
 		return table.Add(ctx, c.trace)
@@ -197,7 +200,8 @@ func (r *run) addSummary(s ingest.Summary) {
 	r.LeftOut.Add(s.LeftOut)
 	i := slices.IndexFunc(r.Layouts, func(l Layout) bool { return l.Layout == s.Layout })
 	if i < 0 {
-		i, r.Layouts = len(r.Layouts), append(r.Layouts, Layout{Layout: s.Layout, First: s.Name})
+		i = len(r.Layouts)
+		r.Layouts = append(r.Layouts, Layout{Layout: s.Layout, First: s.Name})
 	}
 	r.Layouts[i].Files++
 }

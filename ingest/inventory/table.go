@@ -32,7 +32,8 @@ func (t TableOptions) Survey(ctx context.Context, sources []trace.Source) (game 
 	case t.Phase < 0 || t.Phase > 2:
 		return game, s, fmt.Errorf("the phase must be 1 or 2, not %d", t.Phase)
 	}
-	if s.Map, err = ingest.MapNamed(t.Map); err != nil {
+	s.Map, err = ingest.MapNamed(t.Map)
+	if err != nil {
 		return game, s, err
 	}
 	npcs, err := ingest.LoadNPCs(t.NPCFile, t.Map)
@@ -40,8 +41,11 @@ func (t TableOptions) Survey(ctx context.Context, sources []trace.Source) (game 
 		return game, s, err
 	}
 	game, err = features.Survey(ctx, sources)
-	game.TeleportSpeed, game.ViewRadius = cmp.Or(t.TeleportSpeed, game.TeleportSpeed), cmp.Or(t.ViewRadius, game.ViewRadius)
-	s.TableOptions, s.Synthetic, s.Phase = game.Table(cmp.Or(t.Step, time.Second).Seconds(), npcs), game.Synthetic, t.Phase
+	game.TeleportSpeed = cmp.Or(t.TeleportSpeed, game.TeleportSpeed)
+	game.ViewRadius = cmp.Or(t.ViewRadius, game.ViewRadius)
+	s.TableOptions = game.Table(cmp.Or(t.Step, time.Second).Seconds(), npcs)
+	s.Synthetic = game.Synthetic
+	s.Phase = t.Phase
 	s.Inputs = t.Features
 	return game, s, err
 }

@@ -19,7 +19,8 @@ func Text(text string) string {
 
 // Quoted is [Text] for a writer that does not quote.
 func Quoted(text string) string {
-	if text = Text(text); strings.ContainsAny(text, ",\"\r\n") || strings.HasPrefix(text, " ") {
+	text = Text(text)
+	if strings.ContainsAny(text, ",\"\r\n") || strings.HasPrefix(text, " ") {
 		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return text

@@ -16,14 +16,17 @@ func (q *Queue[T]) Len() int { return len(q.items) - q.head }
 // Push adds an item at the back.
 func (q *Queue[T]) Push(item T) {
 	if len(q.items) == cap(q.items) && q.head >= len(q.items)/2 {
-		q.items, q.head = q.items[:copy(q.items, q.All())], 0
+		q.items = q.items[:copy(q.items, q.All())]
+		q.head = 0
 	}
 	q.items = append(q.items, item)
 }
 
 // Pop drops the n oldest items.
 func (q *Queue[T]) Pop(n int) {
-	if q.head += n; q.head == len(q.items) {
-		q.items, q.head = q.items[:0], 0
+	q.head += n
+	if q.head == len(q.items) {
+		q.items = q.items[:0]
+		q.head = 0
 	}
 }

@@ -11,7 +11,8 @@ func Select[Key ~uint64](keys []Key, n int) Key {
 	for round := 0; round < 64 && len(keys) > 1; round++ {
 		last := len(keys) - 1
 		keys[last/2], keys[last] = keys[last], keys[last/2]
-		pivot, smaller := keys[last], 0
+		pivot := keys[last]
+		smaller := 0
 		for i, key := range keys[:last] {
 			keys[i], keys[smaller] = keys[smaller], key
 			if key < pivot {
@@ -25,7 +26,8 @@ func Select[Key ~uint64](keys []Key, n int) Key {
 		case n < smaller:
 			keys = keys[:smaller]
 		default:
-			keys, n = keys[smaller+1:], n-smaller-1
+			keys = keys[smaller+1:]
+			n = n - smaller - 1
 		}
 	}
 	slices.Sort(keys)

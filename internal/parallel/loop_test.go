@@ -42,7 +42,8 @@ func TestWorkersKeepTheirScratchAndStopWhenCancelled(t *testing.T) {
 	var calls atomic.Int64
 	err := parallel.ForScratch(ctx, 1e6, func(_ int, mine *int) {
 		calls.Add(1)
-		if *mine++; *mine == enough {
+		*mine++
+		if *mine == enough {
 			cancel()
 		}
 		if *mine > enough {

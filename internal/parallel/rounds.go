@@ -9,7 +9,7 @@ import (
 
 // pollTime is how long a goroutine polls before it gives up its core. A round
 // takes about as long as waking a thread, so polling across the gap between
-// two rounds is what makes a second core pay.
+// two rounds is needed for a second core to help.
 const pollTime = 100 * time.Microsecond
 
 // Rounds is [For] for loops that take well under a millisecond and follow each

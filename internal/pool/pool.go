@@ -3,7 +3,7 @@ package pool
 
 import "sync"
 
-// A Pool keeps what it is given back. A sync.Pool would drop it at a garbage
+// A Pool keeps every value that is put back. A sync.Pool would drop them at a garbage
 // collection, and so allocate in steady state. The zero value is empty.
 type Pool[T any] struct {
 	mu   sync.Mutex

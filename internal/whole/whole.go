@@ -27,7 +27,7 @@ func Write(path string, fill func(io.Writer) error) error {
 	defer out.discard()
 	w := bufio.NewWriterSize(out, 64<<10)
 	err = fill(w)
-	if failed := w.Flush(); failed != nil { // the cause of whatever fill says
+	if failed := w.Flush(); failed != nil { // a failed write is also the cause of any error from fill
 		return explain(path, failed)
 	}
 	if err != nil {
@@ -47,7 +47,7 @@ func Bytes(path string, content []byte) error {
 // Check reports whether [Write] could write path, so that long work need not come first. It changes nothing.
 func Check(path string) error {
 	if info, err := os.Stat(path); err == nil && isStream(path, info) {
-		return nil // opening a pipe would wait for its reader, and closing it would end that
+		return nil // opening a pipe would wait for its reader, and closing it would end the reader's input
 	}
 	out, err := open(path)
 	if err == nil {
@@ -69,7 +69,7 @@ func CheckFolder(path string) error {
 	return explain(path, err)
 }
 
-// explain names the output, and not its draft.
+// explain puts the output's path in an error, in place of its draft's.
 func explain(path string, err error) error {
 	if err == nil {
 		return nil
@@ -107,7 +107,7 @@ func open(path string) (output, error) {
 	_ = f.Close() // nothing was written
 	out, err := newDraft(followLinks(path), info.Mode().Perm())
 	if err == nil {
-		_ = out.Chmod(info.Mode().Perm()) // past the umask; some file systems have no modes
+		_ = out.Chmod(info.Mode().Perm()) // restores bits that the umask cleared; some file systems have no modes
 	}
 	return out, err
 }
@@ -144,9 +144,10 @@ func (o output) commit() error {
 	return os.Rename(o.Name(), o.target)
 }
 
-// discard has nothing left to do after commit.
+// discard removes the draft. After commit it does nothing.
 func (o output) discard() {
-	if _ = o.Close(); o.target != "" {
+	_ = o.Close()
+	if o.target != "" {
 		_ = os.Remove(o.Name())
 	}
 }

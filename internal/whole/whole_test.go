@@ -83,7 +83,8 @@ func TestChecksFindWhatCannotBeWrittenAndChangeNothing(t *testing.T) {
 	check(t, whole.Check("file"), whole.Check("new"), whole.CheckFolder("a/b"), whole.CheckFolder("."))
 	refused := map[string]error{"absent/new": whole.Check("absent/new"), "locked": whole.Check("locked"), "file/a": whole.CheckFolder("file/a")}
 	if os.Getuid() != 0 {
-		refused["locked/new"], refused["locked/a"] = whole.Check("locked/new"), whole.CheckFolder("locked/a")
+		refused["locked/new"] = whole.Check("locked/new")
+		refused["locked/a"] = whole.CheckFolder("locked/a")
 	}
 	for path, err := range refused {
 		if err == nil || !strings.HasPrefix(err.Error(), "cannot write "+path+": ") {

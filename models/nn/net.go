@@ -117,11 +117,15 @@ func (n *Net) Forward(x []float32, s *Scratch) []float32 {
 func (n *Net) forward(x []float32, rows int, outputs [][]float32) []float32 {
 	p := matmul.Product{Rows: rows, A: x, RowStride: n.Inputs(), DepthStride: 1}
 	for k, l := range n.layers {
-		p.Depth, p.Width = l.in, l.width
-		p.B, p.Bias, p.C = l.weights(n.params), l.biases(n.params), outputs[k]
+		p.Depth = l.in
+		p.Width = l.width
+		p.B = l.weights(n.params)
+		p.Bias = l.biases(n.params)
+		p.C = outputs[k]
 		p.ReLU = k < len(n.layers)-1
 		p.Run()
-		p.A, p.RowStride = p.C, l.width
+		p.A = p.C
+		p.RowStride = l.width
 	}
 	return p.C
 }

@@ -12,7 +12,8 @@ import (
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 
 func randomRows(rows, inputs int) [][]float32 {
-	rng, xs := seeded(), make([][]float32, rows)
+	rng := seeded()
+	xs := make([][]float32, rows)
 	for i := range xs {
 		for range inputs {
 			xs[i] = append(xs[i], float32(rng.NormFloat64()))
@@ -41,7 +42,8 @@ func productError(n *Net, xs [][]float32) (sum float64) {
 }
 
 func TestLearnsANonlinearFunction(t *testing.T) {
-	n, xs := New([]int{2, 32, 20, 1}, seeded()), randomRows(300, 2)
+	n := New([]int{2, 32, 20, 1}, seeded())
+	xs := randomRows(300, 2)
 	untrained := n.Clone()
 	fitProduct(n, xs, 300)
 	if before, after := productError(untrained, xs), productError(n, xs); !(after < before/100) {
@@ -51,7 +53,8 @@ func TestLearnsANonlinearFunction(t *testing.T) {
 
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
 	const h, tolerance = 1e-3, 0.05
-	n, xs := New([]int{3, 7, 5, 2}, seeded()), randomRows(70, 3)
+	n := New([]int{3, 7, 5, 2}, seeded())
+	xs := randomRows(70, 3)
 	fitProduct(n, xs, 10)
 	grad := fitProduct(n.Clone(), xs, 1).grad
 	for k, l := range n.layers {
@@ -83,7 +86,8 @@ func TestTrainingIgnoresGOMAXPROCS(t *testing.T) {
 }
 
 func TestSavedNetPredictsTheSame(t *testing.T) {
-	n, xs := New([]int{5, 17, 3}, seeded()), randomRows(20, 5)
+	n := New([]int{5, 17, 3}, seeded())
+	xs := randomRows(20, 5)
 	fitProduct(n, xs, 5)
 	data, err := json.Marshal(n)
 	if err != nil {
@@ -133,7 +137,8 @@ func TestStandardiser(t *testing.T) {
 		{[]float32{0, inf, nan}, []float32{-Clip, 0, 0}},
 		{[]float32{inf, 7, 0}, []float32{Clip, 0, 0}},
 	} {
-		if s.Apply(c.x); !slices.Equal(c.x, c.want) {
+		s.Apply(c.x)
+		if !slices.Equal(c.x, c.want) {
 			t.Errorf("got %v, want %v", c.x, c.want)
 		}
 	}
@@ -141,7 +146,8 @@ func TestStandardiser(t *testing.T) {
 
 func TestForwardDoesNotAllocate(t *testing.T) {
 	n := New([]int{5, 64, 3}, seeded())
-	x, s := make([]float32, 5), n.NewScratch()
+	x := make([]float32, 5)
+	s := n.NewScratch()
 	if allocs := testing.AllocsPerRun(10, func() { n.Forward(x, s) }); allocs != 0 {
 		t.Errorf("%v allocations", allocs)
 	}
@@ -149,14 +155,16 @@ func TestForwardDoesNotAllocate(t *testing.T) {
 
 func BenchmarkForward(b *testing.B) {
 	n := New([]int{64, 64, 64, 8}, seeded())
-	x, s := randomRows(1, 64)[0], n.NewScratch()
+	x := randomRows(1, 64)[0]
+	s := n.NewScratch()
 	for b.Loop() {
 		n.Forward(x, s)
 	}
 }
 
 func BenchmarkStep(b *testing.B) {
-	n, xs := New([]int{50, 64, 64, 2}, seeded()), randomRows(512, 50)
+	n := New([]int{50, 64, 64, 2}, seeded())
+	xs := randomRows(512, 50)
 	b.ResetTimer()
 	fitProduct(n, xs, b.N)
 	b.ReportMetric(float64(b.N*len(xs))/b.Elapsed().Seconds(), "rows/s")
@@ -165,7 +173,8 @@ func BenchmarkStep(b *testing.B) {
 func TestWeightsDecayAndBiasesDoNot(t *testing.T) {
 	n := zeroNet([]int{1, 1})
 	l := n.layers[0]
-	l.weights(n.params)[0], l.biases(n.params)[0] = 8, 1
+	l.weights(n.params)[0] = 8
+	l.biases(n.params)[0] = 1
 	NewTrainer(n, 1, 0.5).Step(0.5, func(int, []float32) {}, func(int, []float32, []float32) {})
 	if got := n.Forward([]float32{1}, n.NewScratch())[0]; math.Abs(float64(got)-7) > 1e-6 {
 		t.Errorf("got %v, want three quarters of the weight and all of the bias", got)

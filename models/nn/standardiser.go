@@ -37,7 +37,9 @@ func FitStandardiser(inputs, rows int, fill func(i int, x []float32)) *Standardi
 				m.origin = float64(v)
 			}
 			d := float64(v) - m.origin
-			m.n, m.sum, m.squares = m.n+1, m.sum+d, m.squares+d*d
+			m.n++
+			m.sum += d
+			m.squares += d * d
 		}
 	}
 	s := &Standardiser{Mean: make([]float32, inputs), Scale: make([]float32, inputs)}
@@ -60,7 +62,8 @@ func (s *Standardiser) Inputs() int { return len(s.Mean) }
 // Apply standardises x in place and clips it to ±[Clip]. NaN becomes zero,
 // which stands for the mean.
 func (s *Standardiser) Apply(x []float32) {
-	x, scale := x[:len(s.Mean)], s.Scale[:len(s.Mean)]
+	x = x[:len(s.Mean)]
+	scale := s.Scale[:len(s.Mean)]
 	for j, mean := range s.Mean {
 		v := (x[j] - mean) * scale[j]
 		switch {

@@ -72,7 +72,8 @@ func NewTrainer(n *Net, batch int, weightDecay float32) *Trainer {
 // zeros. Both are called concurrently for different rows. Gradients are
 // averaged over the batch, and the result does not depend on GOMAXPROCS.
 func (t *Trainer) Step(rate float32, fill func(i int, x []float32), loss func(i int, out, grad []float32)) {
-	t.fill, t.loss = fill, loss
+	t.fill = fill
+	t.loss = loss
 	t.transpose()
 	t.workers.Run(len(t.shards), t.backpropagate)
 	matmul.SumRows(t.grad, t.shardGrads, len(t.shards))
@@ -81,7 +82,8 @@ func (t *Trainer) Step(rate float32, fill func(i int, x []float32), loss func(i 
 
 func (t *Trainer) transpose() {
 	for k, l := range t.net.layers[1:] {
-		dst, width := t.transposed[k+1], matmul.Pad(l.in)
+		dst := t.transposed[k+1]
+		width := matmul.Pad(l.in)
 		for i := range l.in {
 			for j, w := range l.row(t.net.params, i) {
 				dst[j*width+i] = w
@@ -92,21 +94,27 @@ func (t *Trainer) transpose() {
 
 // backpropagate computes the gradient of one shard.
 func (t *Trainer) backpropagate(index int) {
-	n, s := t.net, &t.shards[index]
-	inputs, last := n.Inputs(), len(n.layers)-1
+	n := t.net
+	s := &t.shards[index]
+	inputs := n.Inputs()
+	last := len(n.layers) - 1
 	for r := range s.rows {
 		t.fill(s.first+r, s.x[r*inputs:][:inputs:inputs])
 	}
-	out, top := n.forward(s.x, s.rows, s.outputs), n.layers[last]
+	out := n.forward(s.x, s.rows, s.outputs)
+	top := n.layers[last]
 	clear(s.deltas[last])
 	for r := range s.rows {
 		from, to := r*top.width, r*top.width+top.out
 		t.loss(s.first+r, out[from:to:to], s.deltas[last][from:to:to])
 	}
 	for k := last; k >= 0; k-- {
-		l, x, stride := n.layers[k], s.x, inputs
+		l := n.layers[k]
+		x := s.x
+		stride := inputs
 		if k > 0 {
-			x, stride = s.outputs[k-1], n.layers[k-1].width
+			x = s.outputs[k-1]
+			stride = n.layers[k-1].width
 			below := matmul.Product{
 				Rows: s.rows, Depth: l.out, Width: stride,
 				A: s.deltas[k], RowStride: l.width, DepthStride: 1,
@@ -135,7 +143,8 @@ func (t *Trainer) update(rate float32) {
 	)
 	t.steps++
 	correction := math.Sqrt(1-math.Pow(beta2, float64(t.steps))) / (1 - math.Pow(beta1, float64(t.steps)))
-	step, perRow := rate*float32(correction), 1/float32(t.batch)
+	step := rate * float32(correction)
+	perRow := 1 / float32(t.batch)
 	for _, l := range t.net.layers {
 		for i := range l.in + 1 {
 			keep := 1 - rate*t.weightDecay
@@ -147,7 +156,8 @@ func (t *Trainer) update(rate float32) {
 				g *= perRow
 				m := beta1*mean[j] + ((1-beta1)*g + tiny)
 				v := beta2*square[j] + ((1-beta2)*g*g + tiny)
-				mean[j], square[j] = m, v
+				mean[j] = m
+				square[j] = v
 				params[j] = keep*params[j] - step*m/(float32(math.Sqrt(float64(v)))+epsilon)
 			}
 		}

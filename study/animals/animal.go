@@ -18,7 +18,7 @@ type animal struct {
 
 	pos, vel, facing trace.Vec
 	view             view
-	viewChanged      bool // since food was last looked for, other than by walking on
+	viewChanged      bool // it has turned, or food has returned, since it last looked for food
 
 	food  *food  // remembered, or nil
 	enemy *enemy // remembered, or nil
@@ -36,10 +36,12 @@ type animal struct {
 func (a *animal) senses() Senses {
 	s := Senses{Status: a.Status, Age: a.now, Frame: a.frame, Action: a.action, Pos: a.pos, Facing: a.facing}
 	if a.food != nil {
-		s.Food, s.FoodLeft = Memory{true, a.distance(a.food.pos)}, a.food.left
+		s.Food = Memory{true, a.distance(a.food.pos)}
+		s.FoodLeft = a.food.left
 	}
 	if a.enemy != nil {
-		s.Enemy, s.EnemyHealth = Memory{true, a.distance(a.enemy.pos)}, a.enemy.health
+		s.Enemy = Memory{true, a.distance(a.enemy.pos)}
+		s.EnemyHealth = a.enemy.health
 	}
 	return s
 }
@@ -67,7 +69,7 @@ func (a *animal) enter(action Action) bool {
 	}
 	switch action {
 	case Search:
-		a.setOut()
+		a.startSearch()
 	case Eat:
 		if a.food == nil {
 			return false
@@ -78,15 +80,16 @@ func (a *animal) enter(action Action) bool {
 		if a.enemy == nil {
 			return false
 		}
-		a.target, a.blowAt = &a.enemy.body, a.now+windUp
+		a.target = &a.enemy.body
+		a.blowAt = a.now + windUp
 		return a.canStrike() == (action == Attack)
 	}
 	return true
 }
 
-// setOut picks a direction to search in. Outside the arena it turns round,
+// startSearch picks a direction to search in. Outside the arena it turns round,
 // even if it was already facing inward.
-func (a *animal) setOut() {
+func (a *animal) startSearch() {
 	direction := trace.Vec{X: spread(a.rng, 1), Y: spread(a.rng, 1)}
 	if a.outside() {
 		if !beyond(a.pos.Y) {
@@ -124,7 +127,7 @@ func (a *animal) search() {
 	if !a.outside() {
 		a.headingBack = false
 	} else if !a.headingBack {
-		a.finish() // and yet go on to steer, whatever comes next
+		a.finish() // as published, it still steers below, whatever the next action is
 	}
 	switch {
 	case a.food == nil:
@@ -141,7 +144,9 @@ func (a *animal) feed() {
 	case meal == nil || a.target != &meal.body:
 		a.finish()
 	case meal.left <= 0:
-		meal.hidden, meal.returns, meal.inView = true, a.now+regrowth, false
+		meal.hidden = true
+		meal.returns = a.now + regrowth
+		meal.inView = false
 		a.food = nil
 		a.finish()
 	default:
@@ -198,7 +203,9 @@ func (a *animal) steer(direction trace.Vec) {
 	direction = unit(direction)
 	a.vel = direction.Scale(a.speed())
 	if direction != (trace.Vec{}) {
-		a.facing, a.view, a.viewChanged = direction, newView(direction), true
+		a.facing = direction
+		a.view = newView(direction)
+		a.viewChanged = true
 	}
 }
 

@@ -37,7 +37,9 @@ func (e *enemy) act(a *animal) {
 	case e.waiting:
 		e.waiting = false
 	case inReach:
-		e.vel, e.waiting, e.waitUntil = trace.Vec{}, true, a.now+enemyCooldown
+		e.vel = trace.Vec{}
+		e.waiting = true
+		e.waitUntil = a.now + enemyCooldown
 	default:
 		e.facing = unit(a.pos.Sub(e.pos))
 		e.vel = e.facing.Scale(enemySpeed)

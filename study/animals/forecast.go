@@ -15,7 +15,7 @@ const (
 	fightDrain = 3 * enemyDamage / 20
 )
 
-// A forecast is an imagined animal part of the way through a plan. A plan is
+// A forecast is a simulated animal part of the way through a plan. A plan is
 // any sequence of naps and foraging trips that fills the horizon.
 type forecast struct {
 	Status
@@ -42,7 +42,8 @@ func (f forecast) nap() forecast { return f.spend(Sleep, napLength) }
 
 func (f forecast) forage() forecast {
 	f = f.spend(Search, f.walk/f.speed()).spend(Eat, f.meal)
-	f.walk, f.meal = usualSearch, mealTime.Seconds()
+	f.walk = usualSearch
+	f.meal = mealTime.Seconds()
 	return f
 }
 

@@ -27,10 +27,12 @@ const (
 
 // cheapest takes the width of float as a parameter so that tests can show what depends on it.
 func cheapest[F float32 | float64](s Senses) Action {
-	best, least := Search, holdCost[F](s, Search)
+	best := Search
+	least := holdCost[F](s, Search)
 	for action := Eat; action <= Attack; action++ {
 		if cost := holdCost[F](s, action); cost < least {
-			best, least = action, cost
+			best = action
+			least = cost
 		}
 	}
 	return best

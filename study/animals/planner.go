@@ -43,7 +43,8 @@ const (
 func (p *Planner) Next(s Senses) Action {
 	p.nextPlan = s.Age + planEvery
 	if s.Action == Eat && !s.Food.Known {
-		p.eaten, p.turns = append(p.eaten, meal{s.Pos, s.Age}), 0
+		p.eaten = append(p.eaten, meal{s.Pos, s.Age})
+		p.turns = 0
 	}
 	for len(p.eaten) > 0 && s.Age-p.eaten[0].at >= regrowth {
 		p.eaten = p.eaten[1:]
@@ -59,7 +60,7 @@ func (p *Planner) Next(s Senses) Action {
 	return Search
 }
 
-// Stop ends an action when an enemy is in reach, when a search leads nowhere,
+// Stop ends an action when an enemy is in reach, when a search cannot find food,
 // or when the plan has changed.
 func (p *Planner) Stop(s Senses) bool {
 	switch {
@@ -82,8 +83,8 @@ func prefersSleep(s Senses) bool {
 	return nap < forage*(1-switchMargin)
 }
 
-// shouldTurn reports whether walking on leads out of the arena, or to ground
-// that the animal has itself eaten bare.
+// shouldTurn reports whether walking on leads out of the arena, or to a place
+// where the animal has already eaten.
 func (p *Planner) shouldTurn(s Senses) bool {
 	if s.Age < p.nextCheck {
 		return false

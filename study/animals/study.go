@@ -115,7 +115,9 @@ func Run(ctx context.Context, cfg Config) (Result, error) {
 				return Result{}, err
 			}
 			row := summarise(lives, uint64(cfg.Seed))
-			row.Scenario, row.Controller, row.PaperSurvival = scenario.name, controller.name, controller.paper[i]
+			row.Scenario = scenario.name
+			row.Controller = controller.name
+			row.PaperSurvival = controller.paper[i]
 			row.FrameMS = float64(frame) / float64(time.Millisecond)
 			result.Rows = append(result.Rows, row)
 		}
@@ -125,13 +127,15 @@ func Run(ctx context.Context, cfg Config) (Result, error) {
 
 // run runs the lives of one row.
 func (c Config) run(ctx context.Context, name string, create func(seed uint64) *world) ([]Life, error) {
-	lives, errs := make([]Life, c.Lives), make([]error, c.Lives)
+	lives := make([]Life, c.Lives)
+	errs := make([]error, c.Lives)
 	err := parallel.For(ctx, c.Lives, func(i int) {
 		w := create(uint64(c.Seed)<<32 | uint64(i+1))
 		if c.Traces != "" {
 			w.log = bytes.NewBufferString("time,id,x,y,z,facing\n")
 		}
-		if lives[i] = w.live(); w.log != nil {
+		lives[i] = w.live()
+		if w.log != nil {
 			// The word "synthetic" in a trace's name is what marks it so when it is read.
 			errs[i] = whole.Bytes(filepath.Join(c.Traces, fmt.Sprintf("synthetic-%s-%03d.csv", name, i+1)), w.log.Bytes())
 		}

@@ -96,11 +96,13 @@ func TestTraceHoldsTheWholeLife(t *testing.T) {
 	if err != nil || strings.Join(records[0], ",") != "time,id,x,y,z,facing" {
 		t.Fatalf("header %v, error %v", records[0], err)
 	}
-	last, fastest := map[string][3]float64{}, map[string]float64{}
+	last := map[string][3]float64{}
+	fastest := map[string]float64{}
 	for _, record := range records[1:] {
 		var now [3]float64
 		for i, column := range []int{0, 2, 3} {
-			if now[i], err = strconv.ParseFloat(record[column], 64); err != nil {
+			now[i], err = strconv.ParseFloat(record[column], 64)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -29,11 +29,15 @@ type view [5]struct {
 }
 
 func newView(facing trace.Vec) (v view) {
-	apex, far, side := facing.Scale(viewApex), facing.Scale(viewDepth), leftOf(facing).Scale(viewHalfWidth)
+	apex := facing.Scale(viewApex)
+	far := facing.Scale(viewDepth)
+	side := leftOf(facing).Scale(viewHalfWidth)
 	left, right := far.Add(side), far.Sub(side)
 	for i, axis := range [...]trace.Vec{facing, leftOf(left.Sub(apex)), leftOf(right.Sub(apex)), {X: 1}, {Y: 1}} {
 		a, l, r := dot(axis, apex), dot(axis, left), dot(axis, right)
-		v[i].axis, v[i].lo, v[i].hi = axis, min(a, l, r), max(a, l, r)
+		v[i].axis = axis
+		v[i].lo = min(a, l, r)
+		v[i].hi = max(a, l, r)
 	}
 	return v
 }
@@ -42,7 +46,8 @@ func newView(facing trace.Vec) (v view) {
 func (v *view) overlaps(centre trace.Vec, side float64) bool {
 	for i := range v {
 		extent := &v[i]
-		at, half := dot(extent.axis, centre), side/2*(math.Abs(extent.axis.X)+math.Abs(extent.axis.Y))
+		at := dot(extent.axis, centre)
+		half := side / 2 * (math.Abs(extent.axis.X) + math.Abs(extent.axis.Y))
 		if at+half < extent.lo || at-half > extent.hi {
 			return false
 		}
@@ -53,7 +58,8 @@ func (v *view) overlaps(centre trace.Vec, side float64) bool {
 // enters reports whether b has come into view since the last look. A thing is
 // noticed only then, not while it stays in view.
 func (a *animal) enters(b *body, side float64) bool {
-	offset, was := b.pos.Sub(a.pos), b.inView
+	offset := b.pos.Sub(a.pos)
+	was := b.inView
 	b.inView = dot(offset, offset) < viewRange*viewRange && a.view.overlaps(offset, side)
 	return b.inView && !was
 }

@@ -125,7 +125,9 @@ func (w *world) step() {
 	a.age(w.frame.Seconds())
 	for i := range w.foods {
 		if f := &w.foods[i]; f.hidden && w.now >= f.returns {
-			f.hidden, f.left, a.viewChanged = false, mealTime, true
+			f.hidden = false
+			f.left = mealTime
+			a.viewChanged = true
 		}
 	}
 	if dead := a.enemy; dead != nil && dead.health <= 0 {

@@ -22,7 +22,8 @@ func TestAge(t *testing.T) {
 		"clamps":     {Status{99, 100, 0.5}, Status{100, 98.75, 0}},
 	} {
 		got := tt.before
-		if got.age(1); got != tt.after {
+		got.age(1)
+		if got != tt.after {
 			t.Errorf("%s: %v becomes %v, want %v", name, tt.before, got, tt.after)
 		}
 	}
@@ -56,7 +57,8 @@ func TestAKillCostsThreeHits(t *testing.T) {
 	hits := 0
 	for w.spawned == 0 || len(w.enemies) > 0 {
 		before := w.animal.Health
-		if w.step(); w.animal.Health < before {
+		w.step()
+		if w.animal.Health < before {
 			hits++
 		}
 	}
@@ -70,7 +72,8 @@ func TestPlannerEatsOnlyWithinReach(t *testing.T) {
 		w := newWorld(new(Planner), fresh, usualFrame, seed)
 		for a := &w.animal; a.Health > 0; {
 			before := a.Hunger
-			if w.step(); a.Hunger > before && a.distance(a.food.pos) > foodReach {
+			w.step()
+			if a.Hunger > before && a.distance(a.food.pos) > foodReach {
 				t.Fatalf("seed %d: it ate from %.1f away at %v", seed, a.distance(a.food.pos), w.now)
 			}
 		}

@@ -29,11 +29,13 @@ type run struct {
 }
 
 func replay(ctx context.Context, scenario *trace.Trace, m *predictor.Model, latency time.Duration) (run, error) {
-	// A trained model knows its own game's unit. So it gets the scenario scaled
+	// A trained model works in its own game's unit. So it gets the scenario scaled
 	// to that game's speed, and the threshold that it was trained for.
-	perMetre, threshold := 1.0, precision
+	perMetre := 1.0
+	threshold := precision
 	if m.Training != nil && m.Training.Speed > 0 {
-		perMetre, threshold = m.Training.Speed/scenarioSpeed, m.Training.Threshold
+		perMetre = m.Training.Speed / scenarioSpeed
+		threshold = m.Training.Threshold
 	}
 	var r run
 	_, err := sim.NewReplay(fromRest(scenario, perMetre)).Run(ctx, sim.Options{
@@ -43,7 +45,8 @@ func replay(ctx context.Context, scenario *trace.Trace, m *predictor.Model, late
 			if s.Ref.Index < restFrames {
 				return
 			}
-			if r.errors = append(r.errors, s.Error/perMetre); s.Sent {
+			r.errors = append(r.errors, s.Error/perMetre)
+			if s.Sent {
 				r.messages++
 			}
 		},
@@ -64,7 +67,8 @@ func fromRest(scenario *trace.Trace, perMetre float64) *trace.Trace {
 	}
 	for i, s := range original.Samples {
 		s.Pos = s.Pos.Scale(perMetre)
-		track.Samples, track.Vel = append(track.Samples, s), append(track.Vel, original.Vel[i].Scale(perMetre))
+		track.Samples = append(track.Samples, s)
+		track.Vel = append(track.Vel, original.Vel[i].Scale(perMetre))
 	}
 	tr := *scenario
 	tr.Tracks = []trace.Track{track}

@@ -108,7 +108,8 @@ func compare(ctx context.Context, scenario data.Scenario, models []*predictor.Mo
 			if err != nil {
 				return Scenario{}, err
 			}
-			series.Messages, errors = r.messages, append(errors, r.errors)
+			series.Messages = r.messages
+			errors = append(errors, r.errors)
 			series.Points = append(series.Points, Point{
 				LatencyMS: ms, Frames: len(r.errors), MeanError: stat.Mean(r.errors, nil), MaxError: floats.Max(r.errors),
 			})

@@ -10,7 +10,7 @@ import (
 )
 
 // A bot is a scripted player and its link to the server, on either clock.
-// It takes the study's measures.
+// It records what the study measures.
 type bot struct {
 	cfg      Config
 	client   *Client
@@ -106,7 +106,10 @@ func (b *bot) next() time.Duration {
 	return next
 }
 
-func (b *bot) Start(seat uint8) { b.seat, b.lastTurn = seat, b.now }
+func (b *bot) Start(seat uint8) {
+	b.seat = seat
+	b.lastTurn = b.now
+}
 
 var digestTable = crc64.MakeTable(crc64.ISO)
 

@@ -48,7 +48,8 @@ func (c *Client) Receive(data []byte) error {
 		case c.turn == over:
 			return nil
 		case f.kind == startFrame && c.turn == 0:
-			c.seat, c.turn = f.seat, 1
+			c.seat = f.seat
+			c.turn = 1
 			c.game.Start(f.seat)
 		case f.kind != turnFrame || f.number != c.turn || c.turn == 0:
 			return fmt.Errorf("awaiting turn %d, but got frame %d of kind %d", c.turn, f.number, f.kind)

@@ -33,7 +33,7 @@ const (
 	maxDuration = 24 * time.Hour
 	maxUnits    = 10_000 // in all
 	maxEvents   = 50e6   // turns and commands, as received by all clients
-	// With these two, the commands that a stall gathers stay under MaxCommands.
+	// These two limits keep the commands given during a stall under MaxCommands.
 	maxRate  = 300
 	maxDelay = 10 * time.Second
 )
@@ -67,7 +67,7 @@ func (c Config) validate() error {
 	return nil
 }
 
-// rules has patience for the longest chain of stalls, so that nobody is dropped.
+// rules allows for the longest chain of stalls, so that nobody is dropped.
 func (c Config) rules(algorithm Algorithm) Rules {
 	return Rules{Algorithm: algorithm, Players: c.Clients, Turn: c.Turn, Patience: 5*time.Second + 4*(c.Stall+c.Latency)}
 }
@@ -83,6 +83,8 @@ func (c Config) window() time.Duration { return c.Duration - 3*c.Turn - 2*c.Late
 // isPaper reports whether the paper's figures are for these settings.
 func (c Config) isPaper() bool {
 	paper := PaperConfig()
-	paper.Units, paper.Seed, paper.TCP = c.Units, c.Seed, c.TCP
+	paper.Units = c.Units
+	paper.Seed = c.Seed
+	paper.TCP = c.TCP
 	return c == paper
 }

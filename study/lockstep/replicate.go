@@ -69,7 +69,8 @@ func unitTrace(cfg Config, unitsEach int, commands []played) *trace.Trace {
 	for i := range units {
 		u := &units[i]
 		if n := i % unitsEach; n < used {
-			u.pos, u.goal = randomMove(rng, 0).goal(), randomMove(rng, 0).goal()
+			u.pos = randomMove(rng, 0).goal()
+			u.goal = randomMove(rng, 0).goal()
 		} else {
 			*u = units[i-used]
 		}
@@ -78,13 +79,15 @@ func unitTrace(cfg Config, unitsEach int, commands []played) *trace.Trace {
 	}
 	for now := time.Duration(0); now < replicatedSpan; now += unitTick {
 		for ; len(commands) > 0 && commands[0].at <= now; commands = commands[1:] {
-			m, first := moveOf(commands[0].Order), int(commands[0].Seat)*unitsEach
+			m := moveOf(commands[0].Order)
+			first := int(commands[0].Seat) * unitsEach
 			for n := int(m.group) % used; n < unitsEach; n += used {
 				units[first+n].goal = m.goal()
 			}
 		}
 		for i := range units {
-			u, track := &units[i], &tr.Tracks[i]
+			u := &units[i]
+			track := &tr.Tracks[i]
 			track.Samples = append(track.Samples, trace.Sample{T: now.Seconds(), Pos: u.pos.Add(u.place), Facing: math.NaN()})
 			if way, stride := u.goal.Sub(u.pos), unitSpeed*unitTick.Seconds(); way.Norm() > stride {
 				u.pos = u.pos.Add(way.Scale(stride / way.Norm()))

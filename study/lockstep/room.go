@@ -22,11 +22,13 @@ func (r *room) started() bool { return r.turn > 0 }
 
 // admit seats u, and starts the game if that fills the room.
 func (r *room) admit(now time.Duration, u *User) {
-	u.room, r.players = r, append(r.players, u)
+	u.room = r
+	r.players = append(r.players, u)
 	if len(r.players) < r.Players {
 		return
 	}
-	r.turn, r.due = 1, now+r.Turn
+	r.turn = 1
+	r.due = now + r.Turn
 	for seat, player := range r.players {
 		player.seat = uint8(seat)
 		player.peer.Send(frame{kind: startFrame, seat: player.seat}.encode())
@@ -44,7 +46,8 @@ func (r *room) input(u *User, f frame) error {
 	case u.given+len(f.commands) > MaxCommands:
 		return fmt.Errorf("gave over %d commands in one turn", MaxCommands)
 	}
-	u.heard, u.given = true, u.given+len(f.commands)
+	u.heard = true
+	u.given += len(f.commands)
 	for _, c := range f.commands {
 		c.Seat = u.seat // whatever the client claims
 		r.commands = append(r.commands, c)
@@ -61,13 +64,17 @@ func (r *room) closeTurns(now time.Duration) {
 		}
 		encoded := frame{kind: turnFrame, number: r.turn, commands: r.commands}.encode()
 		for _, u := range r.players {
-			u.heard, u.given = false, 0
+			u.heard = false
+			u.given = 0
 			u.peer.Send(encoded)
 		}
 		if r.held { // time spent waiting is not made up
-			r.due, r.held = now, false
+			r.due = now
+			r.held = false
 		}
-		r.turn, r.due, r.commands = r.turn+1, r.due+r.Turn, r.commands[:0]
+		r.turn++
+		r.due += r.Turn
+		r.commands = r.commands[:0]
 	}
 }
 
@@ -81,7 +88,7 @@ func (r *room) heard() int {
 	return n
 }
 
-// overdue returns the players who have held up the open turn beyond patience.
+// overdue returns the players who have held up the open turn for longer than [Rules.Patience].
 func (r *room) overdue(now time.Duration) (late []*User) {
 	if !r.held || now < r.next() {
 		return nil

@@ -37,7 +37,7 @@ func Serve(ctx context.Context, listener net.Listener, rules Rules) error {
 	}
 }
 
-// A host gives a Server the wall clock, and one caller at a time.
+// A host runs a Server on the wall clock, and serialises the calls to it.
 type host struct {
 	mu     sync.Mutex
 	server *Server

@@ -53,7 +53,8 @@ type witness struct {
 func (*witness) Start(uint8) {}
 
 func (w *witness) Play(turn uint32, commands []Command) bool {
-	w.turn, w.played = turn, append(w.played, commands...)
+	w.turn = turn
+	w.played = append(w.played, commands...)
 	w.client.Give(Order{byte(turn)})
 	return turn < w.last
 }

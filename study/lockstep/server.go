@@ -36,7 +36,7 @@ func (r Rules) validate() error {
 // MaxUsers is the most connections that a server holds at once.
 const MaxUsers = 1024
 
-// A Peer is the server's way to one client. Its methods must not block, nor
+// A Peer is the server's connection to one client. Its methods must not block, nor
 // call the Server.
 type Peer interface {
 	// Send queues a frame, which it may keep but not change.
@@ -58,8 +58,8 @@ type User struct {
 	given int  // commands in the open turn
 }
 
-// A Server manages users and rooms. A user who breaks the protocol or runs out
-// its patience is dropped, and the rest of the room plays on.
+// A Server manages users and rooms. A user who breaks the protocol or takes longer
+// than [Rules.Patience] is dropped, and the rest of the room plays on.
 //
 // Every method takes the time now, on any clock that does not run backwards.
 // A Server is not safe for concurrent use.
@@ -82,7 +82,8 @@ func NewServer(rules Rules) (*Server, error) {
 func (s *Server) Connect(now time.Duration, peer Peer) *User {
 	u := &User{peer: peer, parser: parser{maxCommands: MaxCommands}, joinBy: now + s.rules.Patience}
 	s.lobby = append(s.lobby, u)
-	if s.users++; s.users > MaxUsers {
+	s.users++
+	if s.users > MaxUsers {
 		s.drop(u, fmt.Errorf("the server is full, with %d users", MaxUsers))
 	}
 	return u
@@ -118,7 +119,7 @@ func (s *Server) Disconnect(now time.Duration, u *User) {
 	}
 }
 
-// Advance closes the turns that are due, and drops users who have run out its patience.
+// Advance closes the turns that are due, and drops users who have kept the server waiting too long.
 func (s *Server) Advance(now time.Duration) {
 	var late []*User
 	for _, r := range s.rooms {
@@ -138,7 +139,7 @@ func (s *Server) Advance(now time.Duration) {
 const never = time.Duration(1<<63 - 1)
 
 // Next returns when Advance next has work, which any other call may change.
-// With none in sight it returns the largest Duration.
+// With no work to come it returns the largest Duration.
 func (s *Server) Next() time.Duration {
 	next := never
 	if len(s.lobby) > 0 {
@@ -153,7 +154,8 @@ func (s *Server) Next() time.Duration {
 func (s *Server) join(now time.Duration, u *User, id uint32) error {
 	i := slices.IndexFunc(s.rooms, func(r *room) bool { return r.id == id })
 	if i < 0 {
-		i, s.rooms = len(s.rooms), append(s.rooms, &room{Rules: s.rules, id: id})
+		i = len(s.rooms)
+		s.rooms = append(s.rooms, &room{Rules: s.rules, id: id})
 	}
 	if s.rooms[i].started() {
 		return fmt.Errorf("room %d has started", id)
@@ -171,8 +173,11 @@ func (s *Server) drop(u *User, reason error) {
 	s.users--
 	if r := u.room; r == nil {
 		s.lobby = without(s.lobby, u)
-	} else if r.players = without(r.players, u); len(r.players) == 0 {
-		s.rooms = without(s.rooms, r)
+	} else {
+		r.players = without(r.players, u)
+		if len(r.players) == 0 {
+			s.rooms = without(s.rooms, r)
+		}
 	}
 	u.peer.Close(reason)
 }

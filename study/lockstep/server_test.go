@@ -33,7 +33,10 @@ func (r *recorder) Send(data []byte) {
 	}
 }
 
-func (r *recorder) Close(reason error) { r.closed, r.reason = r.closed+1, reason }
+func (r *recorder) Close(reason error) {
+	r.closed++
+	r.reason = reason
+}
 
 func (r *recorder) wantDropped(t *testing.T, why string) {
 	t.Helper()
@@ -64,7 +67,8 @@ func TestFrameLockWaitsForEveryone(t *testing.T) {
 	s := pair(t, FrameLock{})
 	a, b := connect(s, join(1)), connect(s, join(1))
 	s.Receive(0, a.User, input(1, 1))
-	if s.Advance(5 * turn); len(a.turns) != 0 {
+	s.Advance(5 * turn)
+	if len(a.turns) != 0 {
 		t.Fatal("the turn closed without the second player")
 	}
 	s.Receive(7*turn, b.User, input(1, 1)) // whose command claims seat 0
@@ -80,7 +84,8 @@ func TestFrameLockDropsWhoeverHoldsItUp(t *testing.T) {
 	s := pair(t, FrameLock{})
 	a, b := connect(s, join(1)), connect(s, join(1))
 	s.Receive(0, a.User, input(1, 0))
-	if s.Advance(turn + patience - 1); b.closed != 0 {
+	s.Advance(turn + patience - 1)
+	if b.closed != 0 {
 		t.Fatal("dropped early")
 	}
 	s.Advance(s.Next())
@@ -105,7 +110,8 @@ func TestRoomsAreSeparate(t *testing.T) {
 	s := pair(t, GameTurn{})
 	a, c, _, _ := connect(s, join(1)), connect(s, join(2)), connect(s, join(1)), connect(s, join(2))
 	s.Receive(0, a.User, input(1, 1))
-	if s.Advance(turn); len(a.turns[0]) != 1 || len(c.turns[0]) != 0 {
+	s.Advance(turn)
+	if len(a.turns[0]) != 1 || len(c.turns[0]) != 0 {
 		t.Errorf("room 1 played %v and room 2 %v", a.turns, c.turns)
 	}
 	connect(s, join(1)).wantDropped(t, "room 1 has started")
@@ -152,7 +158,8 @@ func TestBreachesDropOnlyTheirUser(t *testing.T) {
 		s.Receive(0, bad.User, tt.stream)
 		s.Disconnect(0, bad.User)
 		bad.wantDropped(t, tt.why)
-		if s.Advance(turn); good.closed != 0 || len(good.turns) != 1 {
+		s.Advance(turn)
+		if good.closed != 0 || len(good.turns) != 1 {
 			t.Errorf("after %q the other player was closed %d times and got %d turns", tt.why, good.closed, len(good.turns))
 		}
 	}

@@ -84,7 +84,8 @@ func Run(ctx context.Context, cfg Config) (Result, error) {
 		r.GameTurn.Paper = &Measures{BytesDown: 372_000, BytesUp: 24_000, LockedMS: 20_000, Locks: 20, ResponseMS: 116.66}
 	}
 	var err error
-	if r.DeadReckoning, err = replicate(ctx, cfg); err != nil {
+	r.DeadReckoning, err = replicate(ctx, cfg)
+	if err != nil {
 		return Result{}, err
 	}
 	return r, nil
@@ -109,9 +110,14 @@ func measure(bots []*bot) (Outcome, error) {
 		if !b.done || b.digest != bots[0].digest {
 			return Outcome{}, fmt.Errorf("client %d fell out of step", i+1)
 		}
-		bytesUp, bytesDown, framesDown = bytesUp+b.bytesUp, bytesDown+b.bytesDown, framesDown+b.framesDown
-		locks, locked, elapsed = locks+b.locks, locked+b.locked, elapsed+b.lastTurn
-		answered, response = answered+b.answered, response+b.response
+		bytesUp += b.bytesUp
+		bytesDown += b.bytesDown
+		framesDown += b.framesDown
+		locks += b.locks
+		locked += b.locked
+		elapsed += b.lastTurn
+		answered += b.answered
+		response += b.response
 	}
 	n := float64(len(bots))
 	return Outcome{

@@ -85,7 +85,9 @@ func TestEveryCommandIsPlayedWhateverTheSettings(t *testing.T) {
 func TestStudyOverTCP(t *testing.T) {
 	t.Parallel()
 	cfg := brief()
-	cfg.TCP, cfg.Stalls, cfg.Stall = true, 1, 100*time.Millisecond
+	cfg.TCP = true
+	cfg.Stalls = 1
+	cfg.Stall = 100 * time.Millisecond
 	r := run(t, cfg)
 	for _, o := range []Outcome{r.FrameLock, r.GameTurn} {
 		// On a busy machine the last commands can miss the last turn.
@@ -109,7 +111,8 @@ func TestClientsOutOfStepAreAnError(t *testing.T) {
 }
 
 func TestUnitsObeyTheirOwnGroupsCommands(t *testing.T) {
-	cfg, order := Config{Clients: 2, Seed: 1}, move{group: 3, x: 1 << 15, y: 1 << 15}
+	cfg := Config{Clients: 2, Seed: 1}
+	order := move{group: 3, x: 1 << 15, y: 1 << 15}
 	idle, ordered := unitTrace(cfg, 20, nil), unitTrace(cfg, 20, []played{{time.Second, Command{1, order.order()}}})
 	for i, track := range ordered.Tracks {
 		last := len(track.Samples) - 1
@@ -124,7 +127,8 @@ func TestUnitsObeyTheirOwnGroupsCommands(t *testing.T) {
 func TestRunStopsWhenCancelled(t *testing.T) {
 	for _, tcp := range []bool{false, true} {
 		cfg := PaperConfig()
-		cfg.TCP, cfg.Duration = tcp, maxDuration
+		cfg.TCP = tcp
+		cfg.Duration = maxDuration
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(20*time.Millisecond, cancel)
 		if _, err := Run(ctx, cfg); !errors.Is(err, context.Canceled) {

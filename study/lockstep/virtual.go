@@ -17,7 +17,10 @@ type virtualPeer struct {
 
 func (p *virtualPeer) Send(frame []byte) { p.down.Send(*p.clock, frame) }
 
-func (p *virtualPeer) Close(reason error) { p.closed, p.dropped = true, reason }
+func (p *virtualPeer) Close(reason error) {
+	p.closed = true
+	p.dropped = reason
+}
 
 // playVirtual plays one game, jumping the clock from each event to the next.
 func playVirtual(ctx context.Context, rules Rules, bots []*bot) error {

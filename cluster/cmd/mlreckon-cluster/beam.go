@@ -30,7 +30,8 @@ func addBeamFlags(fs *pflag.FlagSet) {
 	flag.VisitAll(func(f *flag.Flag) {
 		fs.Func(f.Name, f.Usage, func(text string) error { return flag.Set(f.Name, text) })
 		added := fs.Lookup(f.Name)
-		added.Hidden, added.NoOptDefVal = true, pflag.PFlagFromGoFlag(f).NoOptDefVal
+		added.Hidden = true
+		added.NoOptDefVal = pflag.PFlagFromGoFlag(f).NoOptDefVal
 	})
 }
 

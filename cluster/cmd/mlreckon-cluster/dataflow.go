@@ -14,14 +14,14 @@ import (
 	df "google.golang.org/api/dataflow/v1b3"
 )
 
-// cancellingDataflow is Beam's Dataflow runner, but for a job that Ctrl-C cancels.
-// Beam's own wait heeds no context, and the job would run on and be paid for.
+// cancellingDataflow is Beam's Dataflow runner, except that Ctrl-C cancels the job.
+// Beam's own wait ignores its context, and the job would run on and be paid for.
 const cancellingDataflow = "mlreckon-dataflow"
 
 func init() { beam.RegisterRunner(cancellingDataflow, runOnDataflow) }
 
 func runOnDataflow(ctx context.Context, p *beam.Pipeline) (beam.PipelineResult, error) {
-	// Under a name that is in use, Beam would hand over that job, which is not ours to cancel.
+	// Under a name that is in use, Beam would return the existing job, which we must not cancel.
 	if given := *jobopts.JobName; given != "" {
 		*jobopts.JobName = fmt.Sprintf("%s-%d", given, time.Now().UnixMilli())
 		defer func() { *jobopts.JobName = given }()
@@ -33,8 +33,9 @@ func runOnDataflow(ctx context.Context, p *beam.Pipeline) (beam.PipelineResult, 
 	}
 	lasting := context.WithoutCancel(ctx)
 	job := dataflowJob{project: gcpopts.GetProjectFromFlagOrEnvironment(lasting), region: gcpopts.GetRegion(lasting), id: result.JobID()}
-	if job.service, err = dataflowlib.NewClient(lasting, beamFlag("dataflow_endpoint")); err != nil {
-		return result, job.runsOn(err)
+	job.service, err = dataflowlib.NewClient(lasting, beamFlag("dataflow_endpoint"))
+	if err != nil {
+		return result, job.stillRunning(err)
 	}
 	return result, job.wait(ctx)
 }
@@ -46,11 +47,11 @@ type dataflowJob struct {
 	project, region, id string
 }
 
-// A runsOnError says that a job could not be cancelled.
-type runsOnError struct{ error }
+// A stillRunningError says that a job could not be cancelled.
+type stillRunningError struct{ error }
 
-func (j dataflowJob) runsOn(cause error) error {
-	return runsOnError{fmt.Errorf("the Dataflow job %s may still be running: %w", j.id, cause)}
+func (j dataflowJob) stillRunning(cause error) error {
+	return stillRunningError{fmt.Errorf("the Dataflow job %s may still be running: %w", j.id, cause)}
 }
 
 func (j dataflowJob) wait(ctx context.Context) error {
@@ -65,7 +66,7 @@ func (j dataflowJob) wait(ctx context.Context) error {
 	defer stop()
 	cancel := j.service.Projects.Locations.Jobs.Update(j.project, j.region, j.id, &df.Job{RequestedState: "JOB_STATE_CANCELLED"})
 	if _, err := cancel.Context(patient).Do(); err != nil {
-		return j.runsOn(err)
+		return j.stillRunning(err)
 	}
 	return ctx.Err()
 }

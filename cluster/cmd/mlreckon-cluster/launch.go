@@ -46,7 +46,8 @@ func (l *launch) prepare(cmd *cobra.Command, paths []string) (err error) {
 		slog.SetDefault(slog.New(slog.DiscardHandler))
 	}
 	l.Paths = paths
-	if l.Runner, err = chooseRunner(); err != nil {
+	l.Runner, err = chooseRunner()
+	if err != nil {
 		return err
 	}
 	out, _ := cmd.Flags().GetString("out") // a command has only one of these

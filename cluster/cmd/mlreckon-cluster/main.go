@@ -42,7 +42,7 @@ func main() {
 	runtime.KeepAlive(ballast)
 	switch {
 	case err == nil:
-	case ctx.Err() != nil && !errors.As(err, new(runsOnError)):
+	case ctx.Err() != nil && !errors.As(err, new(stillRunningError)):
 		fmt.Fprintln(os.Stderr, "mlreckon-cluster: interrupted")
 		os.Exit(130)
 	default:

@@ -217,7 +217,8 @@ func TestRerunReplacesOnlyItsOwnFiles(t *testing.T) {
 func TestBadTrace(t *testing.T) {
 	dir, out := matches(t, 2), t.TempDir()
 	succeed(t, "sample", dir, "--out", out)
-	before, want := contents(t, out), ingested(t, inventory.Options{Paths: []string{dir}})
+	before := contents(t, out)
+	want := ingested(t, inventory.Options{Paths: []string{dir}})
 
 	bad := filepath.Join(dir, "bad.csv")
 	check(t, os.WriteFile(bad, []byte("time,id,x,y\n0,a,1,1\n1,a,oops,1\n"), 0o666))

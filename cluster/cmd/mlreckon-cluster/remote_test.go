@@ -75,7 +75,8 @@ func startS3(t *testing.T) (put func(key, text string)) {
 	if err != nil {
 		t.Skip("needs SeaweedFS's weed on the PATH")
 	}
-	dir, ports := t.TempDir(), freePorts(t, 8)
+	dir := t.TempDir()
+	ports := freePorts(t, 8)
 	args := []string{
 		"server", "-dir=" + dir, "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-s3", "-s3.port.iceberg=0", "-master.telemetry=false",
 		"-master.raftHashicorp", "-master.electionTimeout=1s", "-master.volumeSizeLimitMB=16", "-volume.minFreeSpace=0",
@@ -96,7 +97,8 @@ func startS3(t *testing.T) (put func(key, text string)) {
 
 	settings, err := config.LoadDefaultConfig(t.Context())
 	check(t, err)
-	client, bucket := s3.NewFromConfig(settings), new("bucket")
+	client := s3.NewFromConfig(settings)
+	bucket := new("bucket")
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(200 * time.Millisecond) { // until it has started
 		if _, err := client.CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: bucket}); err == nil || time.Now().After(deadline) {
 			check(t, err)
@@ -138,7 +140,8 @@ func TestStoresAreListedAlike(t *testing.T) {
 			} {
 				stdout, _ := succeed(t, "features", root+"/"+pattern, "--out", root+"/out%3A #1+", "--json")
 				var table cluster.Table
-				if check(t, json.Unmarshal([]byte(stdout), &table)); table.Files != want {
+				check(t, json.Unmarshal([]byte(stdout), &table))
+				if table.Files != want {
 					t.Errorf("%s gives %d files, want %d", pattern, table.Files, want)
 				}
 			}
@@ -166,7 +169,8 @@ func TestAnInterruptCancelsTheDataflowJob(t *testing.T) {
 		ctx, interrupt := context.WithCancel(t.Context())
 		asked := make(chan string, 1)
 		standIn := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if interrupt(); r.Method == http.MethodPut {
+			interrupt()
+			if r.Method == http.MethodPut {
 				body, _ := io.ReadAll(r.Body)
 				asked <- r.URL.Path + " " + string(body)
 				w.WriteHeader(status)
@@ -178,6 +182,6 @@ func TestAnInterruptCancelsTheDataflowJob(t *testing.T) {
 		check(t, err)
 		err = dataflowJob{service, "p", "r", "7"}.wait(ctx)
 		contains(t, <-asked, `/projects/p/locations/r/jobs/7 {"requestedState":"JOB_STATE_CANCELLED"}`)
-		equal(t, status != http.StatusOK, errors.As(err, new(runsOnError)))
+		equal(t, status != http.StatusOK, errors.As(err, new(stillRunningError)))
 	}
 }

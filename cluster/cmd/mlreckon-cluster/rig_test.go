@@ -170,7 +170,8 @@ func writeMatch(t *testing.T, path string, seed uint64, ticks int) {
 	tr := &trace.Trace{HasFacing: true}
 	for life := range 8 {
 		track := trace.Track{ID: fmt.Sprint("p", life%4)}
-		pos, facing := trace.Vec{X: 20 * random.Float64()}, 0.0
+		pos := trace.Vec{X: 20 * random.Float64()}
+		facing := 0.0
 		for i := range ticks {
 			facing = trace.Wrap(facing + random.NormFloat64()/5)
 			vel := trace.Vec{X: math.Cos(facing), Y: math.Sin(facing)}.Scale(5)

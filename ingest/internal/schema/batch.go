@@ -29,7 +29,7 @@ func (b *Batch) Reset(l *Layout) {
 
 // A row is a table's row, as it concerns one avatar.
 type row struct {
-	*subject
+	*avatarColumns
 	line  int
 	cells [][]byte
 }
@@ -47,11 +47,11 @@ func (b *Batch) AddRow(line int, cells [][]byte) error {
 		b.Filtered++
 		return nil
 	}
-	if b.repeatsHeader(&row{&b.subjects[0], line, cells}) {
+	if b.repeatsHeader(&row{&b.avatars[0], line, cells}) {
 		return nil
 	}
-	for i := range b.subjects {
-		if err := b.add(&row{&b.subjects[i], line, cells}); err != nil {
+	for i := range b.avatars {
+		if err := b.add(&row{&b.avatars[i], line, cells}); err != nil {
 			return err
 		}
 	}
@@ -65,9 +65,11 @@ func (l *Layout) repeatsHeader(r *row) bool {
 }
 
 func (b *Batch) add(r *row) (err error) {
-	s, dead := trace.Sample{Pos: trace.Vec{X: math.NaN()}}, false
+	s := trace.Sample{Pos: trace.Vec{X: math.NaN()}}
+	dead := false
 	if b.CanDie() {
-		if dead, err = b.isDead(r); err != nil {
+		dead, err = b.isDead(r)
+		if err != nil {
 			return err
 		}
 	}
@@ -82,7 +84,8 @@ func (b *Batch) add(r *row) (err error) {
 			return err
 		}
 	}
-	if s.T, err = b.time(r.cell(Time), r.line); err != nil {
+	s.T, err = b.time(r.cell(Time), r.line)
+	if err != nil {
 		return b.badCell(r, b.at[Time], err)
 	}
 	for _, column := range b.idPrefix {
@@ -99,7 +102,8 @@ func (b *Batch) add(r *row) (err error) {
 	for _, column := range b.worlds {
 		b.World.add(r.cells[column])
 	}
-	b.Samples, b.Lines = append(b.Samples, s), append(b.Lines, int32(r.line))
+	b.Samples = append(b.Samples, s)
+	b.Lines = append(b.Lines, int32(r.line))
 	return nil
 }
 
@@ -125,7 +129,7 @@ func (b *Batch) isDead(r *row) (bool, error) {
 			return true, nil
 		}
 	}
-	// No health is not always death, but together with the origin as a position it is.
+	// A health of zero means death only if the avatar is also at the origin.
 	var unnoted table.Numbers
 	if health, err := unnoted.Parse(r.cell(Health), r.line); err != nil || health > 0 {
 		return false, nil //nolint:nilerr // only a number is evidence
@@ -145,7 +149,8 @@ func (b *Batch) state(s *trace.Sample, r *row) (err error) {
 		if column != NoColumn && (axis == 0 || len(r.cells[column]) > 0) {
 			v, err := b.Parse(r.cells[column], r.line)
 			if err == nil && math.Abs(v) <= maxCoordinate {
-				if pos[axis] = v; b.Filled[axis] == 0 {
+				pos[axis] = v
+				if b.Filled[axis] == 0 {
 					b.Filled[axis] = r.line
 				}
 				continue
@@ -155,7 +160,8 @@ func (b *Batch) state(s *trace.Sample, r *row) (err error) {
 			}
 		}
 		if b.Uses(X + Role(axis)) {
-			pos[axis], b.Empty[axis] = Absent, cmp.Or(b.Empty[axis], r.line)
+			pos[axis] = Absent
+			b.Empty[axis] = cmp.Or(b.Empty[axis], r.line)
 		}
 	}
 	s.Pos = trace.Vec{X: pos[0], Y: pos[1], Z: pos[2]}
@@ -166,7 +172,8 @@ func (b *Batch) state(s *trace.Sample, r *row) (err error) {
 		}
 		b.Values = append(b.Values, v)
 	}
-	if s.Facing, err = b.optional(r, Facing); err != nil || b.Extra == nil {
+	s.Facing, err = b.optional(r, Facing)
+	if err != nil || b.Extra == nil {
 		return err
 	}
 	return b.extras(r)

@@ -51,7 +51,8 @@ func (f *Facts) time(cell []byte, line int) (float64, error) {
 	}
 	if len(cell) < len(time.DateTime) || !bytes.ContainsAny(cell[4:5], "-/") && cell[10] != '-' {
 		if t, err := f.Parse(cell, line); err == nil || !errors.Is(err, table.ErrNotNumber) {
-			if f.Number = cmp.Or(f.Number, line); f.Fraction == 0 && (bytes.IndexByte(cell, '.') >= 0 || bytes.IndexByte(cell, ',') >= 0) {
+			f.Number = cmp.Or(f.Number, line)
+			if f.Fraction == 0 && (bytes.IndexByte(cell, '.') >= 0 || bytes.IndexByte(cell, ',') >= 0) {
 				f.Fraction = line
 			}
 			return t, err
@@ -78,7 +79,8 @@ func (f *Facts) timeOfDay(cell []byte, line int) (float64, error) {
 	return 0, errNotTime
 }
 
-func startsLikeANumber(cell []byte) bool { return len(cell) > 0 && cell[0]-'-' <= '9'-'-' }
+// startsLikeANumber is a quick test. The range holds the minus sign, the point and the digits.
+func startsLikeANumber(cell []byte) bool { return len(cell) > 0 && cell[0] >= '-' && cell[0] <= '9' }
 
 func isBlank(cell []byte) bool {
 	return !startsLikeANumber(cell) && (table.IsMissing(cell) || isNaN(cell))

@@ -29,15 +29,17 @@ func (e Extra) spellings() []string {
 
 // findExtras returns the column of each extra, or NoColumn.
 func (h Header) findExtras(extras []Extra) (columns []int, err error) {
-	// The w decides, since Euler angles may stand beside a quaternion under a like name.
+	// The name of the w column picks the stem, since Euler angles may have similar names.
 	rotation := max(0, slices.IndexFunc(withAxis("w", rotationStems), func(name string) bool { return h.Has(name) }))
 	for _, e := range extras {
-		column, names := slices.Index(h.names, recording.FieldPrefix+e.Name), e.spellings()
+		column := slices.Index(h.names, recording.FieldPrefix+e.Name)
+		names := e.spellings()
 		if column == NoColumn {
 			column = slices.Index(h.names, e.Name)
 		}
 		if column == NoColumn {
-			if column, err = h.Find(names[min(rotation, len(names)-1)]); err != nil {
+			column, err = h.Find(names[min(rotation, len(names)-1)])
+			if err != nil {
 				return nil, fmt.Errorf("%w: rename one", err)
 			}
 		}

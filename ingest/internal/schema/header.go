@@ -42,7 +42,7 @@ func (h Header) Has(folded ...string) bool {
 	return !slices.ContainsFunc(folded, func(name string) bool { i, _ := h.Find(name); return i == NoColumn })
 }
 
-// IsFeatureTable knows the tables that package export writes.
+// IsFeatureTable recognises the tables that package export writes.
 func (h Header) IsFeatureTable() bool { return h.Has("facingoffset", "npc1distance") }
 
 // named returns the column that a flag names.

@@ -50,11 +50,13 @@ func (l *Labels) Number(b *Batch) error {
 		n, known := column.index[string(b.labels.At(i))]
 		if !known {
 			text := string(b.labels.At(i))
-			if l.size += max(len(text), 32); l.size > maxLabelBytes {
+			l.size += max(len(text), 32)
+			if l.size > maxLabelBytes {
 				return table.Errorf(b.Lines[at/b.Width()], "more distinct rounds, classes and discrete texts than the limit of 2 million or %d MiB", maxLabelBytes>>20)
 			}
 			n = len(column.texts)
-			column.index[text], column.texts = n, append(column.texts, text)
+			column.index[text] = n
+			column.texts = append(column.texts, text)
 		}
 		b.Values[at] = float64(n) + 0.5
 	}

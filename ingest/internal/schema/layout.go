@@ -32,13 +32,17 @@ func (c Choices) Hints() table.Hints {
 	if c.Lists == nil && c.Remembered != nil {
 		c.Lists = c.Remembered.Lists
 	}
+	is := func(r Role) func(string) bool {
+		return func(name string) bool { return IsAmong(name, UsualNames[r]) || c.chose(name, r, r+1) }
+	}
 	return table.Hints{
 		Known: func(name string) bool {
 			asked := func(e Extra) bool { return IsAmong(name, e.spellings()) }
 			return IsAmong(name, knownNames) || slices.ContainsFunc(c.Extra, asked) || c.chose(name, 0, roles)
 		},
-		IsPosition: func(name string) bool { return IsAmong(name, UsualNames[X]) || c.chose(name, X, X+1) },
-		IsID:       func(name string) bool { return IsAmong(name, UsualNames[ID]) || c.chose(name, ID, ID+1) },
+		IsPosition: is(X),
+		IsTime:     is(Time),
+		IsID:       is(ID),
 		Lists:      c.Lists,
 	}
 }
@@ -85,8 +89,8 @@ func (c Choices) For(h Header) Choices {
 	return c
 }
 
-// A subject is the cells of a row that are about one avatar.
-type subject struct {
+// avatarColumns are the columns that describe one avatar.
+type avatarColumns struct {
 	id      string // if no column gives it
 	at      [roles]int
 	extraAt []int
@@ -98,10 +102,10 @@ type Layout struct {
 	Header
 	Extra []Extra
 
-	subjects []subject  // one, unless the table has columns for each avatar
-	at       [roles]int // of the first subject that has the role
-	stored   []Role     // those that a row's Values start with; the extras follow
-	steamIDs bool       // bots all have id 0
+	avatars  []avatarColumns // one, unless the table has columns for each avatar
+	at       [roles]int      // of the first avatar that has the role
+	stored   []Role          // those that a row's Values start with; the extras follow
+	steamIDs bool            // bots all have id 0
 	idPrefix []int
 	worlds   []int
 	where    int
@@ -118,7 +122,7 @@ func NewLayout(names []string, c Choices) (_ *Layout, err error) {
 		return nil, errors.New("this is a feature table, not a trace")
 	}
 	c = c.For(l.Header)
-	if err := l.findSubjects(c); err != nil {
+	if err := l.findAvatars(c); err != nil {
 		return nil, err
 	}
 	if err := l.findWorlds(c); err != nil {
@@ -135,28 +139,30 @@ func NewLayout(names []string, c Choices) (_ *Layout, err error) {
 	l.steamIDs = strings.HasPrefix(Fold(l.Name(ID)), "steamid")
 	if name, value, ok := strings.Cut(c.Where, "="); ok {
 		l.wanted = value
-		if l.where, err = l.named(name, "--where"); err != nil {
+		l.where, err = l.named(name, "--where")
+		if err != nil {
 			return nil, err
 		}
 	}
 	return l, l.checkComplete(c.NeedFacing)
 }
 
-func (l *Layout) findSubjects(c Choices) error {
+func (l *Layout) findAvatars(c Choices) error {
 	whole, err := l.assign(c)
 	if err != nil {
 		return err
 	}
 	if whole.at[X] == NoColumn {
-		if l.subjects, err = l.wideSubjects(c, whole.at[ID] != NoColumn); err != nil {
+		l.avatars, err = l.wideAvatars(c, whole.at[ID] != NoColumn)
+		if err != nil {
 			return err
 		}
 	}
-	if l.subjects == nil {
-		l.subjects = []subject{whole}
+	if l.avatars == nil {
+		l.avatars = []avatarColumns{whole}
 	}
-	l.at = l.subjects[0].at
-	for _, s := range l.subjects {
+	l.at = l.avatars[0].at
+	for _, s := range l.avatars {
 		for r := range roles {
 			if !l.Uses(r) {
 				l.at[r] = s.at[r]
@@ -181,12 +187,14 @@ func (l *Layout) findWorlds(c Choices) error {
 }
 
 // assign gives each role its chosen column or, of the rest, the one with a usual name.
-func (h Header) assign(c Choices) (s subject, err error) {
+func (h Header) assign(c Choices) (s avatarColumns, err error) {
 	s.id = "1"
 	free := Header{h.names, slices.Clone(h.spelled)}
 	for r, name := range c.Columns {
-		if s.at[r] = NoColumn; name != "" && name != "-" && Role(r) != World {
-			if s.at[r], err = h.named(name, "--columns"); err != nil {
+		s.at[r] = NoColumn
+		if name != "" && name != "-" && Role(r) != World {
+			s.at[r], err = h.named(name, "--columns")
+			if err != nil {
 				return s, err
 			}
 			free.spelled[s.at[r]] = [2]string{}
@@ -197,7 +205,8 @@ func (h Header) assign(c Choices) (s subject, err error) {
 			names = slices.Concat(tickNames, names)
 		}
 		if c.Columns[r] == "" && Role(r) != World {
-			if s.at[r], err = free.Find(names...); err != nil {
+			s.at[r], err = free.Find(names...)
+			if err != nil {
 				return s, fmt.Errorf("%w: rename one", err)
 			}
 		}
@@ -231,7 +240,7 @@ func (l *Layout) checkComplete(needFacing bool) error {
 		return fmt.Errorf("no column for %s among %s: give --columns %s=NAME", strings.Join(missing, ", "), l.Header, strings.Join(missing, "=NAME,"))
 	}
 	for k, e := range l.Extra {
-		if !slices.ContainsFunc(l.subjects, func(s subject) bool { return s.extraAt[k] != NoColumn }) {
+		if !slices.ContainsFunc(l.avatars, func(s avatarColumns) bool { return s.extraAt[k] != NoColumn }) {
 			return fmt.Errorf("no column %q among %s", e.Name, l.Header)
 		}
 	}
@@ -242,7 +251,7 @@ func (l *Layout) checkComplete(needFacing bool) error {
 func (l *Layout) Uses(r Role) bool { return l.at[r] != NoColumn }
 
 // NamesAvatars reports whether the table says whose each row is.
-func (l *Layout) NamesAvatars() bool { return l.Uses(ID) || len(l.subjects) > 1 }
+func (l *Layout) NamesAvatars() bool { return l.Uses(ID) || len(l.avatars) > 1 }
 
 // Worlds returns the names of the columns that tell worlds apart.
 func (l *Layout) Worlds() (names []string) {
@@ -254,8 +263,9 @@ func (l *Layout) Worlds() (names []string) {
 
 // Used marks the columns that are read.
 func (l *Layout) Used() []bool {
-	used, columns := make([]bool, len(l.names)), slices.Concat([]int{l.where}, l.worlds, l.idPrefix)
-	for _, s := range l.subjects {
+	used := make([]bool, len(l.names))
+	columns := slices.Concat([]int{l.where}, l.worlds, l.idPrefix)
+	for _, s := range l.avatars {
 		columns = append(append(append(columns, s.at[:]...), s.extraAt...), s.name)
 	}
 	for _, column := range columns {
@@ -300,8 +310,8 @@ func (l *Layout) String() string {
 	for _, name := range l.Worlds() {
 		pairs = append(pairs, "world="+name)
 	}
-	if len(l.subjects) > 1 {
-		pairs = append(pairs, fmt.Sprintf("and likewise for %d more", len(l.subjects)-1))
+	if len(l.avatars) > 1 {
+		pairs = append(pairs, fmt.Sprintf("and likewise for %d more", len(l.avatars)-1))
 	}
 	return strings.Join(pairs, ", ")
 }

@@ -38,7 +38,7 @@ var RoleNames = [roles]string{
 	"time", "id", "x", "y", "z", "facing", "forward-x", "forward-y", "forward-z", "vx", "vy", "vz", "alive", "dead", "health", "round", "world", "class",
 }
 
-// OwnLife is a column for the round that only mlreckon writes. It vouches for the plain layout's units.
+// OwnLife is a column for the round that only mlreckon writes. It guarantees the plain layout's units.
 const OwnLife = "mlreckon_life"
 
 var (

@@ -17,7 +17,7 @@ type Rows struct {
 	*Layout
 	Samples []trace.Sample
 	Lines   []int32
-	Values  []float64 // Width for each sample: what few layouts have, so that the others do not pay for it
+	Values  []float64 // Width for each sample: the rarer columns, kept apart so that plain files stay small
 }
 
 // Width returns the number of Values in a row.
@@ -52,13 +52,16 @@ type Facts struct {
 // Add takes in the facts of later rows.
 func (f *Facts) Add(later Facts) {
 	f.Numbers.Add(later.Numbers)
-	f.Date, f.Number = cmp.Or(f.Date, later.Date), cmp.Or(f.Number, later.Number)
+	f.Date = cmp.Or(f.Date, later.Date)
+	f.Number = cmp.Or(f.Number, later.Number)
 	f.Hours |= later.Hours
 	f.Fraction = cmp.Or(f.Fraction, later.Fraction)
 	for axis := range f.Filled {
-		f.Filled[axis], f.Empty[axis] = cmp.Or(f.Filled[axis], later.Filled[axis]), cmp.Or(f.Empty[axis], later.Empty[axis])
+		f.Filled[axis] = cmp.Or(f.Filled[axis], later.Filled[axis])
+		f.Empty[axis] = cmp.Or(f.Empty[axis], later.Empty[axis])
 	}
-	f.Unplaced, f.Filtered = f.Unplaced+later.Unplaced, f.Filtered+later.Filtered
+	f.Unplaced += later.Unplaced
+	f.Filtered += later.Filtered
 }
 
 // Texts holds many short texts in two allocations.

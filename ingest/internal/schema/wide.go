@@ -22,36 +22,36 @@ type owner struct {
 	names   []string // of those columns, without the owner
 }
 
-// A reading is one way to cut a column's name into an owner and the rest.
-type reading struct{ owner, rest string }
+// A nameCut is one way to cut a column's name into an owner and the rest.
+type nameCut struct{ owner, rest string }
 
-// readings returns them with the shortest owner first.
-func readings(name string) (all []reading) {
+// nameCuts returns every cut, with the shortest owner first.
+func nameCuts(name string) (all []nameCut) {
 	bare, _, _ := strings.Cut(strings.ReplaceAll(name, "[", "("), "(")
 	words := wordPattern.FindAllStringIndex(bare, 12)
 	for n := 1; n < len(words); n++ {
 		all = append(all,
-			reading{bare[words[0][0]:words[n-1][1]], bare[words[n][0]:]},
-			reading{bare[words[len(words)-n][0]:words[len(words)-1][1]], bare[:words[len(words)-n][0]]})
+			nameCut{bare[words[0][0]:words[n-1][1]], bare[words[n][0]:]},
+			nameCut{bare[words[len(words)-n][0]:words[len(words)-1][1]], bare[:words[len(words)-n][0]]})
 	}
 	return all
 }
 
-// owners returns those who have an x, with their columns, and the columns that belong to no one.
+// owners returns the owners that have a position, and the columns that have no owner.
 func (h Header) owners() (owners []*owner, shared []int) {
 	isOtherVector := func(word string) bool { return len(word) > 1 && slices.Contains(otherVectors, Fold(word)) }
 	hasX := map[string]bool{}
 	for _, name := range h.names {
-		all := readings(name)
-		if i := slices.IndexFunc(all, func(r reading) bool { return IsAmong(r.rest, UsualNames[X]) }); i >= 0 && !IsAmong(name, knownNames) {
+		all := nameCuts(name)
+		if i := slices.IndexFunc(all, func(r nameCut) bool { return IsAmong(r.rest, UsualNames[X]) }); i >= 0 && !IsAmong(name, knownNames) {
 			hasX[all[i].owner] = !slices.ContainsFunc(wordPattern.FindAllString(all[i].owner, -1), isOtherVector)
 		}
 	}
 	// The shortest owner takes a column, so p1_target_x is p1's and makes no avatar of p1_target.
 	byID := map[string]*owner{}
 	for column, name := range h.names {
-		all := readings(name)
-		i := slices.IndexFunc(all, func(r reading) bool { return hasX[r.owner] })
+		all := nameCuts(name)
+		i := slices.IndexFunc(all, func(r nameCut) bool { return hasX[r.owner] })
 		if i < 0 {
 			shared = append(shared, column)
 			continue
@@ -59,9 +59,11 @@ func (h Header) owners() (owners []*owner, shared []int) {
 		o := byID[all[i].owner]
 		if o == nil {
 			o = &owner{id: all[i].owner}
-			byID[o.id], owners = o, append(owners, o)
+			byID[o.id] = o
+			owners = append(owners, o)
 		}
-		o.columns, o.names = append(o.columns, column), append(o.names, all[i].rest)
+		o.columns = append(o.columns, column)
+		o.names = append(o.names, all[i].rest)
 	}
 	return slices.DeleteFunc(owners, func(o *owner) bool {
 		has := func(r Role) bool {
@@ -71,8 +73,8 @@ func (h Header) owners() (owners []*owner, shared []int) {
 	}), shared
 }
 
-// wideSubjects finds the avatars of a table that has columns for each, or returns nil.
-func (h Header) wideSubjects(c Choices, hasID bool) (subjects []subject, err error) {
+// wideAvatars finds the avatars of a table that has columns for each, or returns nil.
+func (h Header) wideAvatars(c Choices, hasID bool) (avatars []avatarColumns, err error) {
 	owners, shared := h.owners()
 	if len(owners) > 1 {
 		if hasID {
@@ -84,7 +86,8 @@ func (h Header) wideSubjects(c Choices, hasID bool) (subjects []subject, err err
 	for _, o := range owners {
 		for _, column := range shared {
 			if !slices.ContainsFunc(o.names, sameName(h.names[column])) {
-				o.columns, o.names = append(o.columns, column), append(o.names, h.names[column])
+				o.columns = append(o.columns, column)
+				o.names = append(o.names, h.names[column])
 			}
 		}
 		own := NewHeader(o.names)
@@ -92,23 +95,24 @@ func (h Header) wideSubjects(c Choices, hasID bool) (subjects []subject, err err
 		if err != nil {
 			return nil, err
 		}
-		if s.id = o.id; len(owners) > 1 { // two players may have one name or character
+		s.id = o.id
+		if len(owners) > 1 { // two players may have one name or character
 			s.at[ID], _ = own.Find("id")
 			s.name = NoColumn
 		}
-		subjects = append(subjects, s.among(o.columns))
+		avatars = append(avatars, s.among(o.columns))
 	}
-	return subjects, nil
+	return avatars, nil
 }
 
-// holdsForAll reports whether a column that is no one's own is read for every avatar of its row.
+// holdsForAll reports whether a column with no owner is read for every avatar of its row.
 func (c Choices) holdsForAll(name string) bool {
 	return IsAmong(name, slices.Concat(UsualNames[Time], UsualNames[Round])) || c.chose(name, 0, roles) ||
 		slices.ContainsFunc(c.Extra, func(e Extra) bool { return IsAmong(name, e.spellings()) })
 }
 
 // among turns places in a choice of columns into places in the whole row.
-func (s subject) among(columns []int) subject {
+func (s avatarColumns) among(columns []int) avatarColumns {
 	name := []int{s.name}
 	for _, places := range [][]int{s.at[:], s.extraAt, name} {
 		for i, place := range places {

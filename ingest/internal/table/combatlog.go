@@ -35,7 +35,9 @@ func (p *part) openCombatLog(text *pager) {
 	var log combatLog
 	stamp, _, _ := bytes.Cut(bytes.TrimSpace(text.head.Bytes()), []byte("  "))
 	log.start, _ = log.parseStamp(stamp) // a bad one is reported with its line
-	p.Format, p.Header, p.Warcraft = CombatLog, []string{"time", "GUID", "x", "y", "facing", "alive"}, true
+	p.Format = CombatLog
+	p.Header = []string{"time", "GUID", "x", "y", "facing", "alive"}
+	p.Warcraft = true
 	p.read = func(_ []bool, emit func(Block) error) error {
 		return text.each(emit, func(next page) (Block, error) {
 			log.leapDay = log.leapDay || bytes.Contains(next.Bytes(), []byte("2/29 ")) && leapDayLine.Match(next.Bytes())
@@ -59,10 +61,12 @@ func (c combatLog) split(p page, use RowFunc) error {
 			continue
 		}
 		var err error
-		if fields, _, err = splitRecord(fields[:0], bytes.ReplaceAll(event, []byte(`\"`), []byte("'")), ','); err != nil {
+		fields, _, err = splitRecord(fields[:0], bytes.ReplaceAll(event, []byte(`\"`), []byte("'")), ',')
+		if err != nil {
 			return p.fault(number, err)
 		}
-		row, ok := deathRow(when, fields), true
+		row := deathRow(when, fields)
+		ok = true
 		if placed {
 			row, ok = positionRow(when, name, fields)
 		}

@@ -26,19 +26,23 @@ func (p *part) openDelimited(text *pager, known func(string) bool) {
 	lastLine := bytes.TrimSpace(head.Bytes())
 	lastLine = lastLine[bytes.LastIndexByte(lastLine, '\n')+1:]
 	isTable := len(first.cells) > 2 && !first.isData() && bytes.Count(lastLine, []byte{first.delimiter}) >= len(first.cells)-1
-	if first.names < 2 && !isTable { // only now, or the words of a title or of names could pass for a header
+	if first.names < 2 && !isTable { // spaces are tried last, or the words of a title could pass for a header
 		spaced := findFirstRecord(withoutTabs(head.Bytes()), " ", known)
 		if spaced.names >= 3 || spaced.isData() && spaced.numbers > first.numbers+1 || len(first.cells) < 2 {
 			first = spaced
 		}
 	}
-	p.Format, p.Header, p.Line, p.Numbered = formats[first.delimiter], first.cells, head.first+first.line, first.isData()
+	p.Format = formats[first.delimiter]
+	p.Header = first.cells
+	p.Line = head.first + first.line
+	p.Numbered = first.isData()
 	if p.Numbered {
 		// WoWPosition shows in its comma and space or, once a spreadsheet has saved
 		// it, in a clock that counts seconds from the year 1.
 		time, _ := new(Numbers).Parse([]byte(first.cells[0]), p.Line)
 		p.Warcraft = len(first.cells) == 6 && (bytes.Count(head.Bytes()[first.start:first.end], []byte(", ")) == 5 || time > 6.2e10 && time < 6.7e10)
-		p.Header, first.end = nil, first.start
+		p.Header = nil
+		first.end = first.start
 		for i := range first.cells {
 			p.Header = append(p.Header, strconv.Itoa(i+1))
 		}
@@ -89,7 +93,8 @@ func findFirstRecord(text []byte, delimiters string, known func(string) bool) fi
 func (f *firstRecord) split(text []byte, known func(string) bool) {
 	const maxNamed = 10_000 // looking names up is slow, and a wider table is refused
 	cells, size, err := splitRecord(nil, text[f.start:], f.delimiter)
-	if f.end = f.start + size; err != nil {
+	f.end = f.start + size
+	if err != nil {
 		return
 	}
 	if f.delimiter == ' ' && string(cells[0]) == "#" { // a header written as a comment
@@ -120,7 +125,8 @@ type delimited struct {
 // finishRecord extends a page that ends within a quoted cell.
 func (d delimited) finishRecord(p page, text *pager) error {
 	for open := 0; ; {
-		if open = openQuote(p.Bytes(), open, d.delimiter); open < 0 {
+		open = openQuote(p.Bytes(), open, d.delimiter)
+		if open < 0 {
 			return nil
 		}
 		size := p.Len()
@@ -138,14 +144,16 @@ func (d delimited) split(p page, use RowFunc) error {
 	if d.delimiter == ' ' {
 		text = withoutTabs(text)
 	}
-	quoted, unended := bytes.IndexByte(text, '"') >= 0, !bytes.HasSuffix(text, []byte{'\n'})
+	quoted := bytes.IndexByte(text, '"') >= 0
+	unended := !bytes.HasSuffix(text, []byte{'\n'})
 	cells := make([][]byte, 0, d.width+1)
 	var lastCells [][]byte
 	for next := p.first; len(text) > 0; {
 		record, size, err := splitRecord(cells[:0], text, d.delimiter)
 		line := next
 		cells = record
-		if next++; quoted {
+		next++
+		if quoted {
 			next += bytes.Count(text[:size-1], []byte{'\n'})
 		}
 		text = text[size:]

@@ -9,7 +9,7 @@ import (
 // A Line is an argument of [Errorf] that prints as "line 5", with its file if that is another part.
 type Line int
 
-// A lineError is worded late, once its lines can be traced to their files.
+// A lineError keeps its format and arguments, so that [Table.Explain] can add the file of each line.
 type lineError struct {
 	line   int
 	format string
@@ -56,7 +56,8 @@ func (t *Table) Explain(name string, err error) error {
 	for i, arg := range args {
 		if other, ok := arg.(Line); ok {
 			otherFile, otherLine := t.locate(int(other))
-			if args[i] = fmt.Sprint("line ", otherLine); otherFile != file {
+			args[i] = fmt.Sprint("line ", otherLine)
+			if otherFile != file {
 				args[i] = fmt.Sprintf("line %d of %s", otherLine, otherFile)
 			}
 		}

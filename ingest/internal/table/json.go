@@ -23,7 +23,8 @@ func parseLine(line []byte) (_ gjson.Result, ok bool) {
 	if len(line) > maxLine || !isJSON(line) || bytes.Count(line, []byte("["))+bytes.Count(line, []byte("{")) > maxBrackets {
 		return gjson.Result{}, false
 	}
-	if ok = gjson.ValidBytes(line); !ok {
+	ok = gjson.ValidBytes(line)
+	if !ok {
 		line = withoutNaN(line)
 		ok = gjson.ValidBytes(line)
 	}
@@ -97,7 +98,8 @@ func (p *part) openDocument(text *pager, hints Hints) error {
 	if text.head.Len() > maxWhole {
 		return errTooLarge
 	}
-	first, whole := text.head.first, text.head.Bytes()
+	first := text.head.first
+	whole := text.head.Bytes()
 	if !json.Valid(whole) {
 		whole = withoutNaN(whole)
 		if cause, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(whole, new(struct{}))); bad {
@@ -121,8 +123,11 @@ func (p *part) readDocument(document string, line int, columns *jsonColumns, emi
 		at    int // the index that is on line
 	)
 	flush := func() error {
-		someRows, theirLines := rows, lines
-		rows, lines, p.done = nil, nil, int64(at)
+		someRows := rows
+		theirLines := lines
+		rows = nil
+		lines = nil
+		p.done = int64(at)
 		return emit(func(use RowFunc) (err error) {
 			for i := 0; i < len(someRows) && err == nil; i++ {
 				err = use(theirLines[i], someRows[i])
@@ -136,7 +141,10 @@ func (p *part) readDocument(document string, line int, columns *jsonColumns, emi
 			return nil
 		}
 		line += strings.Count(document[min(at, o.index):o.index], "\n") - strings.Count(document[o.index:max(at, o.index)], "\n")
-		if rows, lines, at = append(rows, cells), append(lines, line), o.index; len(rows)*len(cells) < 8*blockRows {
+		rows = append(rows, cells)
+		lines = append(lines, line)
+		at = o.index
+		if len(rows)*len(cells) < 8*blockRows {
 			return nil
 		}
 		return flush()

@@ -66,7 +66,8 @@ func (s *jsonSurvey) add(o *jsonObject) error {
 		return nil
 	}
 	if kind.placed == 0 {
-		kind.shape, kind.xKey = o.shape(), o.x.key
+		kind.shape = o.shape()
+		kind.xKey = o.x.key
 	}
 	kind.placed++
 	s.noteIDs(kind, o)
@@ -140,10 +141,7 @@ func (s *jsonSurvey) columns(skipped *Skipped) *jsonColumns {
 		if kind.placed == 0 {
 			continue
 		}
-		// With no key to go by, a list that is about as long as the main one is the other team.
-		isRival := s.hints.Lists == nil && !isAvatarKey(c.main.key) && c.main.placed > 0 &&
-			!kind.alone && !kind.within && 2*kind.placed >= c.main.placed
-		c.isRow[kind.jsonPlace] = isRival || c.isLikeMain(kind.jsonPlace, kind.shape)
+		c.isRow[kind.jsonPlace] = c.isOtherTeam(kind) || c.isLikeMain(kind.jsonPlace, kind.shape)
 		if c.isRow[kind.jsonPlace] {
 			c.addColumns(kind)
 		}
@@ -178,6 +176,15 @@ func (c *jsonColumns) addColumn(key, name string) {
 		c.header = append(c.header, name)
 	}
 	c.index[key] = c.index[name]
+}
+
+// isOtherTeam reports whether a list has times and is about as long as the main one. That
+// is evidence only if neither the user nor the main list's key says where the avatars are.
+func (c *jsonColumns) isOtherTeam(kind *jsonKind) bool {
+	if c.hints.Lists != nil || isAvatarKey(c.main.key) || c.main.placed == 0 || kind.alone || kind.within {
+		return false
+	}
+	return 2*kind.placed >= c.main.placed && slices.ContainsFunc(kind.keys, c.hints.IsTime)
 }
 
 // isLikeMain reports whether objects with a position are avatars, going by their key and shape.

@@ -85,10 +85,13 @@ func (w *jsonWalker) descend(value gjson.Result, at jsonPlace) error {
 	case value.IsArray() && !at.alone:
 		return forEach(value, func(_ string, item gjson.Result) error { return w.descend(item, at) })
 	}
-	o, inherited := &w.object, len(w.object.fields)
+	o := &w.object
+	inherited := len(w.object.fields)
 	defer func() { o.fields = o.fields[:inherited] }()
 	lists := w.flatten("", value, 3, nil)
-	o.jsonPlace, o.inherited, o.index = at, inherited, value.Index
+	o.jsonPlace = at
+	o.inherited = inherited
+	o.index = value.Index
 	o.x = w.findX(o.own())
 	placed := o.placed()
 	if at.alone && !placed { // its lists are those of the object round it
@@ -111,7 +114,8 @@ func (w *jsonWalker) descend(value gjson.Result, at jsonPlace) error {
 		}
 	}
 	for _, list := range lists {
-		at.key, at.list = list.key, list.path
+		at.key = list.key
+		at.list = list.path
 		if err := forEach(list.items, func(id string, item gjson.Result) error { return w.descendNamed(id, item, at) }); err != nil {
 			return err
 		}
@@ -131,7 +135,8 @@ func (w *jsonWalker) descendAlone(parent gjson.Result, at jsonPlace) error {
 
 // descendNamed names an object after the key that it stands under, and hides the id of its frame.
 func (w *jsonWalker) descendNamed(name string, value gjson.Result, at jsonPlace) error {
-	o, before := &w.object, len(w.object.fields)
+	o := &w.object
+	before := len(w.object.fields)
 	if name != "" {
 		if slices.ContainsFunc(o.fields, isIDField) {
 			o.fields = append(o.fields, jsonField{"id", ""})
@@ -162,11 +167,13 @@ func (w *jsonWalker) findX(fields []jsonField) jsonField {
 // flatten adds an object's values to the fields, and its lists to lists. Each of "pos":{"x":1},
 // "pos":[1,2,3] and "pos":"(1, 2, 3)" gives the key pos.x, and a fourth element is pos.w.
 func (w *jsonWalker) flatten(prefix string, parent gjson.Result, depth int, lists []jsonList) []jsonList {
-	unused, isArray := axes, parent.IsArray()
+	unused := axes
+	isArray := parent.IsArray()
 	parent.ForEach(func(key, value gjson.Result) bool {
 		name := key.Str
 		if isArray {
-			name, unused = unused[:1], unused[1:]
+			name = unused[:1]
+			unused = unused[1:]
 		}
 		switch {
 		case value.Type == gjson.String || value.Type == gjson.Null:

@@ -3,10 +3,8 @@ package table
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"math"
-	"math/bits"
 	"regexp"
 	"slices"
 	"strconv"
@@ -31,53 +29,59 @@ var (
 
 // Parse returns the finite number in cell.
 //
-// It reads eight bytes at once, in a word. Cells differ in length at random, so a loop
-// over their bytes would mostly wait on mispredicted branches. Up to 15 digits and their
-// power of ten are both exact, so one division rounds as strconv does.
+// It reads a [word] at a time. Up to 15 digits and their power of ten are both
+// exact, so one division rounds as strconv does.
 func (n *Numbers) Parse(cell []byte, line int) (float64, error) {
-	const ones = 0x0101010101010101
-	if uint(len(cell)-1) >= 15 || cap(cell)-len(cell) < 8 {
+	if len(cell) == 0 || len(cell) > 15 || cap(cell)-len(cell) < 8 {
 		return n.viaStrconv(cell, line)
 	}
 	minus := 0
 	if cell[0] == '-' {
 		minus = 1
 	}
-	whole, mark := uint64(0), -1
+	whole := uint64(0)
+	mark := -1 // the index of the decimal mark
 	for at := minus; at < len(cell); at += 8 {
-		// The last byte goes to the top, and the bytes under the first become zeros.
 		count := min(len(cell)-at, 8)
-		word := (binary.LittleEndian.Uint64(cell[at:at+8]) ^ '0'*ones) << ((64 - 8*count) & 63)
-		if others := (word | (word + 0x76*ones)) & (0x80 * ones); others != 0 {
-			shift := bits.TrailingZeros64(others) & 56
-			if others&(others-1) != 0 || mark >= 0 || byte(word>>shift)|2 != '.'^'0' { // ',' differs from '.' in that bit
+		digits := loadWord(cell[at : at+8]).xor('0').keepFirst(count)
+		if others := digits.overNine(); others != 0 {
+			i := others.firstMark()
+			if !others.hasOneMark() || mark >= 0 || !isDecimalMark(digits.byteAt(i)^'0') {
 				return n.viaStrconv(cell, line)
 			}
-			before := uint64(1)<<shift - 1
-			word, mark = word&(^before<<8)|word&before<<8, at+count-8+shift/8
+			digits = digits.without(i)
+			mark = at + count - 8 + i
 			count--
 		}
-		word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
-		word = (word*100 + word>>16) & 0x0000ffff0000ffff
-		whole = whole*powersOfTen[count&15] + uint64(uint32(word*10000+word>>32))
+		whole = whole*powersOfTen[count&15] + digits.decimal()
 	}
 	v := float64(int64(whole))
 	switch {
 	case mark == minus || len(cell) == minus:
 		return n.viaStrconv(cell, line)
 	case mark > 0:
-		if v /= float64(int64(powersOfTen[(len(cell)-1-mark)&15])); n.point == 0 || cell[mark] == ',' {
+		v /= float64(int64(powersOfTen[(len(cell)-1-mark)&15]))
+		if n.point == 0 || cell[mark] == ',' {
 			n.note(cell[minus:], mark-minus, line)
 		}
 	}
-	return math.Float64frombits(math.Float64bits(v) | uint64(minus)<<63), nil
+	return withSignBit(v, minus), nil
+}
+
+func isDecimalMark(b byte) bool { return b == '.' || b == ',' }
+
+// withSignBit negates a positive v if bit is 1, with no branch to mispredict.
+func withSignBit(v float64, bit int) float64 {
+	return math.Float64frombits(math.Float64bits(v) | uint64(bit)<<63)
 }
 
 func (n *Numbers) viaStrconv(cell []byte, line int) (float64, error) {
-	text, valid := cell, true
-	if bytes.ContainsAny(cell, ",\t\u00a0−_xX") { // more than strconv reads, or less than it would
+	text := cell
+	valid := true
+	if bytes.ContainsAny(cell, ",\t\u00a0−_xX") { // strconv refuses some of these, and wrongly accepts the others
 		cell = bytes.Replace(bytes.TrimSpace(cell), []byte("−"), []byte("-"), 1)
-		text, valid = bytes.Replace(cell, []byte(","), []byte("."), 1), decimalPattern.Match(cell)
+		text = bytes.Replace(cell, []byte(","), []byte("."), 1)
+		valid = decimalPattern.Match(cell)
 	}
 	switch v, err := strconv.ParseFloat(string(text), 64); {
 	case valid && (math.IsNaN(v) || math.IsInf(v, 0)):

@@ -41,7 +41,9 @@ func (p *part) openParquet(r *io.SectionReader) (err error) {
 		return damaged(err)
 	}
 	leaves := p.addLeaves(nil, file.Root(), durationUnits(file))
-	p.Format, p.done, p.size = "Parquet", 0, file.NumRows()
+	p.Format = "Parquet"
+	p.done = 0
+	p.size = file.NumRows()
 	p.read = func(used []bool, emit func(Block) error) (err error) {
 		defer catchDamage(&err)
 		for _, group := range file.RowGroups() {
@@ -68,13 +70,16 @@ func (p *part) addLeaves(leaves []leaf, parent *parquet.Column, durations map[st
 			leaves = p.addLeaves(leaves, column, durations)
 		case inner.Leaf() && inner.MaxRepetitionLevel() == 0:
 			text, unit := formatterOf(inner.Type())
-			if unit += durations[name]; unit != "" {
+			unit += durations[name]
+			if unit != "" {
 				name += " (" + unit + ")"
 			}
-			leaves, p.Header = append(leaves, leaf{inner, len(p.Header), 1, text}), append(p.Header, name)
+			leaves = append(leaves, leaf{inner, len(p.Header), 1, text})
+			p.Header = append(p.Header, name)
 		case inner.Leaf() && inner.MaxRepetitionLevel() == 1 && inner.Type().Kind() != parquet.ByteArray:
 			text, _ := formatterOf(inner.Type())
-			leaves, p.Header = append(leaves, leaf{inner, len(p.Header), 4, text}), append(p.Header, name+".x", name+".y", name+".z", name+".w")
+			leaves = append(leaves, leaf{inner, len(p.Header), 4, text})
+			p.Header = append(p.Header, name+".x", name+".y", name+".z", name+".w")
 		}
 	}
 	return leaves
@@ -93,8 +98,11 @@ func (p *part) readRowGroup(group parquet.RowGroup, leaves []leaf, used []bool, 
 		}
 	}
 	for left := group.NumRows(); left > 0; left -= blockRows {
-		first, rows := p.lastLine+1, int(min(left, blockRows))
-		if p.lastLine, p.done = p.lastLine+rows, p.done+int64(rows); p.lastLine > maxLines {
+		first := p.lastLine + 1
+		rows := int(min(left, blockRows))
+		p.lastLine += rows
+		p.done += int64(rows)
+		if p.lastLine > maxLines {
 			return fmt.Errorf("more rows than the limit of %d: split the file", maxLines)
 		}
 		columns := make([]*[]parquet.Value, len(readers))
@@ -128,7 +136,8 @@ func (p *part) readRowGroup(group parquet.RowGroup, leaves []leaf, used []bool, 
 func (l *leaf) write(cells [][]byte, values []parquet.Value) {
 	for k, v := range values[:l.width] {
 		cell := &cells[l.first+k]
-		if *cell = (*cell)[:0]; !v.IsNull() {
+		*cell = (*cell)[:0]
+		if !v.IsNull() {
 			*cell = l.text(*cell, v)
 		}
 	}
@@ -147,14 +156,17 @@ func (r *leafReader) fill(out []parquet.Value) error {
 	for row, element := -1, 0; ; r.unread, element = r.unread[1:], element+1 {
 		if len(r.unread) == 0 {
 			n, err := r.values.ReadValues(r.buffer[:])
-			if r.unread = r.buffer[:n]; n == 0 && row == rows-1 && errors.Is(err, io.EOF) {
+			r.unread = r.buffer[:n]
+			if n == 0 && row == rows-1 && errors.Is(err, io.EOF) {
 				return nil
 			} else if n == 0 {
 				return err
 			}
 		}
 		if r.unread[0].RepetitionLevel() == 0 {
-			if row, element = row+1, 0; row == rows {
+			row++
+			element = 0
+			if row == rows {
 				return nil
 			}
 		}

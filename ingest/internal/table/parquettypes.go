@@ -139,7 +139,8 @@ func durationUnits(file *parquet.File) map[string]string {
 	}
 	root := follow(flatbuffers.Table{Bytes: message[prefix:]}, 0)
 	schema := follow(root, root.Pos+slot(root, messageHeader))
-	fields, units := slot(schema, schemaFields), map[string]string{}
+	fields := slot(schema, schemaFields)
+	units := map[string]string{}
 	for i := range min(schema.VectorLen(fields), len(file.Root().Columns())) {
 		if field := follow(schema, schema.Vector(fields)+4*flatbuffers.UOffsetT(i)); field.GetByteSlot(fieldKind, 0) == duration {
 			kind := follow(field, field.Pos+slot(field, fieldType))

@@ -46,7 +46,8 @@ func (p *part) open(file File, hints Hints) error {
 	if err != nil {
 		return err
 	}
-	p.closer, p.size = r, sizeOf(r)
+	p.closer = r
+	p.size = sizeOf(r)
 	in := bufio.NewReaderSize(&countingReader{r: r, count: &p.done}, firstPageSize)
 	if at, ok := r.(io.ReaderAt); ok && p.size > 0 && startsWith(in, "PAR1") {
 		return p.openParquet(io.NewSectionReader(at, 0, p.size))
@@ -81,7 +82,7 @@ func (p *part) share() float64 {
 	return float64(p.done) / float64(p.size)
 }
 
-// startsWith leaves an error in reading to be met again by the next read.
+// startsWith ignores a read error, which the next read returns again.
 func startsWith(r *bufio.Reader, magic string) bool {
 	start, _ := r.Peek(len(magic))
 	return string(start) == magic

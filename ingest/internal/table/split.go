@@ -2,9 +2,7 @@ package table
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
-	"math/bits"
 )
 
 var errOpenQuote = errors.New("a quote is not closed")
@@ -22,7 +20,8 @@ func splitRecord(cells [][]byte, text []byte, delimiter byte) (_ [][]byte, next 
 		}
 		start := i
 		if i < len(line) && line[i] == '"' {
-			if i = closingQuote(text, start) + 1; i == 0 {
+			i = closingQuote(text, start) + 1
+			if i == 0 {
 				return cells, len(text), errOpenQuote
 			}
 			if i > len(line) {
@@ -52,11 +51,9 @@ func splitRecord(cells [][]byte, text []byte, delimiter byte) (_ [][]byte, next 
 // nextDelimiter returns the index of the first delimiter from i on, or the line's
 // length. It looks at eight bytes at a time, even past the line's end if there is room.
 func nextDelimiter(line []byte, i int, delimiter byte) int {
-	const ones = 0x0101010101010101
 	for ; i < len(line) && i+8 <= cap(line); i += 8 {
-		word := binary.LittleEndian.Uint64(line[i:i+8]) ^ ones*uint64(delimiter)
-		if zeros := (word - ones) &^ word & (0x80 * ones); zeros != 0 {
-			return min(i+bits.TrailingZeros64(zeros)/8, len(line))
+		if found := loadWord(line[i : i+8]).xor(delimiter).zeros(); found != 0 {
+			return min(i+found.firstMark(), len(line))
 		}
 	}
 	for i < len(line) && line[i] != delimiter {
@@ -72,7 +69,8 @@ func closingQuote(text []byte, open int) int {
 		if n < 0 {
 			return -1
 		}
-		if i += n; i+1 == len(text) || text[i+1] != '"' {
+		i += n
+		if i+1 == len(text) || text[i+1] != '"' {
 			return i
 		}
 	}
@@ -106,9 +104,11 @@ func openQuote(text []byte, from int, delimiter byte) int {
 		if n < 0 {
 			return -1
 		}
-		if i += n; startsCell(i) {
+		i += n
+		if startsCell(i) {
 			open := i
-			if i = closingQuote(text, open); i < 0 {
+			i = closingQuote(text, open)
+			if i < 0 {
 				return open
 			}
 		}

@@ -56,7 +56,8 @@ func BenchmarkSplit(b *testing.B) {
 		for cells := [][]byte(nil); b.Loop(); {
 			for text := page; len(text) > 0; {
 				record, next, _ := splitRecord(cells[:0], text, ',')
-				cells, text = record, text[next:]
+				cells = record
+				text = text[next:]
 				for _, cell := range cells {
 					_, _ = numbers.Parse(cell, 1)
 				}

@@ -19,10 +19,11 @@ type File struct {
 	Keys, Values []string
 }
 
-// Hints say what is known of names, which is all that shows the shape of some formats.
+// Hints tell which column names have a meaning. Some formats need that to find their header or rows.
 type Hints struct {
 	Known      func(name string) bool // such a column would be read
 	IsPosition func(name string) bool // it holds x
+	IsTime     func(name string) bool
 	IsID       func(name string) bool
 	Lists      []string // the JSON keys that hold avatars, in lower case; nil to work them out
 }
@@ -67,9 +68,10 @@ func Open(files []File, hints Hints) (*Table, error) {
 	return t, err
 }
 
-// openNext passes over empty files, but for the last.
+// openNext opens the next file that is not empty, or else the last.
 func (t *Table) openNext() error {
-	if t.Close(); t.starts != nil {
+	t.Close()
+	if t.starts != nil {
 		t.sizeRead += t.file().Size
 	}
 	start := t.current.lastLine + 1
@@ -123,7 +125,8 @@ func (t *Table) Blocks(used []bool) iter.Seq[Block] {
 		}
 		err := t.readPart(used, emit)
 		for err == nil && len(t.starts) < len(t.files) {
-			if err = t.openNext(); err == nil {
+			err = t.openNext()
+			if err == nil {
 				err = t.readPart(used, emit)
 			}
 		}
@@ -135,11 +138,15 @@ func (t *Table) Blocks(used []bool) iter.Seq[Block] {
 
 // readPart puts the current file's cells under the table's header.
 func (t *Table) readPart(used []bool, emit func(Block) error) error {
-	p, file, start := t.current, t.file(), t.starts[len(t.starts)-1]
+	p := t.current
+	file := t.file()
+	start := t.starts[len(t.starts)-1]
 	if slices.Equal(p.Header, t.Header) {
 		return At(start, p.read(used, emit))
 	}
-	from, fixed, wanted := make([]int, len(used)), make([][]byte, len(used)), make([]bool, len(p.Header))
+	from := make([]int, len(used))
+	fixed := make([][]byte, len(used))
+	wanted := make([]bool, len(p.Header))
 	for i, name := range t.Header {
 		from[i] = slices.Index(p.Header, name)
 		switch key := slices.Index(file.Keys, name); {

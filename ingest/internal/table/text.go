@@ -46,7 +46,8 @@ func (p page) lines() iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		for number, text := p.first, p.Bytes(); len(text) > 0; number++ {
 			line, next := lineAt(text, 0)
-			if text = text[next:]; len(line) > 0 && !yield(number, line) {
+			text = text[next:]
+			if len(line) > 0 && !yield(number, line) {
 				return
 			}
 		}
@@ -81,7 +82,8 @@ func newPager(r io.Reader, lastLine *int) (_ *pager, err error) {
 		p.limit = maxWhole
 	}
 	for {
-		switch p.head, err = p.next(firstPageSize); {
+		p.head, err = p.next(firstPageSize)
+		switch {
 		case err != nil:
 			return nil, err
 		case p.head.Len() == 0:
@@ -110,7 +112,8 @@ func (p *pager) extend(to page, size int) error {
 	for more := err == nil; more; more = errors.Is(err, bufio.ErrBufferFull) {
 		var rest []byte
 		rest, err = p.r.ReadSlice(p.ending)
-		if to.Write(rest); to.Len()-lineStart > p.limit+1 {
+		to.Write(rest)
+		if to.Len()-lineStart > p.limit+1 {
 			return Errorf(*p.lastLine, "the line is longer than the limit of %d MiB", p.limit>>20)
 		}
 	}

@@ -38,7 +38,7 @@ type identity struct {
 type avatar struct {
 	identity
 	rows     int32
-	next     int32 // who followed it last time, which in most logs is who follows it again
+	next     int32 // the avatar of the row after its last, which in most logs spares a map lookup
 	from, to int32 // its rows, once they are sorted
 	restart  int32 // the line on which its clock starts again, or 0
 }
@@ -50,8 +50,10 @@ func (a *avatars) count(world int32, id []byte) (key int32, err error) {
 	}
 	if len(a.all) == 0 || a.all[key].id != string(id) || a.all[key].world != world {
 		var known bool
-		if key, known = a.index[identity{world, string(id)}]; !known {
-			if key, err = a.add(world, string(id)); err != nil {
+		key, known = a.index[identity{world, string(id)}]
+		if !known {
+			key, err = a.add(world, string(id))
+			if err != nil {
 				return 0, err
 			}
 		}
@@ -68,7 +70,7 @@ var (
 	floatID   = regexp.MustCompile(`^-?\d+[.,]0$`) // as data frames write a column of integers that has a hole
 )
 
-// add takes in a spelling that has not been seen.
+// add registers a new spelling of an id, and returns its avatar.
 func (a *avatars) add(world int32, spelling string) (int32, error) {
 	id := cmp.Or(tidyID(spelling), noID)
 	key, known := a.index[identity{world, id}]

@@ -15,19 +15,26 @@ import (
 // has said what to do with two positions at one time.
 //
 // Rows may come in any order, so a step back in time proves nothing. The sign is
-// that sorting weaves runs of rows together that are far apart in space.
+// that sorting interleaves runs of rows that are far apart in space.
 func findRestart(rows schema.Rows, order []int32, keepsOne bool) int32 {
 	runStart := make([]int32, len(order))
-	runs, moves, moved := 1, 0.0, 0.0
+	runs := 1
+	moves := 0.0
+	moved := 0.0
 	for i := 1; i < len(order); i++ {
 		before, s := rows.Samples[i-1], rows.Samples[i]
-		if runStart[i] = runStart[i-1]; s.T < before.T {
-			runStart[i], runs = int32(i), runs+1
+		runStart[i] = runStart[i-1]
+		if s.T < before.T {
+			runStart[i] = int32(i)
+			runs++
 		} else if d := s.Pos.Sub(before.Pos).Norm(); d > 0 {
-			moves, moved = moves+1, moved+d
+			moves++
+			moved += d
 		}
 	}
-	joins, far, restart := 0, 0, int32(len(order)-1)
+	joins := 0
+	far := 0
+	restart := int32(len(order) - 1)
 	last := order[0]
 	for _, i := range order[1:] {
 		before, s := rows.Samples[last], rows.Samples[i]
@@ -35,8 +42,10 @@ func findRestart(rows schema.Rows, order []int32, keepsOne bool) int32 {
 			continue
 		}
 		if runStart[i] != runStart[last] && !rows.Dead(int(i)) && !rows.Dead(int(last)) {
-			if joins++; s.Pos.Sub(before.Pos).Norm() > 2*moved/max(moves, 1) {
-				far, restart = far+1, min(restart, max(runStart[i], runStart[last]))
+			joins++
+			if s.Pos.Sub(before.Pos).Norm() > 2*moved/max(moves, 1) {
+				far++
+				restart = min(restart, max(runStart[i], runStart[last]))
 			}
 		}
 		last = i
@@ -58,13 +67,15 @@ func checkRestart(a avatar) error {
 // checkRounds refuses a clock that starts again with each round, which shows
 // as an avatar going back to a round that it has left.
 func (s *Store) checkRounds(a avatar) error {
-	seen, current := map[float64]bool{}, -1.0
+	seen := map[float64]bool{}
+	current := -1.0
 	for i := int(a.from); i < int(a.to) && s.Uses(schema.Round); i++ {
 		if round := s.Value(i, schema.Round); !s.Dead(i) && round != current {
 			if seen[round] {
 				return table.Errorf(s.Lines[i], "the rounds of avatar %q overlap in time: make each a world with --columns %q", a.id, "world="+s.Name(schema.Round))
 			}
-			seen[round], current = true, round
+			seen[round] = true
+			current = round
 		}
 	}
 	return nil
@@ -75,7 +86,7 @@ func (s *Store) isScattered(from, to int) bool {
 	var onward, all float64
 	for i := from + 2; i < to; i++ {
 		u, v := s.Samples[i-1].Pos.Sub(s.Samples[i-2].Pos), s.Samples[i].Pos.Sub(s.Samples[i-1].Pos)
-		// The shorter step weighs the pair, so that no teleport decides.
+		// The shorter step weighs the pair, so that teleports do not dominate.
 		if shorter := min(u.Norm(), v.Norm()); shorter > 0 {
 			onward += u.Dot(v) / max(u.Norm(), v.Norm())
 			all += shorter
@@ -84,7 +95,7 @@ func (s *Store) isScattered(from, to int) bool {
 	return onward < -all/4
 }
 
-// checkIsOne refuses rows with no id unless they make one walk. One or two such rows have lost their id.
+// checkIsOne refuses rows with no id unless they make one walk. Fewer than three are taken for faulty rows.
 func (s *Store) checkIsOne(a avatar, end int) error {
 	const fewest = 3
 	if s.NamesAvatars() && a.id != noID {

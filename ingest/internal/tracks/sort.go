@@ -9,7 +9,8 @@ import (
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// bucketRows, about 7 MB, trades partitioning, which takes one core, for placing, which takes all.
+// bucketRows is about 7 MB of rows. Larger buckets shorten partitioning, which runs on one core,
+// and slow placing, which runs on all.
 // It is no power of two, or the buckets would all compete for one cache set.
 const bucketRows = 160_001
 
@@ -21,9 +22,12 @@ const bucketRows = 160_001
 // Sending each row straight to its place would miss the cache every time. So rows
 // are first partitioned into buckets, and then placed within a bucket, which fits it.
 func (s *Store) sort(ctx context.Context, keepsOne bool) error {
-	all, from := s.avatars.all, int32(0)
+	all := s.avatars.all
+	from := int32(0)
 	for k := range all {
-		all[k].from, all[k].to, from = from, from, from+all[k].rows
+		all[k].from = from
+		all[k].to = from
+		from += all[k].rows
 	}
 	for i, k := range s.keys {
 		s.keys[i] = all[k].to
@@ -32,24 +36,24 @@ func (s *Store) sort(ctx context.Context, keepsOne bool) error {
 	buckets := (len(s.keys) + bucketRows - 1) / bucketRows
 	return cmp.Or(
 		s.partition(ctx, buckets),
-		parallel.ForScratch(ctx, buckets, func(b int, room *scratch) { s.place(b*bucketRows, s.bucketEnd(b), room) }),
-		parallel.ForScratch(ctx, len(all), func(k int, room *scratch) { s.sortByTime(&all[k], keepsOne, room) }),
+		parallel.ForScratch(ctx, buckets, func(b int, spare *scratch) { s.place(b*bucketRows, s.bucketEnd(b), spare) }),
+		parallel.ForScratch(ctx, len(all), func(k int, spare *scratch) { s.sortByTime(&all[k], keepsOne, spare) }),
 	)
 }
 
 func (s *Store) bucketEnd(b int) int { return min((b+1)*bucketRows, len(s.keys)) }
 
-// partition moves each row to the bucket that has its place. Each swap brings one
-// row home. The row that it displaces waits for the next pass, so that no swap
+// partition moves each row to the bucket that has its place. Each swap puts one
+// row in its bucket. The row that it displaces waits for the next pass, so that no swap
 // waits on the memory of the one before.
 func (s *Store) partition(ctx context.Context, buckets int) error {
 	filled := make([]int, buckets)
 	for left := len(s.keys); left > 0 && buckets > 1 && ctx.Err() == nil; {
 		for b := range buckets {
 			for i, end := b*bucketRows+filled[b], s.bucketEnd(b); i < end; i++ {
-				home := int(s.keys[i] / bucketRows)
-				s.swap(i, home*bucketRows+filled[home])
-				filled[home]++
+				bucket := int(s.keys[i] / bucketRows)
+				s.swap(i, bucket*bucketRows+filled[bucket])
+				filled[bucket]++
 				left--
 			}
 		}
@@ -66,7 +70,7 @@ func (s *Store) swap(i, j int) {
 	}
 }
 
-// scratch is one core's room for moving rows.
+// scratch is one core's memory for moving rows.
 type scratch struct {
 	samples []trace.Sample
 	lines   []int32
@@ -74,17 +78,20 @@ type scratch struct {
 }
 
 // place moves the rows [from, to), whose places are all among them, to those places.
-func (s *Store) place(from, to int, room *scratch) {
-	rows, w := s.Slice(from, to), s.Width()
-	*room = scratch{append(room.samples[:0], rows.Samples...), append(room.lines[:0], rows.Lines...), append(room.values[:0], rows.Values...)}
+func (s *Store) place(from, to int, spare *scratch) {
+	rows := s.Slice(from, to)
+	w := s.Width()
+	*spare = scratch{append(spare.samples[:0], rows.Samples...), append(spare.lines[:0], rows.Lines...), append(spare.values[:0], rows.Values...)}
 	for i, place := range s.keys[from:to] {
-		if s.Samples[place], s.Lines[place] = room.samples[i], room.lines[i]; w > 0 {
-			copy(s.Values[int(place)*w:], room.values[i*w:][:w])
+		s.Samples[place] = spare.samples[i]
+		s.Lines[place] = spare.lines[i]
+		if w > 0 {
+			copy(s.Values[int(place)*w:], spare.values[i*w:][:w])
 		}
 	}
 }
 
-func (s *Store) sortByTime(a *avatar, keepsOne bool, room *scratch) {
+func (s *Store) sortByTime(a *avatar, keepsOne bool, spare *scratch) {
 	from, to := int(a.from), int(a.to)
 	samples := s.Samples[from:to]
 	if slices.IsSortedFunc(samples, func(a, b trace.Sample) int { return cmp.Compare(a.T, b.T) }) {
@@ -99,5 +106,5 @@ func (s *Store) sortByTime(a *avatar, keepsOne bool, room *scratch) {
 	for place, i := range order {
 		s.keys[from+int(i)] = int32(from + place)
 	}
-	s.place(from, to, room)
+	s.place(from, to, spare)
 }

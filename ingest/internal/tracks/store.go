@@ -43,7 +43,8 @@ func Read(ctx context.Context, t *table.Table, l *schema.Layout) (*Store, error)
 		b := batches.Get().(*parsed)
 		b.Reset(l)
 		err := block(b.AddRow)
-		if b.cutShort = errors.Is(err, table.ErrCutShort); b.cutShort {
+		b.cutShort = errors.Is(err, table.ErrCutShort)
+		if b.cutShort {
 			return b, nil
 		}
 		return b, err
@@ -78,7 +79,9 @@ func (s *Store) add(b *schema.Batch) (err error) {
 	if err := s.labels.Number(b); err != nil {
 		return err
 	}
-	s.Samples, s.Lines, s.Values = append(s.Samples, b.Samples...), append(s.Lines, b.Lines...), append(s.Values, b.Values...)
+	s.Samples = append(s.Samples, b.Samples...)
+	s.Lines = append(s.Lines, b.Lines...)
+	s.Values = append(s.Values, b.Values...)
 	s.Add(b.Facts)
 	return nil
 }
@@ -106,10 +109,12 @@ func (s *Store) reserve(need int, share float64) {
 		size = int(min(1.1*float64(need)/share, maxSamples))
 	}
 	size = min(max(size, cap(s.Samples)*5/4), maxSamples)
-	s.Samples, s.Lines, s.keys = withRoom(s.Samples, size), withRoom(s.Lines, size), withRoom(s.keys, size)
-	s.Values = withRoom(s.Values, size*s.Width())
+	s.Samples = withCapacity(s.Samples, size)
+	s.Lines = withCapacity(s.Lines, size)
+	s.keys = withCapacity(s.keys, size)
+	s.Values = withCapacity(s.Values, size*s.Width())
 }
 
-// withRoom differs from slices.Grow in leaving the room untouched, so that
-// what is never used takes no memory.
-func withRoom[E any](s []E, size int) []E { return append(make([]E, 0, size), s...) }
+// withCapacity differs from slices.Grow in not clearing the spare capacity, so
+// pages that are never used take no memory.
+func withCapacity[E any](s []E, size int) []E { return append(make([]E, 0, size), s...) }

@@ -48,7 +48,8 @@ func (s *Store) Tracks(ctx context.Context, repeats string) (tracks []Track, lef
 	}
 	s.labels.ToCodes(s.Rows)
 	left = s.left
-	left.Unplaced, left.Filtered = s.Unplaced, s.Filtered
+	left.Unplaced = s.Unplaced
+	left.Filtered = s.Filtered
 	for _, a := range s.avatars.all {
 		if err := cmp.Or(s.checkRounds(a), checkRestart(a)); err != nil {
 			return nil, left, err
@@ -95,9 +96,11 @@ func (s *Store) dropRepeats(who avatar, repeats string, left *LeftOut) (int, err
 		replace := repeats == "last"
 		switch a, b := &s.Samples[kept], &s.Samples[i]; {
 		case a.T != b.T:
-			kept, replace = kept+1, true
+			kept++
+			replace = true
 		case s.Dead(kept) || s.Dead(i):
-			left.Dead, replace = left.Dead+1, !s.Dead(i)
+			left.Dead++
+			replace = !s.Dead(i)
 		case a.Pos == b.Pos:
 			left.Repeated++
 		case repeats == "":

@@ -30,7 +30,8 @@ func (w *Worlds) number(b *schema.Batch, row int) (int32, error) {
 	var values []string
 	for c, column := range w.columns {
 		value := tidyID(string(b.World.At(row*len(w.columns) + c)))
-		if values = append(values, value); len(value) > 4*MaxID {
+		values = append(values, value)
+		if len(value) > 4*MaxID {
 			return 0, fmt.Errorf("the text in column %q is too long to name a world: give --columns world=-", column)
 		}
 	}
@@ -40,9 +41,11 @@ func (w *Worlds) number(b *schema.Batch, row int) (int32, error) {
 	tidied := strings.Join(values, "\x00") + "\x00"
 	world, known := w.index[tidied]
 	if !known {
-		world, w.values = int32(len(w.values)), append(w.values, values)
+		world = int32(len(w.values))
+		w.values = append(w.values, values)
 	}
-	w.index[tidied], w.index[string(w.key)] = world, world
+	w.index[tidied] = world
+	w.index[string(w.key)] = world
 	return world, nil
 }
 

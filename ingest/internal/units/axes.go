@@ -15,9 +15,10 @@ import (
 )
 
 // setUp swaps y and z if y points up. That also turns a left-handed frame, such as
-// Unity's, into a right-handed one; a right-handed one is mirrored, which no figure shows.
+// Unity's, into a right-handed one; a right-handed one is mirrored, which changes no result.
 func (c *converter) setUp() (err error) {
-	if c.found.Up, err = c.findUp(); c.found.Up == "y" {
+	c.found.Up, err = c.findUp()
+	if c.found.Up == "y" {
 		for s := range c.samples() {
 			s.Pos.Y, s.Pos.Z = s.Pos.Z, s.Pos.Y
 		}
@@ -38,8 +39,9 @@ func (c *converter) swapExtras() {
 		}
 		for _, track := range c.tr.Tracks {
 			for row := range slices.Chunk(track.Values, len(columns)) {
-				if row[y], row[z] = row[z], row[y]; w >= 0 {
-					row[x], row[y], row[z] = 0-row[x], 0-row[y], 0-row[z] // which, unlike a minus sign, leaves 0 as it is
+				row[y], row[z] = row[z], row[y]
+				if w >= 0 {
+					row[x], row[y], row[z] = 0-row[x], 0-row[y], 0-row[z] // a minus sign would make -0
 				}
 			}
 		}
@@ -60,7 +62,7 @@ func (c *converter) findUp() (string, error) {
 		return "", table.Errorf(c.facts.Empty[1], "column %q is empty: if it is the height, give --up y", c.Name(schema.Y))
 	case only != "":
 		return only, nil
-	case c.Vouched:
+	case c.PlainUnits:
 		return "z", nil
 	}
 
@@ -72,7 +74,8 @@ func (c *converter) findUp() (string, error) {
 	case c.IsPlain(schema.Z, schema.Facing) || c.isCounterStrike():
 		header = "z"
 	case c.IsPlain(schema.Z) && !c.Uses(schema.Facing) && !c.Uses(schema.ForwardX):
-		header, surely = "z", true
+		header = "z"
+		surely = true
 	}
 	switch remembered := c.Remembered.Up; {
 	case moved != "" && (header == "" || moved == header || moved == remembered):
@@ -111,10 +114,13 @@ func (c *converter) onlyUp() (string, error) {
 // zeroAbsent refuses a height that only part of a track has, since a zero in its place would be a jump.
 func (c *converter) zeroAbsent(role schema.Role, height func(*trace.Sample) *float64) error {
 	for _, track := range c.rows {
-		absent, line := 0, int32(0)
+		absent := 0
+		line := int32(0)
 		for i := range track.Samples {
 			if h := height(&track.Samples[i]); *h == schema.Absent {
-				*h, absent, line = 0, absent+1, cmp.Or(line, track.Lines[i])
+				*h = 0
+				absent++
+				line = cmp.Or(line, track.Lines[i])
 			}
 		}
 		if absent > 0 && absent < len(track.Samples) {
@@ -130,11 +136,15 @@ func (c *converter) upByMovement() (up string, surely bool) {
 	var x, y, z, steps float64
 	for step := range c.tr.SomeSteps(evidence) {
 		if d := step[1].Pos.Sub(step[0].Pos); d.Norm2() > 0 {
-			d = d.Scale(1 / d.Norm()) // each step has one vote, so that a teleport does not decide
-			x, y, z, steps = x+math.Abs(d.X), y+math.Abs(d.Y), z+math.Abs(d.Z), steps+1
+			d = d.Scale(1 / d.Norm()) // each step has one vote, so that teleports do not dominate
+			x += math.Abs(d.X)
+			y += math.Abs(d.Y)
+			z += math.Abs(d.Z)
+			steps++
 		}
 	}
-	switch surely = steps >= enoughSteps && max(y, z) >= x/8; {
+	surely = steps >= enoughSteps && max(y, z) >= x/8
+	switch {
 	case steps > 0 && z <= y/2:
 		return "z", surely
 	case steps > 0 && y <= z/2 && y <= x/2:
@@ -161,7 +171,8 @@ func (c *converter) vector(track *tracks.Track, i int, x schema.Role, spare trac
 		return spare
 	}
 	level, up := c.axes(x)
-	if v = (trace.Vec{X: or(x, spare.X), Y: or(level, spare.Y)}); c.tr.HasZ {
+	v = (trace.Vec{X: or(x, spare.X), Y: or(level, spare.Y)})
+	if c.tr.HasZ {
 		v.Z = or(up, spare.Z)
 	}
 	return v, stated

@@ -32,7 +32,8 @@ var (
 
 // findClock settles the unit of the times, whose usual step is given.
 func (c *converter) findClock(step float64) (clock, error) {
-	name, f := c.Name(schema.Time), c.facts
+	name := c.Name(schema.Time)
+	f := c.facts
 	stated := cmp.Or(c.Given.TimeUnit, c.StatedUnit(schema.Time))
 	switch {
 	case f.Date > 0 && f.Number > 0:
@@ -45,7 +46,7 @@ func (c *converter) findClock(step float64) (clock, error) {
 		return ticks(c.Given.TickRate), nil
 	case stated != "":
 		return clocks[stated], nil
-	case c.Vouched:
+	case c.PlainUnits:
 		return seconds, nil
 	case c.CountsTicks() && c.Remembered.TickRate != 0:
 		return ticks(c.Remembered.TickRate), nil
@@ -69,7 +70,8 @@ func (c *converter) clockByTimes(step float64) (clock, error) {
 		}
 	}
 	const handful = 16
-	name, few := c.Name(schema.Time), c.tr.Samples() <= handful
+	name := c.Name(schema.Time)
+	few := c.tr.Samples() <= handful
 	remembered := clocks[c.Remembered.TimeUnit]
 	if c.Remembered.TickRate != 0 {
 		remembered = ticks(c.Remembered.TickRate)
@@ -77,13 +79,13 @@ func (c *converter) clockByTimes(step float64) (clock, error) {
 	switch {
 	case first > 36526 && first < 73051 && step > 0 && step < 1e-3 && remembered != seconds: // from 2000 to 2100
 		return clock{}, fmt.Errorf("column %q seems to count days, as a spreadsheet does: save it as seconds or dates, or give --time-unit s", name)
-	case step < 1 || step < slowest && since1970(seconds):
+	case step < 1 || step < maxStepInSeconds && since1970(seconds):
 		return seconds, nil
 	case remembered != clock{}:
-		if c.suitsTheCourse(step / remembered.perSecond) {
+		if c.isPlausibleTick(step / remembered.perSecond) {
 			return remembered, nil
 		}
-	case few && (c.IsPlain() || step < slowest), step < slowest && !likeMilliseconds(c.tr, step) && c.suitsTheCourse(step):
+	case few && (c.IsPlain() || step < maxStepInSeconds), step < maxStepInSeconds && !likeMilliseconds(c.tr, step) && c.isPlausibleTick(step):
 		return seconds, nil
 	}
 	return clock{}, fmt.Errorf("column %q steps by %.10g, which could be %s: give --time-unit or --tick-rate", name, step, likelyUnits(step))
@@ -110,10 +112,10 @@ func (c *converter) errDirection() error {
 		"give --clock down if the clock counts down, or --clock up if the newest row is first", c.Name(schema.Time))
 }
 
-// clockCannotCountDown knows a count of ticks, and one from 1970. The times must be in seconds.
+// clockCannotCountDown recognises counts of ticks, and counts from 1970. The times must be in seconds.
 func (c *converter) clockCannotCountDown() bool {
 	first, _ := c.tr.Span()
-	return c.Vouched || c.CountsTicks() || first >= 1e9
+	return c.PlainUnits || c.CountsTicks() || first >= 1e9
 }
 
 // movesForwards reports whether the converted velocities or facings show that the trace is not played backwards.
@@ -123,24 +125,24 @@ func (c *converter) movesForwards() bool {
 	return hasVelocities || knownAxes && c.fitAngles(radians).agreement(conventions[0]) > strongAgreement
 }
 
-// suitsTheCourse reports whether, with so many seconds between samples, avatars
+// isPlausibleTick reports whether, with so many seconds between samples, avatars
 // hold a course for as long as players do.
-func (c *converter) suitsTheCourse(tick float64) bool {
+func (c *converter) isPlausibleTick(tick float64) bool {
 	const smooth = 8                // samples; a course of fewer says little
 	shortest, longest := 0.02, 12.0 // seconds
-	held, turns := course(c.tr)
+	held, turns := straightRun(c.tr)
 	if c.facts.Fraction > 0 || !turns { // a counter is written with no decimals
 		longest = 100
 	}
-	if held == 0 || !turns && (tick <= 1 || held < 100) { // one straight line could be walked at any pace
+	if held == 0 || !turns && (tick <= 1 || held < 100) { // a straight line says nothing about the unit
 		return true
 	}
 	return float64(held)*tick >= shortest && (float64(held)*tick < longest || held < smooth)
 }
 
-// course returns the most samples over which avatars usually go on as they went over
-// as many before, within 25 degrees, and whether they are seen to turn at all.
-func course(tr *trace.Trace) (held int, turns bool) {
+// straightRun returns for how many samples avatars usually keep their heading to
+// within 25 degrees, and whether they turn at all.
+func straightRun(tr *trace.Trace) (held int, turns bool) {
 	for n := 1; 2*n < tr.Samples(); n += (n + 1) / 2 {
 		var cosines []float64
 		for ahead := range tr.SomeSteps(evidence / 4) {
@@ -155,7 +157,8 @@ func course(tr *trace.Trace) (held int, turns bool) {
 		switch turn := math.Acos(min(max(trace.Median(cosines), -1), 1)) * 180 / math.Pi; {
 		case len(cosines) < enoughSteps:
 		case turn < 25:
-			held, turns = n, turns || turn > 5
+			held = n
+			turns = turns || turn > 5
 		case turn > 45 && held > 0:
 			return held, true
 		default:
@@ -165,10 +168,10 @@ func course(tr *trace.Trace) (held int, turns bool) {
 	return held, turns
 }
 
-// slowest bounds a step in seconds. No game logs an avatar every 8 s, but 8 ms is a tick at 125 Hz.
-const slowest = 8
+// maxStepInSeconds bounds a step in seconds. No game logs an avatar every 8 s, but 8 ms is a tick at 125 Hz.
+const maxStepInSeconds = 8
 
-// likeMilliseconds reports whether a usual step under [slowest] may be a fast game's tick.
+// likeMilliseconds reports whether a usual step under [maxStepInSeconds] may be a fast game's tick.
 func likeMilliseconds(tr *trace.Trace, step float64) bool {
 	if step < 1.5 {
 		return false
@@ -176,12 +179,14 @@ func likeMilliseconds(tr *trace.Trace, step float64) bool {
 	if slices.ContainsFunc([]float64{128, 144, 165, 240, 256, 360}, func(hz float64) bool { return math.Abs(step*hz/1000-1) < 0.005 }) {
 		return true
 	}
-	usual, longest := math.Round(step), 0
+	usual := math.Round(step)
+	longest := 0
 	var steps, exact, offByOne float64
 	for _, track := range tr.Tracks {
 		longest = max(longest, len(track.Samples))
 		for i, s := range track.Samples[1:] {
-			switch steps++; math.Abs(s.T - track.Samples[i].T - usual) {
+			steps++
+			switch math.Abs(s.T - track.Samples[i].T - usual) {
 			case 0:
 				exact++
 			case 1:
@@ -193,7 +198,7 @@ func likeMilliseconds(tr *trace.Trace, step float64) bool {
 	if offByOne >= 0.02*steps {
 		return usual >= 4 || exact+offByOne >= 0.9*steps
 	}
-	// 200 and 250 Hz need no rounding, but they soon fill a track that would take hours in seconds.
+	// 200 and 250 Hz need no rounding, but read as seconds their tracks would last for hours.
 	return (step == 4 || step == 5) && longest > 1000
 }
 
@@ -204,7 +209,8 @@ func (c *converter) setClock() error {
 	if err != nil {
 		return err
 	}
-	c.found.Time, c.tr.PerSecond = unit.name, unit.perSecond
+	c.found.Time = unit.name
+	c.tr.PerSecond = unit.perSecond
 	for rest := c.rows; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].World == rest[0].World {
@@ -223,7 +229,8 @@ func (c *converter) setClock() error {
 	}
 	for _, track := range c.rows {
 		for i := range track.Samples {
-			if track.Samples[i].T /= unit.perSecond; i > 0 && track.Samples[i].T == track.Samples[i-1].T {
+			track.Samples[i].T /= unit.perSecond
+			if i > 0 && track.Samples[i].T == track.Samples[i-1].T {
 				return table.Errorf(track.Lines[i], "this time is too close to that on %v to tell them apart in seconds", table.Line(track.Lines[i-1]))
 			}
 		}

@@ -50,7 +50,8 @@ type angleFit struct {
 func (c *converter) fitAngles(unit string) (fit angleFit) {
 	for step := range c.tr.SomeSteps(evidence) {
 		if d, angle := step[1].Pos.Sub(step[0].Pos).Flat(), step[0].Facing; d.Norm2() > 0 && !math.IsNaN(angle) {
-			back, facing := complex(d.X/d.Norm(), -d.Y/d.Norm()), cmplx.Rect(1, angle*radiansIn[unit])
+			back := complex(d.X/d.Norm(), -d.Y/d.Norm())
+			facing := cmplx.Rect(1, angle*radiansIn[unit])
 			fit = angleFit{fit.steps + 1, fit.with + back*facing, fit.against + back*cmplx.Conj(facing), fit.turns || math.Abs(step[1].Facing-angle) > 0}
 		}
 	}
@@ -84,7 +85,8 @@ func (c *converter) headerStatesAxes() bool {
 
 // findConvention weighs the user's flag, the movement, a model's flag and the header, in that order.
 func (c *converter) findConvention(unit string) (convention, error) {
-	up, own := c.found.Up, conventions[0]
+	up := c.found.Up
+	own := conventions[0]
 	named := func(axes string) int {
 		return slices.IndexFunc(conventions[:], func(v convention) bool { return v.axes(up) == axes })
 	}
@@ -93,7 +95,7 @@ func (c *converter) findConvention(unit string) (convention, error) {
 		return conventions[i], nil
 	case c.Given.AngleAxes != "":
 		return own, fmt.Errorf("--angle-axes is %s, but %s points up", c.Given.AngleAxes, up)
-	case c.Vouched && up == "z":
+	case c.PlainUnits && up == "z":
 		return own, nil
 	}
 
@@ -101,7 +103,8 @@ func (c *converter) findConvention(unit string) (convention, error) {
 	// use a compass bearing. The way that avatars go tells them apart.
 	fit := c.fitAngles(unit)
 	best, agreement, lead := fit.best()
-	ours, enough := fit.agreement(own), fit.steps >= enoughSteps
+	ours := fit.agreement(own)
+	enough := fit.steps >= enoughSteps
 	if i := named(c.Remembered.AngleAxes); i >= 0 && (agreement <= strongAgreement || fit.agreement(conventions[i]) > agreement-0.1) {
 		return conventions[i], nil
 	}
@@ -127,12 +130,12 @@ func (c *converter) findAngleUnit(largest float64) string {
 	if c.isCounterStrike() && schema.Fold(c.Name(schema.Facing)) == "yaw" {
 		return degrees
 	}
-	if largest <= turn || c.Vouched {
+	if largest <= turn || c.PlainUnits {
 		return radians
 	}
 
 	// Past a full turn, they are degrees, or radians that were never wrapped.
-	// Those do not jump, and the movement follows them.
+	// Unwrapped radians never jump, and the movement follows them.
 	jumps := false
 	for step := range c.tr.SomeSteps(evidence) {
 		jumps = jumps || math.Abs(step[1].Facing-step[0].Facing) > 2*turn
@@ -177,7 +180,8 @@ func (c *converter) setFacing() error {
 			}
 		}
 	}
-	switch c.tr.HasFacing = largest >= 0; {
+	c.tr.HasFacing = largest >= 0
+	switch {
 	case !c.tr.HasFacing:
 		c.found.Facing = "none"
 	case c.Uses(schema.ForwardX):

@@ -16,11 +16,11 @@ type Flags struct {
 	TimeUnit, Up, AngleUnit, AngleAxes string
 }
 
-// Known is what is known besides the rows.
+// Known holds the evidence that does not come from the rows.
 type Known struct {
 	Given        Flags // which overrule the evidence
 	Remembered   Flags // by a model; they settle only what the evidence leaves open
-	Vouched      bool  // the layout is the plain one, whatever the movement suggests
+	PlainUnits   bool  // the format guarantees the plain layout's units, whatever the movement suggests
 	MayCountDown bool  // the times fall from row to row, and no flag says why
 	KeepVel      bool  // keep velocities that serve dead reckoning badly
 }
@@ -91,7 +91,7 @@ const (
 	enoughSteps = 30  // the fewest with movement that can tell it
 )
 
-// isCounterStrike knows the output of the demo parsers, which has z up and degrees.
+// isCounterStrike recognises the output of the demo parsers, which has z up and degrees.
 func (c *converter) isCounterStrike() bool {
 	return (c.Has("steamid") || c.Has("steamid64")) && c.Has("tick", "x", "y", "z")
 }

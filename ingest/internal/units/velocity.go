@@ -20,7 +20,8 @@ func (c *converter) setVelocities() error {
 		return fmt.Errorf("%s points up, so the velocities need both vx and %s: name the missing one with --columns, or %s",
 			c.found.Up, schema.RoleNames[level], leaveOut)
 	}
-	if c.found.Velocity = "none"; !c.Uses(level) && !c.Uses(up) {
+	c.found.Velocity = "none"
+	if !c.Uses(level) && !c.Uses(up) {
 		return nil
 	}
 	some, found := c.fillVelocities(1)
@@ -29,7 +30,7 @@ func (c *converter) setVelocities() error {
 		return nil
 	}
 	c.found.Velocity = "units a second"
-	if len(some) < 8 || c.Vouched && c.KeepVel { // a game's declared field may be any vector
+	if len(some) < 8 || c.PlainUnits && c.KeepVel { // a game's declared field may be any vector
 		return nil
 	}
 	tick := c.tr.Cadence().Tick
@@ -41,13 +42,14 @@ func (c *converter) setVelocities() error {
 		some, _ = c.fillVelocities(1 / period)
 		c.found.Velocity = fmt.Sprintf("units a tick of %.4g s", period)
 	}
-	if !some.pointTheWay() {
+	if !some.followMovement() {
 		return errors.New("the velocities do not point the way that the avatars move: " +
 			"check their signs, put them on the right axes with --columns vx=NAME,vy=NAME, or " + leaveOut)
 	}
 	if !c.KeepVel && areStale(c.tr, tick) {
 		c.dropVelocities()
-		c.tr.StaleVel, c.found.Velocity = true, "left out, since dead reckoning sends less with those from the positions"
+		c.tr.StaleVel = true
+		c.found.Velocity = "left out, since dead reckoning sends less with those from the positions"
 	}
 	return nil
 }
@@ -60,7 +62,9 @@ func (c *converter) fillVelocities(scale float64) (some motions, found bool) {
 		for i := range track.Samples {
 			step := stepTo(track.Samples, i)
 			vel, stated := c.vector(&track, i, schema.VX, step.Scale(1/scale))
-			if vels, found = append(vels, vel.Scale(scale)), found || stated; stated && step.Norm2() > 0 && len(some) < 16*evidence {
+			vels = append(vels, vel.Scale(scale))
+			found = found || stated
+			if stated && step.Norm2() > 0 && len(some) < 16*evidence {
 				some = append(some, motion{vels[i-1], vels[i], step})
 			}
 		}
@@ -104,10 +108,13 @@ func areStale(tr *trace.Trace, tick float64) bool {
 	threshold := trace.ScaleOf(tr.Speed(), tick, false).OnGrid(tr.Grid()).Threshold
 	updates := func(velocity func(*trace.Track, int) trace.Vec) (n int) {
 		for _, track := range tr.Tracks {
-			sent, vel := track.Samples[0], velocity(&track, 0)
+			sent := track.Samples[0]
+			vel := velocity(&track, 0)
 			for i, s := range track.Samples[:min(len(track.Samples), 64+budget/len(tr.Tracks))] {
 				if sent.Pos.Add(vel.Scale(s.T-sent.T)).Sub(s.Pos).Norm2() > threshold*threshold {
-					sent, vel, n = s, velocity(&track, i), n+1
+					sent = s
+					vel = velocity(&track, i)
+					n++
 				}
 			}
 		}
@@ -127,16 +134,17 @@ type motions []motion
 func (all motions) ratio() float64 {
 	var stated, moved []float64
 	for _, m := range all {
-		stated, moved = append(stated, m.after.Norm()), append(moved, m.moved.Norm())
+		stated = append(stated, m.after.Norm())
+		moved = append(moved, m.moved.Norm())
 	}
 	return trace.Median(stated) / trace.Median(moved)
 }
 
-// pointTheWay reports whether the velocities follow the movement, and would
+// followMovement reports whether the velocities follow the movement, and would
 // follow it no better with an axis reversed or two exchanged.
-func (all motions) pointTheWay() bool {
+func (all motions) followMovement() bool {
 	// along[a][b] is how much the stated axis a goes with the moved axis b. A step
-	// counts by the lesser speed, so that neither teleports nor trembling decide.
+	// counts by the lesser speed, so that neither teleports nor jitter dominate.
 	var along [3][3]float64
 	total := 0.0
 	for _, m := range all {
@@ -152,7 +160,8 @@ func (all motions) pointTheWay() bool {
 	chance := total * (0.002 + 2/float64(len(all)))
 	for a := range along {
 		b := (a + 1) % len(along)
-		reversed, exchanged := -2*along[a][a], math.Abs(along[a][b])+math.Abs(along[b][a])-along[a][a]-along[b][b]
+		reversed := -2 * along[a][a]
+		exchanged := math.Abs(along[a][b]) + math.Abs(along[b][a]) - along[a][a] - along[b][b]
 		// Avatars that keep to a diagonal fit either way round, so an exchange must gain more.
 		if reversed > chance || exchanged > chance+0.05*total {
 			return false

@@ -23,7 +23,8 @@ func checkAgainstPortable(t *testing.T, run func(*Product)) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
 		p := Product{Rows: 1 + rng.IntN(11), Depth: 1 + rng.IntN(40), Width: Lanes * (1 + rng.IntN(10)), ReLU: rng.IntN(2) == 0}
-		p.A, p.B = random(rng, p.Rows*p.Depth), random(rng, p.Depth*p.Width)
+		p.A = random(rng, p.Rows*p.Depth)
+		p.B = random(rng, p.Depth*p.Width)
 		p.RowStride, p.DepthStride = p.Depth, 1
 		if rng.IntN(2) == 0 {
 			p.RowStride, p.DepthStride = 1, p.Rows
@@ -51,7 +52,10 @@ func TestRunMatchesPortable(t *testing.T) { checkAgainstPortable(t, (*Product).R
 
 func TestKnownProduct(t *testing.T) {
 	p := Product{Rows: 1, Depth: 2, Width: Lanes, A: []float32{2, -1}, DepthStride: 1, ReLU: true}
-	p.B, p.C, p.Bias, p.Gate = Aligned(2*Lanes), Aligned(Lanes), Aligned(Lanes), Aligned(Lanes)
+	p.B = Aligned(2 * Lanes)
+	p.C = Aligned(Lanes)
+	p.Bias = Aligned(Lanes)
+	p.Gate = Aligned(Lanes)
 	copy(p.B, []float32{3, 1, 5})
 	copy(p.B[Lanes:], []float32{1, 9, 1})
 	copy(p.Bias, []float32{0.5, 0.5, 0.5})

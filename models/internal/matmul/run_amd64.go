@@ -23,8 +23,11 @@ func (p *Product) run() {
 // time so that the strip of B stays in cache.
 func (p *Product) tiled(avx512 bool) {
 	const size = 4 // bytes in a float32
-	depth, floor := p.Depth, p.floor()
-	aRow, aStep, stride := p.RowStride*size, p.DepthStride*size, p.Width*size
+	depth := p.Depth
+	floor := p.floor()
+	aRow := p.RowStride * size
+	aStep := p.DepthStride * size
+	stride := p.Width * size
 	for j := 0; j < p.Width; {
 		cols := Lanes
 		// AVX2 has too few registers for four wide rows.
@@ -32,14 +35,17 @@ func (p *Product) tiled(avx512 bool) {
 		if wide {
 			cols = 64
 		}
-		b, bias := &p.B[j], element(p.Bias, j)
+		b := &p.B[j]
+		bias := element(p.Bias, j)
 		for i := 0; i < p.Rows; {
 			rows := 1
 			tall := p.Rows-i >= 4
 			if tall {
 				rows = 4
 			}
-			a, c, gate := &p.A[i*p.RowStride], &p.C[i*p.Width+j], element(p.Gate, i*p.Width+j)
+			a := &p.A[i*p.RowStride]
+			c := &p.C[i*p.Width+j]
+			gate := element(p.Gate, i*p.Width+j)
 			switch {
 			case avx512 && tall && wide:
 				tile4x64AVX512(c, a, b, bias, gate, depth, aRow, aStep, stride, floor)
