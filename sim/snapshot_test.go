@@ -168,7 +168,8 @@ func TestALargeCrowdStopsWithinATickOfBeingCancelled(t *testing.T) {
 			cancel()
 		},
 	})
-	if cancel(); !errors.Is(err, context.Canceled) || packets > 2 {
+	cancel()
+	if !errors.Is(err, context.Canceled) || packets > 2 {
 		t.Errorf("got error %v after %d packets", err, packets)
 	}
 }

@@ -22,7 +22,8 @@ func sent(times ...[]int) string { return strconv.Itoa(len(slices.Concat(times..
 func (b *tab) changes(what string, act func()) {
 	b.t.Helper()
 	before := b.read(picture)
-	if act(); b.read(picture) == before {
+	act()
+	if b.read(picture) == before {
 		b.t.Errorf("%s left the picture as it was", what)
 	}
 }

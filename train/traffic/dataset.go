@@ -63,14 +63,18 @@ func newDataset(ctx context.Context, traces []*trace.Trace, layout *features.Mot
 	groundless.Ground = nil
 	d.evenGround, d.oddGround = groundless.Widths()
 	d.oddGround += even
-	starts, total := make([][]int, len(traces)), 0 // by trace and track: the first moment
+	starts := make([][]int, len(traces)) // by trace and track: the first moment
+	total := 0
 	for k, tr := range traces {
 		for _, track := range tr.Tracks {
-			starts[k], total = append(starts[k], total), total+len(track.Samples)
+			starts[k] = append(starts[k], total)
+			total = total + len(track.Samples)
 		}
 	}
 	runtime.GC() // free the last trial's dataset first, as two at once would double a run's memory
-	d.moments, d.frames, d.rows = make([]moment, total), make([]features.Frame, total), make([]float32, total*d.width)
+	d.moments = make([]moment, total)
+	d.frames = make([]features.Frame, total)
+	d.rows = make([]float32, total*d.width)
 
 	errs := make([]error, len(traces))
 	err := parallel.For(ctx, len(traces), func(k int) {
@@ -80,9 +84,11 @@ func newDataset(ctx context.Context, traces []*trace.Trace, layout *features.Mot
 			world.Tick = tick
 		}
 		errs[k] = features.Replay(ctx, traces[k], world, func(a *features.Avatar, ref trace.Ref) error {
-			i, now := starts[k][ref.Track]+int(ref.Index), a.Now()
+			i := starts[k][ref.Track] + int(ref.Index)
+			now := a.Now()
 			m := moment{t: now.T, pos: now.Pos, still: a.Still(), first: len(a.Past()) == 1}
-			if d.frames[i].Ahead.X = 1; !m.still {
+			d.frames[i].Ahead.X = 1
+			if !m.still {
 				d.frames[i] = layout.Fill(a, &row)
 				copy(d.row(i), row.Values())
 			}
@@ -103,7 +109,8 @@ func (d *dataset) markRuns() {
 	}
 	end, last := int32(len(d.moments)), int32(len(d.moments)-1)
 	for i := last; i >= 0; i-- {
-		if d.moments[i].end, d.moments[i].last = end, last; d.moments[i].first {
+		d.moments[i].end, d.moments[i].last = end, last
+		if d.moments[i].first {
 			end = i
 		}
 		if startsRun(int(i)) {

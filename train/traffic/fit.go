@@ -76,7 +76,9 @@ func Fit(ctx context.Context, traces []*trace.Trace, opts Options) (*learned.Mod
 			return nil, err
 		}
 		if i == 0 || cost < group.maxCost*least {
-			best, least, finished = model, cost, enough
+			best = model
+			least = cost
+			finished = enough
 		}
 	}
 	if finished {

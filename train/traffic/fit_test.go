@@ -96,7 +96,8 @@ func TestShapesMoveDownTheirGradient(t *testing.T) {
 	var learner shapeLearner
 	rows := new(fitter).byShape[:1]
 	rows[0][0][3] = 1i
-	if learner.step(shapes, rows, 0.1); imag(shapes[0].paces[3]) >= 0 || shapes[0].paces[2] != 1 {
+	learner.step(shapes, rows, 0.1)
+	if imag(shapes[0].paces[3]) >= 0 || shapes[0].paces[2] != 1 {
 		t.Errorf("a gradient to the left on leg 3 gave %v", shapes[0].paces)
 	}
 }

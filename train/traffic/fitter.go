@@ -94,7 +94,8 @@ func (f *fitter) round(ctx context.Context, round, steps int) error {
 		done := round*steps + step
 		progress := float64(done) / float64(rounds*steps)
 		if step%32 == 0 {
-			if f.opts.Progress(progress); ctx.Err() != nil {
+			f.opts.Progress(progress)
+			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
@@ -127,7 +128,8 @@ func (f *fitter) objective(round int, progress float64) *objective {
 func (f *fitter) step(moments []int32, l *objective, rate float32, moveShapes bool) {
 	f.trainer.Step(rate, func(row int, x []float32) {
 		f.data.fill(int(moments[row]), row%2 == 1, x)
-		if f.data.scaler.Apply(x); row%16 >= 14 { // so that the model is still of use on another map
+		f.data.scaler.Apply(x)
+		if row%16 >= 14 { // so that the model is still of use on another map
 			f.data.hideGround(x)
 		}
 	}, func(row int, out, grad []float32) {

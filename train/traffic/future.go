@@ -33,7 +33,12 @@ type point struct {
 }
 
 func (f *future) reset(t *task, plan *schedule, from int, mirrored bool) {
-	f.task, f.plan, f.from, f.mirrored, f.known, f.ended = t, plan, from, mirrored, 0, false
+	f.task = t
+	f.plan = plan
+	f.from = from
+	f.mirrored = mirrored
+	f.known = 0
+	f.ended = false
 }
 
 // at returns checkpoint c, or nil if the track or the update's greatest age ends before it.
@@ -46,8 +51,10 @@ func (f *future) at(c int) *point {
 }
 
 func (f *future) extend() *point {
-	t, from := f.task, &f.task.data.moments[f.from]
-	if f.ended = f.ended || f.known == maxCheckpoints; f.ended {
+	t := f.task
+	from := &f.task.data.moments[f.from]
+	f.ended = f.ended || f.known == maxCheckpoints
+	if f.ended {
 		return nil
 	}
 	p := &f.points[f.known]
@@ -59,7 +66,8 @@ func (f *future) extend() *point {
 	for p.moment > reached && t.data.moments[p.moment].t-from.t >= t.oldest {
 		p.moment--
 	}
-	if f.ended = p.moment == reached; f.ended {
+	f.ended = p.moment == reached
+	if f.ended {
 		return nil
 	}
 	p.samples = p.moment - reached
@@ -68,7 +76,10 @@ func (f *future) extend() *point {
 	if f.mirrored {
 		offset.Y = -offset.Y
 	}
-	p.plane, p.height, p.beats, p.leg = complex(offset.X, offset.Y), offset.Z, (to.t-from.t)/t.beat, 0
+	p.plane = complex(offset.X, offset.Y)
+	p.height = offset.Z
+	p.beats = (to.t - from.t) / t.beat
+	p.leg = 0
 	for p.leg+1 < update.ShapeLegs && p.beats > update.LegStart(p.leg+1) {
 		p.leg++
 	}
@@ -88,7 +99,8 @@ func (d *dataset) checkpoint(from, reached int) int {
 	if reached+1 >= int(d.moments[from].end) {
 		return reached
 	}
-	age, next := reached-from, &d.moments[reached+1]
+	age := reached - from
+	next := &d.moments[reached+1]
 	if age < dense || !next.still && next.into < afterRest {
 		return reached + 1
 	}
@@ -123,7 +135,8 @@ func (m miss) size() float64 { return math.Sqrt(m.squared() + 1e-4) }
 
 // along returns the shape's course and length at a point.
 func (k *curve) along(p *point) (course complex128, length float64) {
-	s, into := k.shape, p.beats-update.LegStart(p.leg)
+	s := k.shape
+	into := p.beats - update.LegStart(p.leg)
 	return s.course[p.leg] + scale(s.paces[p.leg], into), s.length[p.leg] + s.speed[p.leg]*into
 }
 

@@ -12,7 +12,8 @@ func (t *task) robustError(k *curve, f *future) float64 {
 	var sum float64
 	before := 0
 	for c := 0; f.at(c) != nil; c++ {
-		p, ticks := f.at(c), f.at(c).moment-f.from
+		p := f.at(c)
+		ticks := p.moment - f.from
 		if c > 0 && p.beats > 6*t.life() {
 			break
 		}
@@ -20,7 +21,8 @@ func (t *task) robustError(k *curve, f *future) float64 {
 			continue
 		}
 		m := k.miss(p)
-		e, weight := m.size(), float64(ticks-before)/(float64(ticks)*math.Sqrt(float64(ticks)))
+		e := m.size()
+		weight := float64(ticks-before) / (float64(ticks) * math.Sqrt(float64(ticks)))
 		sum += weight * math.Log(1+e)
 		k.addGradient(p, m, weight/(1+e)/e)
 		before = ticks
@@ -41,10 +43,12 @@ func (t *task) errorBetween(from, to float64) loss {
 			if p.beats < from {
 				continue
 			}
-			m, weight := k.miss(p), float64(p.samples)*tick/max(to-from, tick)
+			m := k.miss(p)
+			weight := float64(p.samples) * tick / max(to-from, tick)
 			e := m.size()
 			sum += weight * e
-			if k.addGradient(p, m, weight/e); p.beats+tick >= to {
+			k.addGradient(p, m, weight/e)
+			if p.beats+tick >= to {
 				break
 			}
 		}
@@ -57,7 +61,9 @@ func (t *task) errorBetween(from, to float64) loss {
 // thresholds, as its worst error so far passes the threshold. Error has a
 // small price too, while the update is young.
 func (t *task) survival(softness float64) loss {
-	sharpness, failed, young := 1/softness, 1+4*softness, 3*t.life()
+	sharpness := 1 / softness
+	failed := 1 + 4*softness
+	young := 3 * t.life()
 	return func(k *curve, f *future) float64 {
 		// Each new worst error sets the chance until the next, so it carries the
 		// worth of all the checkpoints in between.
@@ -67,7 +73,9 @@ func (t *task) survival(softness float64) loss {
 			worstSize, alive, worth, saved float64
 		)
 		for c := 0; ; c++ {
-			p, m, size := f.at(c), miss{}, math.Inf(1)
+			p := f.at(c)
+			m := miss{}
+			size := math.Inf(1)
 			if p != nil {
 				m = k.miss(p)
 				size = m.size()
@@ -80,10 +88,14 @@ func (t *task) survival(softness float64) loss {
 				if size > failed {
 					return -saved
 				}
-				worst, worstMiss, worstSize, worth = p, m, size, 0
+				worst = p
+				worstMiss = m
+				worstSize = size
+				worth = 0
 				alive = logistic((1 - size) * sharpness)
 			}
-			if worth += p.worth; p.beats <= young {
+			worth += p.worth
+			if p.beats <= young {
 				price := t.errorPrice * float64(p.samples)
 				worth -= price * (size - usualError)
 				k.addGradient(p, m, price*alive/size)

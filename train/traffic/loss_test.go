@@ -35,7 +35,8 @@ func TestTheScheduleCountsWhatTheSenderSends(t *testing.T) {
 	}
 	var forwards, backwards float64
 	for i, m := range k.data.moments {
-		if forwards += float64(plan.sends[i]); m.first {
+		forwards += float64(plan.sends[i])
+		if m.first {
 			backwards += plan.needed[i]
 		}
 	}

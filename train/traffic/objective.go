@@ -42,7 +42,8 @@ func (t *task) gradient(o *objective, f *future, out, grad []float32, byShape *[
 	}
 	lives := 1 / t.life() // in a beat
 	for k := range t.shapes {
-		c, chance := &curves[k], chances[k]/total
+		c := &curves[k]
+		chance := chances[k] / total
 		if c.shape == nil {
 			continue
 		}

@@ -38,7 +38,8 @@ func (s *schedule) replay(ctx context.Context, t *task, net *nn.Net) error {
 		if net != nil {
 			scratch = net.NewScratch()
 		}
-		x, straight := make([]float32, d.width), &firstShapes(1, 1)[0]
+		x := make([]float32, d.width)
+		straight := &firstShapes(1, 1)[0]
 		var f future
 		for i := from; i < to; i++ {
 			k := t.curve(straight, d.frames[i].Vel, 0)
@@ -59,7 +60,8 @@ func (s *schedule) replay(ctx context.Context, t *task, net *nn.Net) error {
 
 // replacedAt returns the moment at which a curve is replaced, for each of thresholdScales.
 func replacedAt(k *curve, f *future) (next [len(thresholdScales)]int32) {
-	ended, reached := 0, f.from
+	ended := 0
+	reached := f.from
 	for c := 0; ended < len(thresholdScales) && f.at(c) != nil; c++ {
 		p := f.at(c)
 		for miss := k.miss(p).squared(); ended < len(thresholdScales) && miss > thresholdScales[ended]*thresholdScales[ended]; ended++ {
@@ -122,7 +124,8 @@ func (s *schedule) draw(n int, even float64, rng *rand.Rand) []int32 {
 	var sends, asked float64
 	for i := range d.moments {
 		if d.trainable(i) {
-			sends, asked = sends+float64(s.sends[i]), asked+1
+			sends = sends + float64(s.sends[i])
+			asked = asked + 1
 		}
 	}
 	if sends == 0 {

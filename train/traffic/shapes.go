@@ -20,9 +20,11 @@ type shape struct {
 
 func (s *shape) prepare() {
 	for leg, pace := range s.paces {
-		if s.speed[leg] = cmplx.Abs(pace); leg+1 < update.ShapeLegs {
+		s.speed[leg] = cmplx.Abs(pace)
+		if leg+1 < update.ShapeLegs {
 			span := update.LegSpan(leg, math.Inf(1))
-			s.course[leg+1], s.length[leg+1] = s.course[leg]+scale(pace, span), s.length[leg]+s.speed[leg]*span
+			s.course[leg+1] = s.course[leg] + scale(pace, span)
+			s.length[leg+1] = s.length[leg] + s.speed[leg]*span
 		}
 	}
 }

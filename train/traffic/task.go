@@ -49,12 +49,14 @@ func newTask(ctx context.Context, traces []*trace.Trace, layout *features.Motion
 	if err := plan.replay(ctx, t, nil); err != nil {
 		return nil, nil, err
 	}
-	if t.updates, t.readout.Time = plan.meanLife(); t.updates < fewestUpdates {
+	t.updates, t.readout.Time = plan.meanLife()
+	if t.updates < fewestUpdates {
 		return nil, nil, ErrTooLittle
 	}
 	if game.Rate > 0 {
 		shown := game.Latency + 1/game.Rate
-		t.readout.Time, t.oldest = max(shown/2, game.Tick), shown+game.Tick
+		t.readout.Time = max(shown/2, game.Tick)
+		t.oldest = shown + game.Tick
 	}
 	const beatsInALife = 3
 	t.beat = game.Tick * max(math.Round(t.readout.Time/game.Tick/beatsInALife), 1)
@@ -72,7 +74,8 @@ func newTask(ctx context.Context, traces []*trace.Trace, layout *features.Motion
 	if opts.Bends {
 		shapes = update.MaxShapes
 	}
-	t.shapes, t.prices = firstShapes(shapes, t.life()), make([]float64, shapes)
+	t.shapes = firstShapes(shapes, t.life())
+	t.prices = make([]float64, shapes)
 	return t, plan, nil
 }
 
