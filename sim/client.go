@@ -79,7 +79,11 @@ func (c *client) send() {
 			break
 		}
 		budget -= len(c.buf)
-		c.down.Send(c.now, c.buf)
+		if c.opts.SenderOnly {
+			c.peer.Delivered(c.now, wire.Sequence(c.buf))
+		} else {
+			c.down.Send(c.now, c.buf)
+		}
 		if c.opts.Packet != nil && !c.ended {
 			c.opts.Packet(c.now, c.buf)
 		}

@@ -58,6 +58,9 @@ type Options struct {
 	Received func(now time.Duration, packet []byte)
 	// Visit, if set, is called for each sample and receiver, in order of time.
 	Visit func(Shown)
+	// SenderOnly runs no receiver or link, and tells the sender at once that each packet was
+	// delivered. It is a quicker way to count messages on a perfect link, and measures no error.
+	SenderOnly bool
 
 	trafficOnly bool // samples are counted, and not compared with what is shown
 }

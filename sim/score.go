@@ -65,7 +65,7 @@ func (n *run) scoreNearby(frame int, refs []trace.Ref, at time.Duration) {
 
 // expect scores a sample that a client should show.
 func (c *client) expect(ref trace.Ref, at time.Duration) {
-	if c.opts.trafficOnly {
+	if c.opts.trafficOnly || c.opts.SenderOnly {
 		c.block.Samples++
 		return
 	}

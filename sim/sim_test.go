@@ -240,3 +240,15 @@ func TestDumpKeepsTheFilesTimesAndIDs(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestTheSenderAloneCountsWhatAPerfectLinkDoes(t *testing.T) {
+	tr := play.Random(1, 5, 500)
+	for _, m := range rules(t) {
+		opts := sim.Options{Config: predictor.Config{Model: m}}
+		want := replay(t, tr, opts)
+		opts.SenderOnly = true
+		if got := replay(t, tr, opts); got.Messages != want.Messages || got.Payload != want.Payload || got.Wire != want.Wire {
+			t.Errorf("%s: got %+v, want %+v", m.Name, got.Counts, want.Counts)
+		}
+	}
+}

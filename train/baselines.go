@@ -8,16 +8,21 @@ import (
 	"github.com/mlreckon/mlreckon/trace"
 )
 
-// tuneSamples is how many samples each trial of a baseline is replayed on.
+// tuneSamples is how many samples each trial of a setting is replayed on.
 const tuneSamples = 60_000
 
-// tuneBaselines returns every baseline that has something to tune, tuned on the part to fit.
+// tuneBaselines returns the baselines that opts asks for, tuned on the part to fit.
 func tuneBaselines(ctx context.Context, t *predictor.Training, p *parts, opts *Options) ([]*predictor.Model, error) {
-	if !opts.wantsUpdates() { // they are all for threshold updates
+	var tuned []*predictor.Model
+	for _, name := range tunable() {
+		if opts.tunes(name) {
+			tuned = append(tuned, mustBaseline(name))
+		}
+	}
+	if len(tuned) == 0 {
 		return nil, nil
 	}
-	s := newScorer(t, p.fit, tuneSamples).withScreening()
-	tuned := slices.DeleteFunc(baselines(), func(m *predictor.Model) bool { return !m.Untuned() })
+	s := newScorer(t, p.fit, tuneSamples)
 	for i, m := range tuned {
 		opts.report("tuning baselines", float64(i)/float64(len(tuned)))
 		if drawn, ok := m.Params.(interface{ SetNPCs([]trace.NPC) }); ok {
@@ -32,11 +37,9 @@ func tuneBaselines(ctx context.Context, t *predictor.Training, p *parts, opts *O
 	return tuned, nil
 }
 
-func baselines() (models []*predictor.Model) {
-	for _, name := range predictor.Baselines() {
-		models = append(models, mustBaseline(name))
-	}
-	return models
+// tunable names the baselines that have something to tune. They are all for threshold updates.
+func tunable() []string {
+	return slices.DeleteFunc(predictor.Baselines(), func(name string) bool { return !mustBaseline(name).Untuned() })
 }
 
 func mustBaseline(name string) *predictor.Model {

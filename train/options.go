@@ -21,7 +21,7 @@ const DefaultHoldout = 0.15
 // Options says what to train. The zero value trains every model on everything,
 // with defaults derived from the traces, and holds nothing out.
 type Options struct {
-	Models  []string     // from [predictor.Trainable]; none means all that the game can use
+	Models  []string     // from [Fittable]; none means all that the game can use
 	Window  trace.Window // of each trace; zero means the whole
 	Holdout float64      // share of the data kept for the summary, up to a half
 	Seed    uint64
@@ -56,8 +56,8 @@ type Options struct {
 
 func (o *Options) validate() error {
 	for _, name := range o.Models {
-		if !slices.Contains(predictor.Trainable(), name) {
-			return fmt.Errorf("no model is called %q; they are %s", name, strings.Join(predictor.Trainable(), ", "))
+		if !slices.Contains(Fittable(), name) {
+			return fmt.Errorf("no model is called %q; they are %s", name, strings.Join(Fittable(), ", "))
 		}
 	}
 	switch {
@@ -86,7 +86,13 @@ func (o *Options) wants(model string) bool {
 
 // wantsUpdates reports whether any model for threshold updates is wanted.
 func (o *Options) wantsUpdates() bool {
-	return slices.ContainsFunc(predictor.Trainable(), func(name string) bool { return name != "entropy" && o.wants(name) })
+	return slices.ContainsFunc(Fittable(), func(name string) bool { return name != "entropy" && o.wants(name) })
+}
+
+// tunes reports whether a baseline is to be tuned. Any model for threshold
+// updates is compared with kinematic, the strongest, and lead and path with all.
+func (o *Options) tunes(baseline string) bool {
+	return o.wants(baseline) || o.wants("lead") || o.wants("path") || baseline == "kinematic" && o.wantsUpdates()
 }
 
 // needsSnapshots reports whether the game already sends snapshots, or has a field that threshold updates cannot carry.

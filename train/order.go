@@ -12,6 +12,9 @@ func Order() []string {
 	return slices.Concat(predictor.Baselines(), []string{"chain", "online"}, predictor.Trainable())
 }
 
+// Fittable returns the names that [Options.Models] may hold: the models to train, and the baselines to tune.
+func Fittable() []string { return append(predictor.Trainable(), tunable()...) }
+
 // ByOrder compares two names by their place in [Order].
 func ByOrder(a, b string) int {
 	// As unsigned, the -1 of a name that is not ours sorts last.

@@ -13,25 +13,14 @@ import (
 // A scorer scores models by running the simulator.
 type scorer struct {
 	training *predictor.Training
-	traces   []*trace.Trace
 	replays  []*sim.Replay
-	screen   *scorer // if set, it scores on a part of the traces, to discard poor trials early
 }
 
 // newScorer replays the start of each trace, at most about limit samples in all.
 func newScorer(t *predictor.Training, traces []*trace.Trace, limit int) *scorer {
-	s := &scorer{training: t, traces: starts(traces, limit)}
-	for _, tr := range s.traces {
+	s := &scorer{training: t}
+	for _, tr := range starts(traces, limit) {
 		s.replays = append(s.replays, sim.NewReplay(tr))
-	}
-	return s
-}
-
-// withScreening lets tuning score each trial on a fifth of the play first, unless that would be too little to judge by.
-func (s *scorer) withScreening() *scorer {
-	const fewest = 1000 // samples
-	if part := samplesIn(s.traces) / 5; part >= fewest {
-		s.screen = newScorer(s.training, s.traces, part)
 	}
 	return s
 }
@@ -76,7 +65,9 @@ func (s *scorer) counts(ctx context.Context, models ...*predictor.Model) ([]sim.
 	totals := make([]sim.Counts, len(models))
 	done := 0
 	err := parallel.Map(ctx, jobs, func(ctx context.Context, job job) (*sim.Summary, error) {
-		return job.replay.Run(ctx, plan.Options(models[job.model], plan.Thresholds[0], plan.Latencies[0]))
+		opts := plan.Options(models[job.model], plan.Thresholds[0], plan.Latencies[0])
+		opts.SenderOnly = !s.weighsError()
+		return job.replay.Run(ctx, opts)
 	}, func(summary *sim.Summary) error {
 		totals[jobs[done].model].Add(&summary.Counts)
 		done++
@@ -107,8 +98,11 @@ func (s *scorer) fewestMessages(counts []sim.Counts) int {
 	return best
 }
 
+// weighsError reports whether training aims for the least error, and not only for the least traffic.
+func (s *scorer) weighsError() bool { return s.training.Rate > 0 || s.training.Latency > 0 }
+
 func (s *scorer) withError(c sim.Counts, traffic float64) float64 {
-	if s.training.Rate > 0 || s.training.Latency > 0 {
+	if s.weighsError() {
 		return traffic * c.MeanError()
 	}
 	return traffic

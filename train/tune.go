@@ -27,10 +27,6 @@ func tune(ctx context.Context, s *scorer, cost costFunc, m *predictor.Model) err
 	for turn := 0; turn < passes*len(dials) && idle < len(dials); turn++ {
 		dial := dials[turn%len(dials)]
 		values := slices.DeleteFunc(slices.Clone(dial.Trials), func(v float64) bool { return v == *dial.Value })
-		values, err = s.screened(ctx, m, dial, values)
-		if err != nil {
-			return err
-		}
 		counts, err = s.counts(ctx, trialsOf(m, dial, values)...)
 		if err != nil {
 			return err
@@ -45,25 +41,6 @@ func tune(ctx context.Context, s *scorer, cost costFunc, m *predictor.Model) err
 		}
 	}
 	return nil
-}
-
-// screened returns those of a dial's values that are worth scoring in full.
-// With screening, that is the best on a part of the play, unless it is clearly worse there than the present value.
-func (s *scorer) screened(ctx context.Context, m *predictor.Model, dial motion.Dial, values []float64) ([]float64, error) {
-	const clearlyWorse = 1.01
-	if s.screen == nil || len(values) == 0 {
-		return values, nil
-	}
-	counts, err := s.screen.counts(ctx, append(trialsOf(m, dial, values), m)...)
-	if err != nil {
-		return nil, err
-	}
-	present := counts[len(values)]
-	best := s.fewestMessages(counts[:len(values)])
-	if s.byMessages(counts[best]) > clearlyWorse*s.byMessages(present) {
-		return nil, nil
-	}
-	return values[best : best+1], nil
 }
 
 // trialsOf returns a copy of a model for each value of one of its dials.

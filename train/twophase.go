@@ -38,7 +38,7 @@ func fitTwoPhase(ctx context.Context, t *predictor.Training, p *parts, opts *Opt
 		return nil, nil
 	}
 	opts.report("choosing the step", 0)
-	s := newScorer(t, p.choose, trialSamples/2)
+	s := newScorer(t, p.choose, tuneSamples)
 	trial, err := twoPhaseTrial(ctx, s, p, opts)
 	if err != nil {
 		return nil, err

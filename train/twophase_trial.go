@@ -15,7 +15,7 @@ import (
 
 // The most that a trial fits on.
 const (
-	trialSamples = 300_000
+	trialSamples = 150_000
 	trialRows    = 50_000
 )
 

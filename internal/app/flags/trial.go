@@ -44,7 +44,7 @@ func Trial(fs *pflag.FlagSet, t *app.Trial) {
 
 // Training defines the flags of a training run, all but the NPCs'.
 func Training(fs *pflag.FlagSet, o *train.Options) {
-	List(fs, &o.Models, Name, "model", "models to train: "+strings.Join(predictor.Trainable(), ", ")+" (default all that the game can use)")
+	List(fs, &o.Models, Name, "model", "models to train and baselines to tune: "+strings.Join(train.Fittable(), ", ")+" (default all that the game can use)")
 	One(fs, &o.Window, Hour, "hour", "use only this hour of each trace, counting from 0")
 	One(fs, &o.Step, Period, "step", "step of the two-phase models, rounded to whole ticks (default: the one that sends least)")
 	One(fs, &o.Features, Features, "features", "columns of the two-phase models: relative, paper or all (default: those that validate best)")
