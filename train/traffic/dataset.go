@@ -68,7 +68,7 @@ func newDataset(ctx context.Context, traces []*trace.Trace, layout *features.Mot
 	for k, tr := range traces {
 		for _, track := range tr.Tracks {
 			starts[k] = append(starts[k], total)
-			total = total + len(track.Samples)
+			total += len(track.Samples)
 		}
 	}
 	runtime.GC() // free the last trial's dataset first, as two at once would double a run's memory

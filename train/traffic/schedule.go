@@ -124,8 +124,8 @@ func (s *schedule) draw(n int, even float64, rng *rand.Rand) []int32 {
 	var sends, asked float64
 	for i := range d.moments {
 		if d.trainable(i) {
-			sends = sends + float64(s.sends[i])
-			asked = asked + 1
+			sends += float64(s.sends[i])
+			asked++
 		}
 	}
 	if sends == 0 {
