@@ -38,18 +38,22 @@ func newJSONSurvey(hints Hints) (*jsonSurvey, *jsonWalker) {
 	return s, newJSONWalker(hints, true, s.add)
 }
 
-func (p jsonPlace) kind() jsonPlace { return jsonPlace{key: p.key, alone: p.alone, within: p.within} }
+// kind leaves out what may differ between the objects of one kind.
+func (p *jsonPlace) kind() jsonPlace { return jsonPlace{key: p.key, alone: p.alone, within: p.within} }
+
+func (p *jsonPlace) sameKind(q *jsonPlace) bool {
+	return p.key == q.key && p.alone == q.alone && p.within == q.within
+}
 
 func (s *jsonSurvey) add(o *jsonObject) error {
 	const maxKinds, maxKeys = 1000, 20_000
-	place := o.kind()
-	i := slices.IndexFunc(s.kinds, func(k *jsonKind) bool { return k.jsonPlace == place })
+	i := slices.IndexFunc(s.kinds, func(k *jsonKind) bool { return k.sameKind(&o.jsonPlace) })
 	if i < 0 {
 		if len(s.kinds) == maxKinds {
 			return nil
 		}
 		i = len(s.kinds)
-		s.kinds = append(s.kinds, &jsonKind{jsonPlace: place, has: map[string]bool{}})
+		s.kinds = append(s.kinds, &jsonKind{jsonPlace: o.kind(), has: map[string]bool{}})
 	}
 	kind := s.kinds[i]
 	for _, f := range o.fields {
@@ -197,10 +201,13 @@ func (c *jsonColumns) isLikeMain(kind jsonPlace, shape string) bool {
 
 // takes reports whether o is a row, and counts it if it is none but has a position.
 func (c *jsonColumns) takes(o *jsonObject) bool {
-	kind := o.kind()
-	if kind == c.main.jsonPlace || !o.placed() {
-		return kind == c.main.jsonPlace
+	if o.sameKind(&c.main.jsonPlace) {
+		return true
 	}
+	if !o.placed() {
+		return false
+	}
+	kind := o.kind()
 	isRow, surveyed := c.isRow[kind]
 	if !surveyed {
 		isRow = c.isLikeMain(kind, o.shape())
@@ -229,7 +236,8 @@ func (c *jsonColumns) fill(cells [][]byte, o *jsonObject) bool {
 	for i := range cells {
 		cells[i] = cells[i][:0]
 	}
-	if i, listed := c.index[ListColumn]; listed {
+	if c.main.key != "" {
+		i := c.index[ListColumn]
 		cells[i] = append(cells[i], o.list...)
 	}
 	o.unlisted = o.unlisted[:0]

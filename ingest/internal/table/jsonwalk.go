@@ -176,8 +176,10 @@ func (w *jsonWalker) flatten(prefix string, parent gjson.Result, depth int, list
 			unused = unused[1:]
 		}
 		switch {
+		case value.Type == gjson.String && startsLikeAVector(value.Str):
+			w.addVector(prefix+name, value.Str)
 		case value.Type == gjson.String || value.Type == gjson.Null:
-			w.addText(prefix+name, value.Str)
+			w.object.fields = append(w.object.fields, jsonField{prefix + name, value.Str})
 		case value.Type != gjson.JSON: // as written, since a 64-bit id does not fit a float
 			w.object.fields = append(w.object.fields, jsonField{prefix + name, value.Raw})
 		case isList(name, value):
@@ -190,11 +192,9 @@ func (w *jsonWalker) flatten(prefix string, parent gjson.Result, depth int, list
 	return lists
 }
 
-func (w *jsonWalker) addText(key, text string) {
-	var elements [][]byte
-	if startsLikeAVector(text) {
-		elements = vectorIn(key, []byte(text), w.hints.Known)
-	}
+// addVector adds a field for each element or, if text is no vector after all, one for the text.
+func (w *jsonWalker) addVector(key, text string) {
+	elements := vectorIn(key, []byte(text), w.hints.Known)
 	if elements == nil {
 		w.object.fields = append(w.object.fields, jsonField{key, text})
 	}
