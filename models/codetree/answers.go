@@ -27,11 +27,13 @@ func newAnswers(ctx context.Context, x Matrix, g Growth, bins int) (*answers, er
 	)
 	a := &answers{edges: make([][]int32, len(g.Questions)), rows: len(x.Values) / x.Width}
 	g.Meter.Spend(a.rows * len(g.Questions) / 8)
-	a.bins = make([]uint8, a.rows*len(g.Questions))
-	tables := make([]nearBins, len(g.Questions))
+	g.Memory.bins = resized(g.Memory.bins, a.rows*len(g.Questions))
+	g.Memory.nearBins = resized(g.Memory.nearBins, len(g.Questions))
+	a.bins = g.Memory.bins
+	tables := g.Memory.nearBins
 	sample := make([]int32, min(a.rows, max(a.rows/16, leastSample), mostSample))
 	for q, column := range g.Questions {
-		g.Meter.Spend(2*near + 55*len(sample))
+		g.Meter.Spend(2*near + 40*len(sample))
 		for i := range sample {
 			sample[i] = x.row(int32(i))[column]
 		}
@@ -40,7 +42,7 @@ func newAnswers(ctx context.Context, x Matrix, g Growth, bins int) (*answers, er
 	}
 	return a, g.Meter.For(ctx, (a.rows+chunkRows-1)/chunkRows, func(chunk int) {
 		for i := chunk * chunkRows; i < min((chunk+1)*chunkRows, a.rows); i++ {
-			g.Meter.Spend(5 * len(g.Questions))
+			g.Meter.Spend(4 * len(g.Questions))
 			row, dst := x.row(int32(i)), a.row(int32(i))
 			for q, column := range g.Questions {
 				if v := row[column]; uint32(v+near) < 2*near {

@@ -21,14 +21,6 @@ type gram struct {
 	sums []float64
 }
 
-// resized returns a slice of n values that uses the memory of another, if that is enough. They may be anything.
-func resized[T any](old []T, n int) []T {
-	if cap(old) < n {
-		return make([]T, n)
-	}
-	return old[:n]
-}
-
 func (g *gram) resize(n int) {
 	g.n = n
 	g.sums = resized(g.sums, n*n)

@@ -1,11 +1,10 @@
 package codetree
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
-
-	"github.com/mlreckon/mlreckon/internal/pool"
 )
 
 // A Rule is a bias plus a weighted sum of a few columns.
@@ -71,11 +70,10 @@ var (
 type linearFit struct {
 	LinearOptions
 	search
-	x          Matrix
-	target     []int32
-	answers    *answers
-	inOrder    []int32 // 0, 1, 2 and so on
-	workspaces pool.Pool[workspace]
+	x       Matrix
+	target  []int32
+	answers *answers
+	inOrder []int32 // 0, 1, 2 and so on
 }
 
 // A workspace is the memory for fitting one leaf at a time.
@@ -89,6 +87,7 @@ type workspace struct {
 
 // FitLinear fits a tree that gives the centre and scale of each row's target.
 func FitLinear(ctx context.Context, x Matrix, target []int32, o LinearOptions) (*Tree[Linear], error) {
+	o.Memory = cmp.Or(o.Memory, new(Memory))
 	a, err := newAnswers(ctx, x, o.Growth, linearBins)
 	if err != nil {
 		return nil, err
@@ -97,7 +96,7 @@ func FitLinear(ctx context.Context, x Matrix, target []int32, o LinearOptions) (
 	if o.Quick {
 		f.search = quickSearch
 	}
-	f.inOrder = firstRows(min(len(target), f.mostRows))
+	f.inOrder = firstRows(nil, min(len(target), f.mostRows))
 	root := &Tree[Linear]{Leaf: f.first()}
 	leaves, err := grow(ctx, root, a, o.Growth, f.examine)
 	if err != nil {
@@ -108,8 +107,8 @@ func FitLinear(ctx context.Context, x Matrix, target []int32, o LinearOptions) (
 
 // first returns a fit to start from, made on a few rows.
 func (f *linearFit) first() Linear {
-	w := f.workspaces.Get()
-	defer f.workspaces.Put(w)
+	w := f.Memory.workspaces.Get()
+	defer f.Memory.workspaces.Put(w)
 	rows := f.inOrder[:min(len(f.inOrder), f.firstRows)]
 	leaf := Linear{Scale: Rule{Bias: 1}}
 	for _, target := range f.target[:len(rows)] {
@@ -121,8 +120,8 @@ func (f *linearFit) first() Linear {
 
 // finish gives a leaf its last fit, and rounds its weights.
 func (f *linearFit) finish(leaf *Linear, rows []int32) {
-	w := f.workspaces.Get()
-	defer f.workspaces.Put(w)
+	w := f.Memory.workspaces.Get()
+	defer f.Memory.workspaces.Put(w)
 	f.refit(w, leaf, rows[:min(len(rows), f.mostRows)], len(rows), 2)
 	leaf.Centre = f.rounded(w, &w.centre, f.DigitPrice)
 	leaf.Scale = f.rounded(w, &w.scale, f.DigitPrice/scaleShare)
@@ -229,8 +228,8 @@ func (f *linearFit) examine(leaf *Linear, rows []int32) (best split) {
 	if len(rows) < 2*leastLinear {
 		return best
 	}
-	w := f.workspaces.Get()
-	defer f.workspaces.Put(w)
+	w := f.Memory.workspaces.Get()
+	defer f.Memory.workspaces.Put(w)
 	sample := rows[:min(len(rows), f.splitRows+len(rows)/8, f.mostRows)]
 	f.refit(w, leaf, sample, len(rows), 1)
 	splits := f.screen(w, sample)

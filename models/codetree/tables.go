@@ -1,13 +1,13 @@
 package codetree
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 	"sync"
 
 	"github.com/mlreckon/mlreckon/internal/pace"
-	"github.com/mlreckon/mlreckon/internal/pool"
 )
 
 // TableOptions says what a tree of tables may use.
@@ -29,12 +29,13 @@ const (
 
 // FitTables fits a tree whose leaves name tables, and returns how often each symbol came in each table.
 func FitTables(ctx context.Context, x Matrix, symbols []uint8, o TableOptions) (tree *Tree[int], counts [][]float64, err error) {
+	o.Memory = cmp.Or(o.Memory, new(Memory))
 	a, err := newAnswers(ctx, x, o.Growth, tableBins)
 	if err != nil {
 		return nil, nil, err
 	}
 	o.Meter.Spend(len(symbols))
-	f := &tableFit{answers: a, groups: make([]uint8, len(symbols)), meter: o.Meter}
+	f := &tableFit{answers: a, groups: make([]uint8, len(symbols)), meter: o.Meter, memory: o.Memory}
 	for i, symbol := range symbols {
 		f.groups[i] = o.Groups[symbol]
 	}
@@ -100,10 +101,10 @@ func (h *histogram) cost(small []float32, rows int32) float64 {
 }
 
 type tableFit struct {
-	answers    *answers
-	groups     []uint8 // by row
-	meter      *pace.Meter
-	histograms pool.Pool[[][tableBins]histogram] // by question, then bin
+	answers *answers
+	groups  []uint8 // by row
+	meter   *pace.Meter
+	memory  *Memory
 }
 
 // examine returns the split that best separates the groups of a leaf's rows.
@@ -113,10 +114,10 @@ func (f *tableFit) examine(_ *int, rows []int32) (best split) {
 	}
 	questions := len(f.answers.edges)
 	f.meter.Spend(150 * questions)
-	memory := f.histograms.Get()
-	defer f.histograms.Put(memory)
-	*memory = resized(*memory, questions)
-	bins := *memory
+	histograms := f.memory.histograms.Get()
+	defer f.memory.histograms.Put(histograms)
+	*histograms = resized(*histograms, questions)
+	bins := *histograms
 	clear(bins)
 	sample := rows[:min(len(rows), 20000+len(rows)/8)]
 	var whole histogram

@@ -50,6 +50,8 @@ type Growth struct {
 	SplitPenalty, RowPenalty float64
 	// Meter, if set, paces the fit, which then uses one core.
 	Meter *pace.Meter
+	// Memory, if set, is used by one fit at a time.
+	Memory *Memory
 }
 
 // A tip is a leaf of a growing tree, with its rows and the best way to split it.
@@ -72,9 +74,11 @@ func byFallingGain(a, b split) int { return cmp.Compare(b.gain, a.gain) }
 // Examine finds a leaf's best split. It may refit the leaf, which starts as a copy of its parent.
 func grow[Leaf any](ctx context.Context, root *Tree[Leaf], a *answers, g Growth, examine func(*Leaf, []int32) split) ([]*tip[Leaf], error) {
 	g.Meter.Spend(2 * a.rows)
-	spare := make([]int32, a.rows)
+	m := g.Memory
+	m.rows = firstRows(m.rows, a.rows)
+	m.spare = resized(m.spare, a.rows)
 	var leaves []*tip[Leaf]
-	fresh := []*tip[Leaf]{{tree: root, rows: firstRows(a.rows)}}
+	fresh := []*tip[Leaf]{{tree: root, rows: m.rows}}
 	for len(fresh) > 0 {
 		full := len(leaves)+len(fresh) >= g.Leaves
 		err := g.Meter.For(ctx, len(fresh), func(i int) {
@@ -91,7 +95,7 @@ func grow[Leaf any](ctx context.Context, root *Tree[Leaf], a *answers, g Growth,
 		fresh = nil
 		slices.SortStableFunc(leaves, func(a, b *tip[Leaf]) int { return byFallingGain(a.split, b.split) })
 		for batch := min(1+len(leaves)/4, g.Leaves-len(leaves)); batch > 0 && leaves[0].split.gain > 0; batch-- {
-			fresh = append(fresh, leaves[0].divide(a, g, spare)...)
+			fresh = append(fresh, leaves[0].divide(a, g)...)
 			leaves = leaves[1:]
 		}
 	}
@@ -99,23 +103,23 @@ func grow[Leaf any](ctx context.Context, root *Tree[Leaf], a *answers, g Growth,
 }
 
 // divide makes the leaf a question, and returns its two new leaves.
-func (t *tip[Leaf]) divide(a *answers, g Growth, spare []int32) []*tip[Leaf] {
+func (t *tip[Leaf]) divide(a *answers, g Growth) []*tip[Leaf] {
 	tree := t.tree
 	tree.Column = g.Questions[t.split.question]
 	tree.Threshold = a.edges[t.split.question][t.split.bin]
 	tree.AtMost = &Tree[Leaf]{Leaf: tree.Leaf}
 	tree.Over = &Tree[Leaf]{Leaf: tree.Leaf}
 	g.Meter.Spend(5 * len(t.rows))
-	n := a.partition(t.rows, spare, t.split)
+	n := a.partition(t.rows, g.Memory.spare, t.split)
 	return []*tip[Leaf]{
 		{tree: tree.AtMost, rows: t.rows[:n], depth: t.depth + 1},
 		{tree: tree.Over, rows: t.rows[n:], depth: t.depth + 1},
 	}
 }
 
-// firstRows returns the numbers from 0 to n-1.
-func firstRows(n int) []int32 {
-	rows := make([]int32, n)
+// firstRows returns the numbers from 0 to n-1, in the memory of an old list.
+func firstRows(old []int32, n int) []int32 {
+	rows := resized(old, n)
 	for i := range rows {
 		rows[i] = int32(i)
 	}

@@ -29,6 +29,17 @@ func (r *Run) Coded(l *field.Layout) (first, end int) {
 	return min(max(r.Past, 1), end), end
 }
 
+// Changed counts the coded rows that differ from the one before.
+func (r *Run) Changed(l *field.Layout) (rows int) {
+	first, end := r.Coded(l)
+	for at := first * l.Width; at < end*l.Width; at += l.Width {
+		if !slices.Equal(r.Numbers[at-l.Width:at], r.Numbers[at:at+l.Width]) {
+			rows++
+		}
+	}
+	return rows
+}
+
 // An Example is one row to be coded, with what the receiver has of those before it.
 type Example struct {
 	rows  []int32 // up to longestLag rows, and then its own
@@ -77,6 +88,8 @@ func drawExamples(ctx context.Context, l *field.Layout, runs []Run, o Options, b
 		ends[i] = rows
 	}
 	choices := rows + rows/b.OffChain
+	e.resting = make([]Example, 0, min(choices, b.Examples))
+	e.moving = make([]Example, 0, min(choices, b.Examples))
 	stride := visitingStride(choices)
 	visits, choice := 0, random.IntN(choices+1)
 	for ; visits < min(choices, 16*b.Examples) && len(e.moving) < b.Examples; visits++ {

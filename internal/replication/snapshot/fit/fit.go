@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/pace"
@@ -86,28 +85,21 @@ func Program(ctx context.Context, l *field.Layout, runs []Run, o Options, b Budg
 }
 
 // sizes returns each class's [Budget.Size]. Training time and the model's size stop growing at eight
-// numbers' worth. Classes divide that by the square root of how much they change, which leaves some for the rare ones.
+// numbers' worth. Classes divide that by the square root of how much they change, and a rare one gets some more.
 func sizes(layouts []*field.Layout, byClass [][]Run) []float64 {
-	const worth = 8
+	const worth, leastShare = 8, 0.1
 	shares := make([]float64, len(layouts))
 	var sum float64
 	for class, l := range layouts {
-		shares[class] = math.Sqrt(float64(1 + changedRows(l, byClass[class])*l.Width))
+		changed := 0
+		for _, run := range byClass[class] {
+			changed += run.Changed(l)
+		}
+		shares[class] = math.Sqrt(float64(1 + changed*l.Width))
 		sum += shares[class]
 	}
 	for class, l := range layouts {
-		shares[class] = min(1, worth*shares[class]/sum/float64(l.Width))
+		shares[class] = min(1, worth*max(shares[class]/sum, leastShare)/float64(l.Width))
 	}
 	return shares
-}
-
-func changedRows(l *field.Layout, runs []Run) (changed int) {
-	for _, run := range runs {
-		for at := l.Width; at < len(run.Numbers); at += l.Width {
-			if !slices.Equal(run.Numbers[at-l.Width:at], run.Numbers[at:at+l.Width]) {
-				changed++
-			}
-		}
-	}
-	return changed
 }

@@ -248,8 +248,12 @@ func (p *plan) codeCarried() {
 	for axis := range p.pos.End - p.pos.First {
 		n, v, c := p.number(p.pos.First+axis), p.number(p.vel.First+axis), p.done[p.vel.First+axis]
 		var in inputs
+		// The older steps tell how the position lies between whole numbers.
+		for age := range entropy.Depth {
+			in.term(n.step(age))
+		}
 		for age := range 4 {
-			in.term(n.step(age), v.step(age))
+			in.term(v.step(age))
 		}
 		in.term(entropy.Lag, p.times(v.value(), entropy.Lag, 0), p.times(c.change(), entropy.Lag, 0), p.times(c.miss(), entropy.Lag, 2))
 		in.ask(v.value(), c.change(), c.miss(), v.step(0))

@@ -52,6 +52,7 @@ type fitter struct {
 	// bitPrice is what a bit of the program must save on the examples, in nats.
 	bitPrice float64
 	values   []int32 // room for a matrix
+	memory   codetree.Memory
 	coders   pool.Pool[entropy.Coder]
 }
 
@@ -66,7 +67,7 @@ func (f *fitter) share(limit float64) int { return int(math.Ceil(limit * f.Size)
 func (f *fitter) growth(questions []int, leaves, splitBits float64) codetree.Growth {
 	return codetree.Growth{
 		Questions: questions, Leaves: f.share(leaves), Depth: entropy.MaxTreeDepth,
-		SplitPenalty: splitChance + splitBits*f.bitPrice, RowPenalty: questionPenalty, Meter: f.Meter,
+		SplitPenalty: splitChance + splitBits*f.bitPrice, RowPenalty: questionPenalty, Meter: f.Meter, Memory: &f.memory,
 	}
 }
 
@@ -118,14 +119,14 @@ func (f *fitter) gather(ctx context.Context, examples []Example, g columnList, l
 	// The next number will have a few more columns.
 	if size := len(g) * len(examples); size > len(f.values) {
 		f.Meter.Spend(size / 4)
-		f.values = make([]int32, size+size/2)
+		f.values = make([]int32, size+size/3)
 	}
 	x := codetree.Matrix{Width: len(g), Values: f.values[:len(g)*len(examples)]}
 	return x, f.Meter.For(ctx, (len(examples)+chunk-1)/chunk, func(n int) {
 		coder := f.coders.Get()
 		defer f.coders.Put(coder)
 		for i := n * chunk; i < min((n+1)*chunk, len(examples)); i++ {
-			f.Meter.Spend(100 + 4*len(p.Ops) + len(g))
+			f.Meter.Spend(200 + 5*len(p.Ops) + 2*len(g))
 			h, values := examples[i].History(f.layout)
 			registers, row := coder.Registers(draft, f.layout, &h, values), x.Values[i*len(g):]
 			for column, r := range g {
