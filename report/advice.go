@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/sim/link"
@@ -121,7 +123,7 @@ func passedOver(o *train.Outcome) string {
 	var sentences []string
 	say := func(format string, names []string) {
 		if len(names) > 0 {
-			sentences = append(sentences, fmt.Sprintf(format, strings.Join(names, " and ")))
+			sentences = append(sentences, fmt.Sprintf(format, english.WordSeries(names, "and")))
 		}
 	}
 	say("Smaller, but ruled out by pops (jumps that players see): %s.", jumpy)

@@ -35,7 +35,7 @@ func newTrainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "train [TRACE...]",
 		Short: "Fit predictors to traces, and say which to use",
-		Long: `Fit predictors to traces, tune the baselines, and write one model file for each.
+		Long: `Fit predictors to traces, tune baselines, and write one model file for each.
 Then say which sends the fewest bytes, in whole packets, on the link of --latency, --jitter and --loss.
 
 A TRACE is a file or a folder. With none, train uses hour 0 of the synthetic demo city.
