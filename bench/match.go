@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
@@ -44,33 +46,35 @@ func fillServer(ctx context.Context, sources []trace.Source, cfg predictor.Confi
 	if err != nil {
 		return nil, err
 	}
-	m := &match{config: cfg}
-	m.layout, err = field.NewLayout(cfg.Classes[0], cfg.Planar)
+	sender, err := snapshot.NewSender(snapshot.Options{Settings: cfg.Settings(), Classes: cfg.Classes})
 	if err != nil {
 		return nil, err
 	}
-	last := map[uint64][]int32{}
+	m := &match{config: cfg, layout: sender.Layouts()[0]}
+	var last []predictor.Observation
 	for _, refs := range world.Timeline().All() {
 		if len(m.ticks) == matchTicks || len(m.ticks) > 0 && 2*len(refs) < len(m.ticks[0].Rows) {
 			break
 		}
 		var tick matchTick
-		now := make(map[uint64][]int32, len(refs))
 		for _, ref := range slices.SortedFunc(slices.Values(refs), func(a, b trace.Ref) int { return cmp.Compare(a.Track, b.Track) }) {
-			o := features.Observed(world, ref)
-			now[o.ID] = make([]int32, m.layout.Width)
-			if err := m.layout.Quantise(now[o.ID], last[o.ID], &field.State{Pos: o.Pos, Facing: o.Facing}); err != nil {
-				return nil, err
-			}
-			tick.observations, tick.Rows = append(tick.observations, o), append(tick.Rows, matchRow{o.ID, now[o.ID]})
+			tick.observations = append(tick.observations, features.Observed(world, ref))
 		}
-		for id := range last {
-			if now[id] == nil {
-				tick.Gone = append(tick.Gone, id)
+		for _, o := range last {
+			if !slices.ContainsFunc(tick.observations, func(now predictor.Observation) bool { return now.ID == o.ID }) {
+				tick.Gone = append(tick.Gone, o.ID)
+				sender.Remove(o.ID)
 			}
 		}
-		slices.Sort(tick.Gone)
-		m.ticks, last = append(m.ticks, tick), now
+		if err := sender.Tick(time.Duration(len(m.ticks))*sender.Period(), tick.observations); err != nil {
+			return nil, err
+		}
+		for row := range sender.Rows() {
+			tick.Rows = append(tick.Rows, matchRow{row.ID, slices.Clone(row.Numbers)})
+		}
+		slices.SortFunc(tick.Rows, func(a, b matchRow) int { return cmp.Compare(a.ID, b.ID) })
+		m.ticks = append(m.ticks, tick)
+		last = tick.observations
 	}
 	if len(m.ticks) < 20 {
 		return nil, errors.New("the traces are too short or too irregular to fill a server")

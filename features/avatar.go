@@ -26,7 +26,7 @@ type Avatar struct {
 	advanced uint64
 
 	vel       trace.Vec // at the present
-	pace      pace
+	pace      trace.Pace
 	lastMove  trace.Vec    // of the last step that moved in the plane
 	velBefore trace.Vec    // at the sample before
 	changed   trace.Sample // where it last started or stopped
@@ -184,9 +184,9 @@ func (a *Avatar) record(s trace.Sample, teleported bool) {
 		// A step shorter than a tick is measured over a tick: clocks jitter.
 		vel := w.counted(s.Pos.Sub(last.Pos)).Scale(1 / max(s.T-last.T, w.opts.Tick))
 		if teleported {
-			a.pace.newest = vel
+			a.pace.Newest = vel
 		} else {
-			teleported = w.teleport.isTeleport(vel, &a.pace)
+			teleported = a.pace.Teleports(vel, w.teleport.Observe(vel))
 		}
 		paused = s.T-last.T > w.pause
 	}

@@ -48,7 +48,7 @@ type World struct {
 	now      float64
 	perTick  float64
 	pause    float64 // an avatar unseen for longer starts its history afresh
-	teleport teleportRule
+	teleport trace.TeleportRule
 
 	byID    map[uint64]*Avatar
 	last    *Avatar   // observed
@@ -77,7 +77,7 @@ func NewWorld(opts WorldOptions) *World {
 		opts:     opts,
 		perTick:  1 / opts.Tick,
 		pause:    max(1, 4*opts.Tick),
-		teleport: newTeleportRule(opts.TeleportSpeed),
+		teleport: trace.NewTeleportRule(opts.TeleportSpeed),
 		last:     &Avatar{},
 		byID:     make(map[uint64]*Avatar),
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/predictor/baseline"
 	"github.com/mlreckon/mlreckon/predictor/motion"
 	"github.com/mlreckon/mlreckon/predictor/wire"
@@ -15,11 +16,12 @@ import (
 // Defaults and limits of a [Config].
 const (
 	DefaultHeartbeat = 5 * time.Second
-	DefaultMTU       = 1200
-	DefaultMaxNear   = 128
+	// DefaultMTU fits in a datagram of QUIC, WebTransport or WebRTC, with room for a few bytes of the game's own.
+	DefaultMTU     = 1100
+	DefaultMaxNear = 128
 
 	// MaxAvatars is the most avatars that one sender holds.
-	MaxAvatars = 1 << 18
+	MaxAvatars = snapshot.MaxEntities
 	// MaxLookahead is the longest look-ahead.
 	MaxLookahead = 10 * time.Second
 
@@ -38,11 +40,15 @@ type Config struct {
 	// Tick is the usual time between calls of [Sender.Tick].
 	Tick time.Duration
 
-	// Model or Predictor chooses the updates. With neither, delta codes
-	// snapshots, and dead reckoning makes threshold updates.
+	// Model or Predictor chooses the updates. With neither, a sender of snapshots
+	// learns a model as it runs, and dead reckoning makes threshold updates.
 	Model     *Model
 	Predictor Predictor
+	// NoLearning keeps a sender of snapshots from learning.
+	NoLearning bool
 
+	// Axes is the engine's convention for the positions, rotations and yaw of snapshots.
+	Axes Axes
 	// Planar leaves heights out of the updates and the error.
 	Planar bool
 	// AngleThreshold, in radians, replicates facing too, to within that angle.
@@ -67,6 +73,9 @@ type Config struct {
 	MaxNear int
 	// MTU is the largest packet in bytes, from [wire.MinPacket] to [wire.MaxPacket].
 	MTU int
+	// NoChecksum says that the transport refuses damaged packets, as QUIC, DTLS and TLS do.
+	// Each snapshot packet is then two bytes shorter.
+	NoChecksum bool
 }
 
 // complete returns c with its defaults, or what is wrong with it.
@@ -77,6 +86,8 @@ func (c Config) complete() (Config, error) {
 	switch {
 	case len(c.Classes) > 0 && (c.Predictor != nil || c.Lookahead != 0 || c.AngleThreshold != 0):
 		return c, errors.New("snapshots take no Predictor, Lookahead or AngleThreshold")
+	case len(c.Classes) == 0 && c.Axes != ZUp:
+		return c, errors.New("threshold updates have z up, and only snapshots take other Axes")
 	case len(c.Classes) == 0 && c.Model != nil && c.Model.Snapshots():
 		return c, fmt.Errorf("%s codes snapshots, which need Classes", c.Model.Name)
 	case len(c.Classes) == 0 && !within(c.Threshold, 1e-12, 1e12):

@@ -1,7 +1,6 @@
 package predictor
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"time"
@@ -9,20 +8,17 @@ import (
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/replication/connection"
 	"github.com/mlreckon/mlreckon/internal/replication/recording"
-	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
-	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/internal/replication/update"
 )
 
 // observer checks a game's observations and feeds them to a world. It is the
-// part that a [Sender] and an [Advisor] share.
+// part that threshold updates and an [Advisor] share.
 type observer struct {
-	host      connection.Host
-	world     *features.World
-	snapshots *snapshot.Sender    // nil for threshold updates
-	recorder  *recording.Recorder // or nil
-	limit     float64             // of a coordinate
-	timeout   float64             // seconds without an observation until an avatar is removed
+	host     connection.Host
+	world    *features.World
+	recorder *recording.Recorder // or nil
+	limit    float64             // of a coordinate
+	timeout  float64             // seconds without an observation until an avatar is removed
 
 	avatars  []*Avatar // by Index; nil where there is none
 	removals []uint64  // for the next tick
@@ -64,7 +60,7 @@ func (o *observer) observe(observations []Observation) (moved, removed []*Avatar
 				err = fmt.Errorf("avatar %d: there are already %d avatars, which is the limit", obs.ID, MaxAvatars)
 			}
 		default:
-			err = cmp.Or(err, o.take(t, obs))
+			o.take(t, obs)
 		}
 	}
 	o.dropNeglected(t)
@@ -85,29 +81,11 @@ func (o *observer) observe(observations []Observation) (moved, removed []*Avatar
 	return moved, removed, err
 }
 
-func (o *observer) take(t float64, obs *Observation) error {
+func (o *observer) take(t float64, obs *Observation) {
 	a := o.world.Observe(t, obs)
-	if o.snapshots != nil {
-		if err := o.observeFields(t, a, obs); err != nil {
-			return err
-		}
-	}
 	if o.recorder != nil {
 		o.recorder.Add(o.host.Now, a.Index, obs)
 	}
-	return nil
-}
-
-func (o *observer) observeFields(t float64, a *Avatar, obs *Observation) error {
-	state := field.State{Pos: obs.Pos, Vel: obs.Vel, Facing: obs.Facing, Rotation: obs.Rotation, Values: obs.Values}
-	err := o.snapshots.Observe(a.Index, a.ID, obs.Class, &state)
-	if err == nil {
-		return nil
-	}
-	if !o.snapshots.Has(a.Index) {
-		o.world.Remove(t, a.ID)
-	}
-	return fmt.Errorf("avatar %d: %w", a.ID, err)
 }
 
 func bounded(v Vec, limit float64) bool {
@@ -139,7 +117,8 @@ func (o *observer) avatar(id uint64) *Avatar {
 func (o *observer) dropNeglected(t float64) {
 	oldest := t - o.timeout
 	for range min(len(o.avatars), 1+len(o.avatars)/64) {
-		if o.sweep++; o.sweep >= len(o.avatars) {
+		o.sweep++
+		if o.sweep >= len(o.avatars) {
 			o.sweep = 0
 		}
 		if a := o.avatars[o.sweep]; a != nil && a.LastObserved() < oldest && o.world.Avatar(a.ID) == a {

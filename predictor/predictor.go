@@ -7,11 +7,27 @@ import (
 	"github.com/mlreckon/mlreckon/trace"
 )
 
+// An Observation is what the game knows of one avatar on one tick. Its members are:
+//
+//	ID          uint64
+//	Pos         Vec
+//	Facing      float64  radians from +x towards +y, or the yaw of [Config.Axes]; NaN if it has none
+//	Vel         Vec      the engine's velocity: for the field vel, or if HasVel
+//	HasVel      bool
+//	Teleported  bool     the avatar did not travel here
+//
+// The rest are for snapshots:
+//
+//	Class     int        its place in [Config.Classes]
+//	Rotation  struct{ X, Y, Z, W float64 }
+//	Values    []float64  the fields other than pos, vel, facing and rotation, in declared order
+//
+// In Values a vector takes 3 places, a rotation 4 and any other field 1. Angles there are in degrees. NaN repeats the last value.
+type Observation = features.Observation
+
 type (
-	// A Vec is a position or a velocity in the game's own unit, with z up.
+	// A Vec is a position or a velocity in the game's own unit: X, Y and Z, with z up unless [Config.Axes] is set.
 	Vec = trace.Vec
-	// An Observation is what the game knows of one avatar on one tick.
-	Observation = features.Observation
 	// An Avatar is one avatar's recent past and surroundings.
 	Avatar = features.Avatar
 

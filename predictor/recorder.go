@@ -16,8 +16,9 @@ type Recorder struct{ recorder *recording.Recorder }
 // A goroutine writes each tick as soon as it can, so a tick never waits for w,
 // and a crash loses only what w had not yet taken. Do not buffer w.
 func (s *Sender) Record(w io.Writer) *Recorder {
-	s.recorder = recording.Start(w, s.declared)
-	return &Recorder{s.recorder}
+	r := recording.Start(w, s.declared)
+	s.replicator.record(r)
+	return &Recorder{r}
 }
 
 // Dropped returns how many observations were left out, because w had failed or was

@@ -3,10 +3,7 @@ package predictor
 import (
 	"time"
 
-	"github.com/mlreckon/mlreckon/features"
-	"github.com/mlreckon/mlreckon/internal/replication/interest"
 	"github.com/mlreckon/mlreckon/internal/replication/recording"
-	"github.com/mlreckon/mlreckon/internal/replication/threshold"
 )
 
 // A Sender takes in a game's avatars on every tick, and its peers write the
@@ -16,11 +13,21 @@ import (
 // included. Between ticks, different peers may be used from different goroutines.
 // Nothing allocates once the numbers of avatars, peers and unacknowledged packets stop growing.
 type Sender struct {
-	observer
-	interest *interest.World
-	updates  *threshold.Sender // nil for snapshots
-	config   Config            // of threshold updates
-	declared recording.Declaration
+	replicator replicator
+	declared   recording.Declaration
+}
+
+// A replicator is a sender's share of one kind of replication: snapshots, or threshold updates.
+type replicator interface {
+	Tick(now time.Duration, observations []Observation) error
+	Remove(id uint64)
+	Updated() []uint64
+	Broadcast(id uint64, message []byte) error
+	Fallback() (updates, byDeadReckoning int64)
+
+	join() stream
+	setModel(*Model) error
+	record(*recording.Recorder)
 }
 
 // NewSender returns a sender with no avatars and no peers.
@@ -30,11 +37,11 @@ func NewSender(cfg Config) (*Sender, error) {
 		return nil, err
 	}
 	s := &Sender{declared: recording.Declaration{Planar: cfg.Planar}}
-	s.interest = interest.NewWorld(cfg.InterestRadius, cfg.MaxNear, s.index)
 	if len(cfg.Classes) > 0 {
-		err = s.startSnapshots(cfg)
+		s.declared.Classes, s.declared.Rate = cfg.Classes, cfg.Rate
+		s.replicator, err = newSnapshotSender(cfg)
 	} else {
-		err = s.startUpdates(cfg)
+		s.replicator, err = newUpdateSender(cfg)
 	}
 	if err != nil {
 		return nil, err
@@ -42,71 +49,26 @@ func NewSender(cfg Config) (*Sender, error) {
 	return s, nil
 }
 
-func (s *Sender) startUpdates(cfg Config) error {
-	s.observer = newObserver(cfg, features.Needs{})
-	s.updates = threshold.NewSender(&s.host, s.interest, cfg.Settings())
-	return s.setPredictor(cfg)
-}
-
-func (s *Sender) index(id uint64) (int32, bool) {
-	if a := s.avatar(id); a != nil {
-		return a.Index, true
-	}
-	return 0, false
-}
-
 // Tick takes in the avatars as they are at now. now is the game's own steady
 // clock, from any origin. It may pause, and must not go back. A new id spawns an avatar.
 //
-// Observe every avatar on every tick, moving or not. An observation that is not
-// a number is left out and reported, and the rest of the tick goes ahead.
+// Observe every avatar on every tick, moving or not. An observation that cannot be
+// sent is left out and reported, and the rest of the tick goes ahead.
 func (s *Sender) Tick(now time.Duration, observations []Observation) error {
-	if err := s.host.Advance(now); err != nil {
-		return err
-	}
-	moved, removed, err := s.observe(observations)
-	s.interest.Advance(s.host.Now)
-	for _, a := range removed {
-		s.interest.Remove(a.Index)
-	}
-	if s.snapshots != nil {
-		s.takeSnapshot(moved, removed)
-		return err
-	}
-	s.updates.Advance()
-	for _, a := range moved {
-		s.updates.Follow(a, s.timeOf(a), s.place(a))
-	}
-	return err
+	return s.replicator.Tick(now, observations)
 }
 
-// place tells the interest layer where an avatar has moved, and reports whether it is new.
-func (s *Sender) place(a *Avatar) (spawned bool) {
-	if spawned = s.register(a); spawned {
-		s.interest.Spawn(a.Index, a.ID)
-	}
-	pos := a.Now().Pos
-	s.interest.Move(a.Index, pos.X, pos.Y)
-	return spawned
-}
+// Remove ends an avatar's life, from the next tick on. Observing its id again
+// starts a new one. An unknown id is ignored.
+func (s *Sender) Remove(id uint64) { s.replicator.Remove(id) }
 
 // Updated returns the ids of the avatars that got an update in the last tick.
 // The slice is valid until the next.
-func (s *Sender) Updated() []uint64 {
-	if s.snapshots != nil {
-		return s.snapshots.Updated()
-	}
-	return s.updates.Updated()
-}
+func (s *Sender) Updated() []uint64 { return s.replicator.Updated() }
 
 // Join adds a peer that sees every avatar, from the next tick on. It may join
 // at any time. Pair it with a new [wire.Receiver].
-func (s *Sender) Join() *Peer {
-	if s.snapshots != nil {
-		return &Peer{stream: s.snapshots.Join()}
-	}
-	return &Peer{stream: s.updates.Join()}
-}
+func (s *Sender) Join() *Peer { return &Peer{s.replicator.join()} }
 
 // JoinReliable is [Sender.Join] for a transport that delivers every packet in
 // order, such as a WebSocket or a file. The peer needs no acks.
@@ -115,3 +77,23 @@ func (s *Sender) JoinReliable() *Peer {
 	p.stream.SetReliable()
 	return p
 }
+
+// Broadcast is [Peer.Send] to each peer that sees an entity. That may be one which the
+// next tick spawns, or which the last tick removed. If some peers' backlogs are full, the
+// others are still sent the message, and the error is an [ErrBacklog].
+func (s *Sender) Broadcast(id uint64, message []byte) error {
+	return s.replicator.Broadcast(id, message)
+}
+
+// SetModel replaces the model of a running sender. No client is dropped. Nil
+// stands for dr, or with snapshots for no trained model. After an error the sender is as it was.
+//
+// An entropy model codes each class whose place and kinds of field are those that it
+// was trained with. Any other class goes without. If threshold updates change their
+// format, as they do to or from lead and path, each peer is sent all its avatars again.
+func (s *Sender) SetModel(m *Model) error { return s.replicator.setModel(m) }
+
+// Fallback returns how many threshold updates the sender has made, and how many
+// of them by dead reckoning, which stands in while a trained model needs more.
+// A growing share means that the model is for another game or unit.
+func (s *Sender) Fallback() (updates, byDeadReckoning int64) { return s.replicator.Fallback() }

@@ -144,7 +144,7 @@ func TestAnEagerPredictorSendsEarlyAndMakesUpForIt(t *testing.T) {
 func TestPacketsKeepToTheMTU(t *testing.T) {
 	r := newRig(t, plain())
 	r.step(row(3000, 0)...)
-	if longest := len(slices.MaxFunc(r.sent, func(a, b []byte) int { return len(a) - len(b) })); longest > 1200 || longest < 1190 {
+	if longest := len(slices.MaxFunc(r.sent, func(a, b []byte) int { return len(a) - len(b) })); longest > predictor.DefaultMTU || longest < predictor.DefaultMTU-10 {
 		t.Errorf("the longest of %d packets has %d bytes", len(r.sent), longest)
 	}
 	if len(r.ids()) != 3000 {

@@ -1,6 +1,7 @@
 package predictor_test
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"math/rand/v2"
@@ -26,7 +27,7 @@ const (
 // arena declares every kind of field, in two classes.
 func arena(tb testing.TB) predictor.Config {
 	tb.Helper()
-	cfg := predictor.Config{Tick: fastTick, TeleportSpeed: 1e6}
+	cfg := predictor.Config{Tick: fastTick, TeleportSpeed: 1e6, NoLearning: true}
 	for _, class := range [][2]string{
 		{"player", "pos=0.25,facing=1.40625,pitch=angle:1,health=1,weapon=discrete"},
 		{"ball", "vel=0.5,pos=0.25,rotation=0.5"},
@@ -63,7 +64,7 @@ func fitted(tb testing.TB, seed uint64) *predictor.Model {
 		return m.(*predictor.Model)
 	}
 	cfg := arena(tb)
-	layouts, err := snapshot.Layouts(cfg.Classes, false)
+	layouts, err := field.Layouts(cfg.Classes, false)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -92,45 +93,110 @@ func fitted(tb testing.TB, seed uint64) *predictor.Model {
 
 var fittedModels sync.Map
 
-// forEachCoder runs a test with delta, and with entropy.
+// forEachCoder runs a test with delta as engines send it, with its codes on a chain, and with entropy.
 func forEachCoder(t *testing.T, test func(*testing.T, predictor.Config)) {
 	t.Helper()
-	cfg := arena(t)
-	t.Run("delta", func(t *testing.T) { test(t, cfg) })
-	cfg.Model = fitted(t, 0)
-	t.Run("entropy", func(t *testing.T) { test(t, cfg) })
+	for name, model := range map[string]*predictor.Model{"delta": engineDeltas(t), "chain": nil, "entropy": fitted(t, 0)} {
+		cfg := arena(t)
+		cfg.Model = model
+		t.Run(name, func(t *testing.T) { test(t, cfg) })
+	}
 }
+
+func engineDeltas(tb testing.TB) *predictor.Model {
+	tb.Helper()
+	m, err := predictor.Baseline("delta")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return m
+}
+
+// An ackKind is one of the ways in which a sender learns what arrived.
+type ackKind string
+
+const (
+	ourAcks  ackKind = "the receiver's acks"
+	ownAcks  ackKind = "the game's own acks"
+	reliable ackKind = "a reliable transport"
+)
+
+var ackKinds = []ackKind{ourAcks, ownAcks, reliable}
 
 // A match is a sender of snapshots and one receiver, over simulated links.
 type match struct {
-	t        testing.TB
-	tick     int
-	sender   *predictor.Sender
+	t      testing.TB
+	config predictor.Config
+	sender *predictor.Sender
+	tick   int           // of real time
+	behind time.Duration // how far the game's clock is behind that, from pauses and slow motion
+
 	peer     *predictor.Peer
 	receiver *wire.Receiver
+	acks     ackKind
 	down, up *link.Link
 	budget   int
-	ownAcks  bool
-	tamper   func(packet []byte) // if set, the receiver may refuse a packet
-	applied  func(packet []byte)
+	mute     bool                // the client writes no acks
+	tolerant bool                // the receiver may refuse a packet
+	sent     func(packet []byte) // if set, it is shown each packet as it is sent
+	arrived  func(at time.Duration, packet []byte)
 	buf      []byte
 }
 
 func newMatch(tb testing.TB, cfg predictor.Config, net link.Config, seed uint64) *match {
 	tb.Helper()
+	if net.Reliable {
+		return newMatchWith(tb, cfg, net, seed, reliable)
+	}
+	return newMatchWith(tb, cfg, net, seed, ourAcks)
+}
+
+func newMatchWith(tb testing.TB, cfg predictor.Config, net link.Config, seed uint64, acks ackKind) *match {
+	tb.Helper()
 	sender, err := predictor.NewSender(cfg)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	m := &match{t: tb, sender: sender, budget: math.MaxInt, down: link.New(net, 2*seed), up: link.New(net, 2*seed+1)}
-	if m.peer, m.receiver = sender.Join(), wire.NewReceiver(wire.ReceiverOptions{}); net.Reliable {
-		m.peer = sender.JoinReliable()
-		m.up = link.New(link.Config{Loss: 1}, 0)
-	}
+	m := &match{t: tb, config: cfg, sender: sender, budget: math.MaxInt, acks: acks}
+	m.setLink(net, seed)
+	m.join()
 	return m
 }
 
-func (m *match) now() time.Duration { return time.Duration(m.tick) * fastTick }
+// setLink replaces the links, and loses what is on them.
+func (m *match) setLink(net link.Config, seed uint64) {
+	net.Reliable = m.acks == reliable
+	m.down, m.up = link.New(net, 2*seed), link.New(net, 2*seed+1)
+}
+
+// join starts a new connection, whose client has any model that the sender started with.
+func (m *match) join() {
+	if m.peer != nil {
+		m.peer.Leave()
+	}
+	m.receiver = wire.NewReceiver(wire.ReceiverOptions{})
+	if m.acks == reliable {
+		m.peer = m.sender.JoinReliable()
+	} else {
+		m.peer = m.sender.Join()
+	}
+	if model := m.config.Model; model != nil && model.ClientFile() != nil {
+		m.ship(model)
+	}
+}
+
+func (m *match) ship(model *predictor.Model) {
+	id, err := m.receiver.AddModel(model.ClientFile())
+	m.check(err)
+	if m.acks != ourAcks {
+		m.peer.SetClientModel(id)
+	}
+}
+
+// now is the time on the client's clock and the links'.
+func (m *match) now() time.Duration { return time.Duration(m.tick) * m.config.Tick }
+
+func (m *match) gameTime() time.Duration { return m.now() - m.behind }
 
 func (m *match) check(err error) {
 	m.t.Helper()
@@ -143,25 +209,46 @@ func (m *match) check(err error) {
 func (m *match) play(ticks int, n uint64) {
 	m.t.Helper()
 	for range ticks {
-		var all []predictor.Observation
-		for id := range n {
-			all = append(all, actor(id, m.tick+1))
-		}
-		m.step(all)
+		m.step(actors(n, m.tick+1))
 	}
+}
+
+func actors(n uint64, tick int) (all []predictor.Observation) {
+	for id := range n {
+		all = append(all, actor(id, tick))
+	}
+	return all
+}
+
+// cutOff runs something while all packets and acks are lost, those on their way too.
+func (m *match) cutOff(net link.Config, during func()) {
+	m.setLink(link.Config{Loss: 1}, 0)
+	during()
+	m.setLink(net, uint64(m.tick))
+}
+
+// pause is step with the game's clock standing still.
+func (m *match) pause(all []predictor.Observation) {
+	m.t.Helper()
+	m.behind += m.config.Tick
+	m.step(all)
 }
 
 func (m *match) step(all []predictor.Observation) {
 	m.t.Helper()
 	m.tick++
 	m.deliver()
-	m.check(m.sender.Tick(m.now(), all))
+	m.check(m.sender.Tick(m.gameTime(), all))
 	for budget := m.budget; ; budget -= len(m.buf) {
-		if m.buf = m.peer.AppendPacket(m.buf[:0], budget); len(m.buf) == 0 {
+		m.buf = m.peer.AppendPacket(m.buf[:0], budget)
+		if len(m.buf) == 0 {
 			break
 		}
-		if len(m.buf) > min(budget, predictor.DefaultMTU) {
+		if len(m.buf) > min(budget, cmp.Or(m.config.MTU, predictor.DefaultMTU)) {
 			m.t.Fatalf("a packet has %d bytes, with %d left in the budget", len(m.buf), budget)
+		}
+		if m.sent != nil {
+			m.sent(m.buf)
 		}
 		m.down.Send(m.now(), m.buf)
 	}
@@ -171,31 +258,41 @@ func (m *match) step(all []predictor.Observation) {
 func (m *match) deliver() {
 	m.t.Helper()
 	for packet, at, ok := m.down.Receive(m.now()); ok; packet, at, ok = m.down.Receive(m.now()) {
-		if m.tamper != nil {
-			m.tamper(packet)
+		m.receive(at, packet)
+	}
+	for ack, at, ok := m.up.Receive(m.now()); ok; ack, at, ok = m.up.Receive(m.now()) {
+		if m.acks == ownAcks {
+			m.peer.Delivered(at-m.behind, binary.LittleEndian.Uint16(ack))
+		} else {
+			m.check(m.peer.Ack(at-m.behind, ack))
 		}
-		err := m.receiver.Apply(at, packet)
-		if m.tamper == nil {
-			m.check(err)
-		}
-		if m.applied != nil && err == nil {
-			m.applied(packet)
-		}
-		if m.buf = m.receiver.AppendAck(m.buf[:0], at); m.ownAcks {
-			m.buf = binary.LittleEndian.AppendUint16(m.buf[:0], wire.Sequence(packet))
-		}
+	}
+}
+
+func (m *match) receive(at time.Duration, packet []byte) {
+	m.t.Helper()
+	if m.arrived != nil {
+		m.arrived(at, packet)
+	}
+	err := m.receiver.Apply(at, packet)
+	if !m.tolerant {
+		m.check(err)
+	}
+	switch {
+	case m.mute || m.acks == reliable || err != nil:
+	case m.acks == ownAcks:
+		m.buf = binary.LittleEndian.AppendUint16(m.buf[:0], wire.Sequence(packet))
+		m.up.Send(at, m.buf)
+	default:
+		m.buf = m.receiver.AppendAck(m.buf[:0], at)
 		if len(m.buf) > 0 {
 			m.up.Send(at, m.buf)
 		}
 	}
-	for ack, at, ok := m.up.Receive(m.now()); ok; ack, at, ok = m.up.Receive(m.now()) {
-		if m.ownAcks {
-			m.peer.Delivered(at, binary.LittleEndian.Uint16(ack))
-		} else {
-			m.check(m.peer.Ack(at, ack))
-		}
-	}
 }
+
+// view returns what the client draws now.
+func (m *match) view() wire.View { return m.receiver.View(m.now()) }
 
 // drawn returns the entities in a view.
 func (m *match) drawn(v wire.View) map[uint64]wire.Entity {
@@ -214,13 +311,13 @@ func (m *match) drawn(v wire.View) map[uint64]wire.Entity {
 func (m *match) wantInStep(n uint64) {
 	m.t.Helper()
 	v := m.receiver.View(m.now())
-	v.Time = v.Time.Truncate(fastTick)
+	v.Time = v.Time.Truncate(m.config.Tick)
 	all := m.drawn(v)
 	if len(all) != int(n) || m.now()-v.Time > time.Second {
 		m.t.Fatalf("at %v the receiver draws %d entities as at %v, want %d", m.now(), len(all), v.Time, n)
 	}
 	for id, e := range all {
-		if truth := actor(id, int(v.Time/fastTick)); truth.Pos.Sub(e.Pos).Norm() > 0.5 {
+		if truth := actor(id, int(v.Time/m.config.Tick)); truth.Pos.Sub(e.Pos).Norm() > 0.5 {
 			m.t.Fatalf("at %v entity %d is drawn at %v, want %v", v.Time, id, e.Pos, truth.Pos)
 		}
 	}
@@ -255,4 +352,28 @@ func (c *crowd) observe(m *match) (all []predictor.Observation) {
 	}
 	m.peer.SetRelevant(relevant)
 	return all
+}
+
+// inAxes returns an observation with z up as an engine would have it.
+func inAxes(axes predictor.Axes, o predictor.Observation) predictor.Observation {
+	const degrees = 180 / math.Pi
+	q := &o.Rotation
+	for _, v := range []*predictor.Vec{&o.Pos, &o.Vel} {
+		*v = map[predictor.Axes]predictor.Vec{
+			predictor.ZUp: *v, predictor.Unity: {X: v.X, Y: v.Z, Z: v.Y}, predictor.Godot: {X: v.X, Y: v.Z, Z: -v.Y}, predictor.Unreal: {X: v.X, Y: -v.Y, Z: v.Z},
+		}[axes]
+	}
+	switch axes {
+	case predictor.Unity:
+		q.X, q.Y, q.Z = -q.X, -q.Z, -q.Y
+		o.Facing = math.Mod(450-o.Facing*degrees, 360)
+	case predictor.Godot:
+		q.Y, q.Z = q.Z, -q.Y
+		o.Facing = trace.Wrap(o.Facing - math.Pi/2)
+	case predictor.Unreal:
+		q.X, q.Z = -q.X, -q.Z
+		o.Facing *= -degrees
+	case predictor.ZUp:
+	}
+	return o
 }

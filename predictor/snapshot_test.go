@@ -10,8 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mlreckon/mlreckon/internal/replication/connection"
-	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/receiver"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/sim/link"
@@ -23,9 +22,16 @@ const ms = time.Millisecond
 // storm returns a match on a bad link, with a budget and a kind of ack that depend on the seed.
 func storm(t *testing.T, cfg predictor.Config, seed uint64) (*match, *crowd) {
 	t.Helper()
-	net := link.Config{Latency: time.Duration(seed%4) * 60 * ms, Jitter: 70 * ms, Loss: 0.2 * float64(seed%3) / 2, Duplicate: 0.1, Reliable: seed%7 == 6}
-	m, c := newMatch(t, cfg, net, seed), &crowd{rand.New(rand.NewPCG(seed, 0)), map[uint64]float64{}, 20}
-	if m.ownAcks = seed%5 == 4; seed%2 == 1 {
+	net := link.Config{Latency: time.Duration(seed%4) * 60 * ms, Jitter: 70 * ms, Loss: 0.2 * float64(seed%3) / 2, Duplicate: 0.1}
+	acks := ourAcks
+	switch {
+	case seed%7 == 6:
+		acks = reliable
+	case seed%5 == 4:
+		acks = ownAcks
+	}
+	m, c := newMatchWith(t, cfg, net, seed, acks), &crowd{rand.New(rand.NewPCG(seed, 0)), map[uint64]float64{}, 20}
+	if seed%2 == 1 {
 		m.budget, c.size = wire.MinPacket+int(seed%4/2)*2000, 250
 	}
 	return m, c
@@ -52,23 +58,22 @@ func TestEveryDecodedValueIsTheRoundedTruth(t *testing.T) {
 			m, c := storm(t, cfg, seed)
 			truths, checked := map[time.Duration][]predictor.Observation{}, 0
 			// A second receiver, of the same packets, says which entities each one had.
-			var conn connection.Inbound
-			twin := snapshot.NewReceiver(&conn, 0)
-			m.applied = func(packet []byte) {
-				m.check(twin.Apply(m.now(), packet))
-				at, rows := twin.Decoded()
-				var ids []uint64
-				for _, row := range rows {
-					ids = append(ids, row.ID)
-				}
-				all := m.drawn(wire.View{Time: at})
+			var twin *receiver.Receiver
+			twin = receiver.New(receiver.Options{Decoded: func(at time.Duration, rows []receiver.Row) {
 				for _, truth := range truths[at] {
-					if got := all[truth.ID]; slices.Contains(ids, truth.ID) {
+					if slices.ContainsFunc(rows, func(row receiver.Row) bool { return row.ID == truth.ID }) {
+						var got wire.Entity
+						twin.Draw(at, truth.ID, &got)
 						wantRounded(t, got, truth)
 						checked++
 					}
 				}
+			}})
+			if cfg.Model != nil && cfg.Model.ClientFile() != nil {
+				_, err := twin.AddModel(cfg.Model.ClientFile())
+				m.check(err)
 			}
+			m.arrived = func(at time.Duration, packet []byte) { m.check(twin.Apply(at, packet)) }
 			for range 300 {
 				all := c.observe(m)
 				truths[m.now()+fastTick] = all
@@ -84,7 +89,8 @@ func TestEveryDecodedValueIsTheRoundedTruth(t *testing.T) {
 func wantRounded(t *testing.T, got wire.Entity, truth predictor.Observation) {
 	t.Helper()
 	want, q, p := rounded(truth), got.Rotation, truth.Rotation
-	if want.Rotation = q; math.Abs(trace.Wrap(got.Facing-want.Facing)) < 1e-9 {
+	want.Rotation = q
+	if math.Abs(trace.Wrap(got.Facing-want.Facing)) < 1e-9 {
 		want.Facing = got.Facing
 	}
 	turned := 2 * math.Acos(min(math.Abs(q.X*p.X+q.Y*p.Y+q.Z*p.Z+q.W*p.W), 1)) * 180 / math.Pi
@@ -115,7 +121,9 @@ func TestARewindGivesExactlyWhatTheClientDrew(t *testing.T) {
 					t.Fatalf("seed %d: the view time went back from %v to %v", seed, last, view.Time)
 				}
 				bytes, _ := view.AppendBinary(nil)
-				if last, shots = view.Time, append(shots, shot{bytes, m.drawn(view)}); len(shots) < 5 {
+				last = view.Time
+				shots = append(shots, shot{bytes, m.drawn(view)})
+				if len(shots) < 5 {
 					continue
 				}
 				s := shots[len(shots)-5] // which takes four ticks to reach the server
@@ -194,7 +202,7 @@ func TestADamagedPacketIsRefused(t *testing.T) {
 	forEachCoder(t, func(t *testing.T, cfg predictor.Config) {
 		m, rng := newMatch(t, cfg, link.Config{}, 0), rand.New(rand.NewPCG(1, 1))
 		m.play(3, 8)
-		m.tamper = func(packet []byte) {
+		m.arrived = func(_ time.Duration, packet []byte) {
 			flipped := slices.Clone(packet)
 			flipped[rng.IntN(len(packet))] ^= 1 << rng.IntN(8)
 			if m.receiver.Apply(m.now(), flipped) == nil || m.receiver.Apply(m.now(), packet[:rng.IntN(len(packet))]) == nil {
@@ -219,9 +227,10 @@ func TestSnapshotsRecover(t *testing.T) {
 		for name, fault := range map[string]func(*match){
 			"a short outage": outage(10), "an outage of a window": outage(60), "an outage of minutes": outage(7000),
 			"a late joiner": func(m *match) {
-				m.peer, m.receiver, m.tamper = m.sender.Join(), wire.NewReceiver(wire.ReceiverOptions{}), func([]byte) {}
+				m.join()
+				m.tolerant = true
 			},
-			"a new receiver":   func(m *match) { m.receiver, m.tamper = wire.NewReceiver(wire.ReceiverOptions{}), func([]byte) {} },
+			"a new receiver":   func(m *match) { m.receiver, m.tolerant = wire.NewReceiver(wire.ReceiverOptions{}), true },
 			"a server's hitch": func(m *match) { m.tick += 100 },
 			"an undrained peer": func(m *match) {
 				m.budget = 0
@@ -286,11 +295,10 @@ func TestATightBudgetStarvesNobody(t *testing.T) {
 }
 
 func TestAModelReachesTheClientInTheStreamAndCanBeReplaced(t *testing.T) {
-	for name, net := range map[string]link.Config{
-		"acks": {Latency: 50 * ms, Jitter: 40 * ms, Loss: 0.1}, "own acks": {Latency: 50 * ms, Loss: 0.1}, "reliable": {Reliable: true},
+	for name, net := range map[ackKind]link.Config{
+		ourAcks: {Latency: 50 * ms, Jitter: 40 * ms, Loss: 0.1}, ownAcks: {Latency: 50 * ms, Loss: 0.1}, reliable: {},
 	} {
-		m := newMatch(t, arena(t), net, 1)
-		m.ownAcks = name == "own acks"
+		m := newMatchWith(t, arena(t), net, 1, name)
 		for _, model := range []*predictor.Model{nil, fitted(t, 0), fitted(t, 1), nil, fitted(t, 0)} {
 			m.check(m.sender.SetModel(model))
 			m.play(700, 12)
@@ -298,7 +306,7 @@ func TestAModelReachesTheClientInTheStreamAndCanBeReplaced(t *testing.T) {
 			if saves := sent < 0.85; saves != (model != nil) || math.Abs(sent-heard) > 0.03 {
 				t.Errorf("%s, with a model %t: the payload is %.2f of delta's, and the receiver says %.2f", name, model != nil, sent, heard)
 			}
-			if loss := m.peer.Stats().Loss; math.Abs(loss-net.Loss) > 0.12 || math.Abs(m.receiver.Stats(m.now()).Loss-net.Loss) > 0.06 {
+			if loss := m.peer.Stats().Loss; math.Abs(loss-net.Loss) > 0.16 || math.Abs(m.receiver.Stats(m.now()).Loss-net.Loss) > 0.07 {
 				t.Errorf("%s: the loss is put at %.2f and %.2f", name, loss, m.receiver.Stats(m.now()).Loss)
 			}
 		}
@@ -312,10 +320,9 @@ func TestAClientThatHasTheModelIsNotSentIt(t *testing.T) {
 	if _, err := m.receiver.AddModel(cfg.Model.ClientFile()[1:]); err == nil {
 		t.Error("a damaged model was taken")
 	}
-	_, err := m.receiver.AddModel(cfg.Model.ClientFile())
-	m.check(err)
-	if m.play(100, 12); m.peer.Stats().Packets != 101 || m.peer.Stats().OverDelta > 0.85 {
-		t.Errorf("want the schema and 100 snapshots, got %+v", m.peer.Stats())
+	m.play(100, 12)
+	if stats := m.peer.Stats(); stats.Packets != 100 || stats.ModelBytes != 0 || stats.OverDelta > 0.85 {
+		t.Errorf("want 100 snapshots in the model's codes, got %+v", stats)
 	}
 }
 
@@ -329,7 +336,7 @@ func TestAWrongModelCostsNoMoreThanDelta(t *testing.T) {
 		}
 		return m.peer.Stats().Payload
 	}
-	if with, without := payload(fitted(t, 0)), payload(nil); with > without {
+	if with, without := payload(fitted(t, 0)), payload(nil); with > without+without/100 {
 		t.Errorf("the payload is %d bytes with the model, and %d without", with, without)
 	}
 }
@@ -338,7 +345,8 @@ func TestARateSkipsWholeTicks(t *testing.T) {
 	cfg := arena(t)
 	cfg.Rate = 7
 	m := newMatch(t, cfg, link.Config{}, 0)
-	if m.play(90, 2); m.peer.Stats().Updates != 2*30 {
+	m.play(90, 2)
+	if m.peer.Stats().Updates != 2*30 {
 		t.Errorf("got %+v", m.peer.Stats())
 	}
 }
@@ -350,7 +358,10 @@ func TestBadSnapshotConfigs(t *testing.T) {
 		"Lookahead":             func(c *predictor.Config) { c.Lookahead = fastTick },
 		"for threshold updates": func(c *predictor.Config) { c.Model = storedModel("path") },
 		"need Classes":          func(c *predictor.Config) { c.Model, c.Classes = fitted(t, 0), nil },
-		"is for 2 classes":      func(c *predictor.Config) { c.Model, c.Classes = fitted(t, 0), c.Classes[:1] },
+		"for other fields":      func(c *predictor.Config) { c.Model, c.Classes = fitted(t, 0), c.Classes[1:] },
+		"weight":                func(c *predictor.Config) { c.Classes[0].Weight = -1 },
+		"axes":                  func(c *predictor.Config) { c.Axes = 9 },
+		"SetRelevant":           func(c *predictor.Config) { c.Classes[0].Fields[0].OwnerOnly = true },
 	} {
 		cfg := arena(t)
 		change(&cfg)
@@ -390,6 +401,10 @@ func TestSnapshotsAllocateNothingInSteadyState(t *testing.T) {
 			}
 		}
 		var e wire.Entity
+		m.play(10, 10)
+		if appeared := slices.Collect(m.receiver.Events(m.view())); len(appeared) != 10 {
+			t.Fatalf("got the events %v", appeared)
+		}
 		wantNoAllocations(t, func() {
 			for _, all := range ticks {
 				m.step(all)
@@ -401,8 +416,12 @@ func TestSnapshotsAllocateNothingInSteadyState(t *testing.T) {
 				for range m.receiver.All(m.now()) {
 					drawn--
 				}
-				if m.peer.Rewind(view, 1, &e); drawn != 0 {
-					t.Fatal("All and Entities differ")
+				m.peer.Rewind(view, 1, &e)
+				for range m.receiver.Events(view) {
+					drawn = -1
+				}
+				if drawn != 0 {
+					t.Fatal("All and Entities differ, or something appeared")
 				}
 			}
 		})

@@ -1,86 +1,61 @@
 package predictor
 
 import (
-	"cmp"
 	"fmt"
 
-	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/internal/replication/recording"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
-	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
-	"github.com/mlreckon/mlreckon/predictor/wire"
 )
 
-type (
-	// A Class is a sort of entity, such as a player or a ball: a Name and its Fields.
-	Class = field.Class
-	// A Field is one replicated property: a Name, a Kind and a Step.
-	Field = field.Field
-)
+// A snapshotSender is the [replicator] of snapshots.
+type snapshotSender struct{ *snapshot.Sender }
 
-// The kinds of [Field].
-const (
-	Vector   = field.Vector   // x, y and z, rounded to the step
-	Angle    = field.Angle    // with a step in degrees
-	Rotation = field.Rotation // a quaternion, to within the step in degrees
-	Scalar   = field.Scalar   // one quantity, rounded to the step
-	Discrete = field.Discrete // a whole number of 32 bits, which is never interpolated
-)
-
-// ParseFields reads a list such as "pos=0.01,facing=1,pitch=angle:1,health=1,weapon=discrete".
-func ParseFields(list string) ([]Field, error) { return field.Parse(list) }
-
-func (s *Sender) startSnapshots(cfg Config) (err error) {
-	s.observer = newObserver(cfg, features.Needs{})
-	s.declared.Classes, s.declared.Rate = cfg.Classes, cfg.Rate
-	s.limit = 1e100 // each field has its own
-	declared := snapshot.Schema{Classes: cfg.Classes, Planar: cfg.Planar, Timeout: cfg.Settings().Timeout()}
-	if s.snapshots, err = snapshot.NewSender(&s.host, s.interest, declared, snapshot.NewSchedule(cfg.Tick, cfg.Rate)); err != nil {
-		return err
+func newSnapshotSender(cfg Config) (*snapshotSender, error) {
+	params, err := snapshotParams(cfg.Model)
+	if err != nil {
+		return nil, err
 	}
-	return s.setSnapshotModel(cfg.Model)
+	sender, err := snapshot.NewSender(snapshot.Options{
+		Settings: cfg.Settings(), Classes: cfg.Classes, Axes: cfg.Axes,
+		InterestRadius: cfg.InterestRadius, MaxNear: cfg.MaxNear, MTU: cfg.MTU,
+		NoChecksum: cfg.NoChecksum, EngineDeltas: params.IsEngineDeltas(),
+	})
+	if err != nil {
+		return nil, err
+	}
+	s := &snapshotSender{sender}
+	return s, s.setModel(cfg.Model)
 }
 
-func (s *Sender) setSnapshotModel(m *Model) error {
+// snapshotParams returns what a model holds for snapshots. With none, a sender learns.
+func snapshotParams(m *Model) (*snapshot.Params, error) {
 	if m == nil {
-		return s.snapshots.SetModel(nil)
+		return &snapshot.Params{Scheme: snapshot.Learning}, nil
 	}
-	coder, ok := m.Params.(*snapshot.Params)
+	params, ok := m.Params.(*snapshot.Params)
 	if !ok {
-		return fmt.Errorf("model %s is for threshold updates, and a sender with Classes sends snapshots", m.Name)
+		return nil, fmt.Errorf("model %s is for threshold updates, and a sender with Classes sends snapshots", m.Name)
 	}
-	if err := cmp.Or(m.validate(), s.snapshots.SetModel(coder.Entropy)); err != nil {
+	if err := m.validate(); err != nil {
+		return nil, fmt.Errorf("model %s: %w", m.Name, err)
+	}
+	return params, nil
+}
+
+func (s *snapshotSender) setModel(m *Model) error {
+	params, err := snapshotParams(m)
+	if err != nil {
+		return err
+	}
+	if err := s.SetModel(params.Entropy, params.IsEngineDeltas()); err != nil {
 		return fmt.Errorf("model %s: %w", m.Name, err)
 	}
 	return nil
 }
 
-func (s *Sender) takeSnapshot(moved, removed []*Avatar) {
-	for _, a := range removed {
-		s.snapshots.Remove(a.Index)
-	}
-	for _, a := range moved {
-		if s.place(a); a.Teleported() {
-			s.snapshots.Teleport(a.Index)
-		}
-	}
-	s.snapshots.Finish()
-}
-
-// Rewind sets e to an entity exactly as the peer's receiver drew it in a view,
-// for lag compensation. It reports false if the receiver did not draw it, if the
-// view is over 64 snapshots old, and for threshold updates.
-func (p *Peer) Rewind(v wire.View, id uint64, e *wire.Entity) bool {
-	stream, ok := p.stream.(*snapshot.Peer)
-	return ok && stream.Rewind(v, id, e)
-}
-
-// SetClientModel says that the receiver holds the entropy model with the ID that
-// [wire.Receiver.AddModel] gave. Acks say so too, so only a peer without them needs this.
-func (p *Peer) SetClientModel(id uint32) {
-	if stream, ok := p.stream.(*snapshot.Peer); ok {
-		stream.SetClientModel(id)
-	}
-}
+func (s *snapshotSender) record(r *recording.Recorder) { s.SetRecorder(r) }
+func (s *snapshotSender) join() stream                 { return s.Join() }
+func (s *snapshotSender) Fallback() (int64, int64)     { return 0, 0 }
 
 // Snapshots reports whether m codes snapshots, and not threshold updates.
 func (m *Model) Snapshots() bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/baseline"
 	"github.com/mlreckon/mlreckon/trace"
@@ -137,8 +138,8 @@ func (p *Plan) unfit(m *predictor.Model) bool {
 	if !ok || params.Entropy == nil {
 		return false
 	}
-	layouts, err := snapshot.Layouts(p.classes(), p.Config.Planar)
-	return err == nil && params.Entropy.Fits(layouts) != nil
+	layouts, err := field.Layouts(p.classes(), p.Config.Planar)
+	return err == nil && !params.Entropy.CodesAny(layouts)
 }
 
 // Validate reports what is wrong with the plan, short of reading a trace.

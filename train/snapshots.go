@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/parallel"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
@@ -45,7 +44,7 @@ func fitEntropy(ctx context.Context, t *predictor.Training, classes []predictor.
 
 // Runs returns the whole numbers that a sender of snapshots makes of traces, in unbroken runs of ticks.
 func Runs(ctx context.Context, cfg predictor.Config, traces []*trace.Trace) ([]*field.Layout, []fit.Run, error) {
-	layouts, err := snapshot.Layouts(cfg.Classes, cfg.Planar)
+	layouts, err := field.Layouts(cfg.Classes, cfg.Planar)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -53,10 +52,11 @@ func Runs(ctx context.Context, cfg predictor.Config, traces []*trace.Trace) ([]*
 	err = parallel.Map(ctx, traces, func(ctx context.Context, tr *trace.Trace) ([]fit.Run, error) {
 		replay, own := sim.NewReplay(tr), cfg
 		own.Tick = replay.Tick(cfg)
-		r := &runMaker{
-			layouts: layouts, schedule: snapshot.NewSchedule(own.Tick, cfg.Rate),
-			world: features.NewWorld(own.Settings().World(features.Needs{})),
+		sender, err := snapshot.NewSender(snapshot.Options{Settings: own.Settings(), Classes: own.Classes})
+		if err != nil {
+			return nil, err
 		}
+		r := &runMaker{Sender: sender}
 		if err := replay.Feed(ctx, own, r); err != nil {
 			return nil, fmt.Errorf("%s: %w", tr.Name, err)
 		}
@@ -68,68 +68,27 @@ func Runs(ctx context.Context, cfg predictor.Config, traces []*trace.Trace) ([]*
 	return layouts, runs, err
 }
 
-// A runMaker is a [sim.Game] that keeps the numbers of every snapshot.
+// A runMaker is a [sim.Game] that keeps the rows of a sender's snapshots.
 type runMaker struct {
-	layouts  []*field.Layout
-	schedule snapshot.Schedule
-	world    *features.World // which tells teleports as the sender's does
-	now      float64
-	avatars  []runEnd // by the world's index
-	runs     []fit.Run
+	*snapshot.Sender
+	runs  []fit.Run
+	runOf []int // each entity's place among the runs, by its index
 }
-
-type runEnd struct {
-	class  int
-	latest []int32 // nil if there is no avatar
-	run    int     // its place among the runs, plus one; 0 if the next snapshot starts one
-}
-
-func (r *runMaker) Remove(id uint64) { r.world.Remove(r.now, id) }
 
 func (r *runMaker) Tick(now time.Duration, observations []predictor.Observation) error {
-	r.now = now.Seconds()
-	for i := range observations {
-		o := &observations[i]
-		index := int(r.world.Observe(r.now, o).Index)
-		if index == len(r.avatars) {
-			r.avatars = append(r.avatars, runEnd{})
-		}
-		end, layout := &r.avatars[index], r.layouts[o.Class]
-		previous := end.latest
-		if previous == nil {
-			*end = runEnd{class: o.Class, latest: make([]int32, layout.Width)}
-		}
-		state := field.State{Pos: o.Pos, Vel: o.Vel, Facing: o.Facing, Rotation: o.Rotation, Values: o.Values}
-		if err := layout.Quantise(end.latest, previous, &state); err != nil {
-			return err
-		}
+	if err := r.Sender.Tick(now, observations); err != nil {
+		return err
 	}
-	moved, removed := r.world.Advance(r.now)
-	for _, a := range removed {
-		r.avatars[a.Index] = runEnd{}
-	}
-	for _, a := range moved {
-		if a.Teleported() {
-			r.avatars[a.Index].run = 0
+	for row := range r.Rows() {
+		for int(row.Index) >= len(r.runOf) {
+			r.runOf = append(r.runOf, 0)
 		}
-	}
-	if r.schedule.Advance(now) > 0 {
-		r.keep()
+		if row.Starts {
+			r.runOf[row.Index] = len(r.runs)
+			r.runs = append(r.runs, fit.Run{Class: row.Class})
+		}
+		run := &r.runs[r.runOf[row.Index]]
+		run.Numbers = append(run.Numbers, row.Numbers...)
 	}
 	return nil
-}
-
-func (r *runMaker) keep() {
-	for i := range r.avatars {
-		end := &r.avatars[i]
-		if end.latest == nil {
-			continue
-		}
-		if end.run == 0 {
-			r.runs = append(r.runs, fit.Run{Class: end.class})
-			end.run = len(r.runs)
-		}
-		run := &r.runs[end.run-1]
-		run.Numbers = append(run.Numbers, end.latest...)
-	}
 }

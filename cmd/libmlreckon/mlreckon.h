@@ -41,7 +41,7 @@ extern "C" {
 /* Changes whenever a struct or a function changes incompatibly. */
 #define MLR_ABI_VERSION 2
 
-#define MLR_DEFAULT_MTU 1200
+#define MLR_DEFAULT_MTU 1100
 #define MLR_MIN_PACKET 400 /* a budget in which any one update fits */
 #define MLR_MAX_ACK 132    /* the largest ack, in bytes */
 

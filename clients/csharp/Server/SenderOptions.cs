@@ -22,7 +22,7 @@ namespace Mlreckon.Server
         public double? InterestRadius { get; set; }
         /// <summary>The most entities that such a peer is given. The default is 128.</summary>
         public int? MaxNear { get; set; }
-        /// <summary>The largest packet, from 400 to 65,536 bytes. The default is 1,200.</summary>
+        /// <summary>The largest packet, from 400 to 65,536 bytes. The default is 1,100.</summary>
         public int? Mtu { get; set; }
 
         internal Native.Config Over(Native.Config c)

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/mlreckon/mlreckon/internal/testkit/transcript"
+	"github.com/mlreckon/mlreckon/predictor/wire"
 )
 
 // lookEvery is the packets between two looks, whose lines are much longer than rows.
@@ -36,7 +37,7 @@ func run(args []string, stdout io.Writer) error {
 	}
 	out := bufio.NewWriter(stdout)
 	w := transcript.NewWriter(out)
-	w.Connect()
+	w.Connect(wire.ReceiverOptions{})
 	for _, path := range args[1:] {
 		model, err := os.ReadFile(path)
 		if err != nil {
@@ -53,7 +54,8 @@ func run(args []string, stdout io.Writer) error {
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w", args[0], number, err)
 		}
-		if w.Apply(now, packet); number%lookEvery == 0 {
+		w.Apply(now, packet)
+		if number%lookEvery == 0 {
 			w.Ack(now)
 			w.Look(now)
 		}

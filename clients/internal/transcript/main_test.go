@@ -23,7 +23,7 @@ func TestGivesTheGoldenRows(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := strings.Split(string(golden), "\nconnect\n")[1]
+	want := strings.Split(string(golden), "\nconnect ")[1]
 	var packets, got strings.Builder
 	for _, match := range regexp.MustCompile(`(?m)^(?:apply|refuse) (.*\n)`).FindAllStringSubmatch(want, -1) {
 		packets.WriteString(match[1])

@@ -26,8 +26,8 @@ const (
 // carries. They wrap every nine minutes.
 const timeBits = 29
 
-// delayUnit is the step in which a header gives the delay.
-const delayUnit = 100 * time.Microsecond
+// DelayUnit is the step in which a header gives the delay.
+const DelayUnit = 100 * time.Microsecond
 
 // The reasons for refusing a packet or an ack.
 var (
@@ -55,7 +55,7 @@ type Header struct {
 func (h *Header) WriteTimes(w *bitio.Writer) {
 	w.Wide(uint64(h.Time.Microseconds()), timeBits)
 	if h.Delay >= 0 {
-		w.Bits(uint64(min(h.Delay/delayUnit, math.MaxUint16)), 16)
+		w.Bits(uint64(min(h.Delay/DelayUnit, math.MaxUint16)), 16)
 	}
 	if h.Hello {
 		w.Wide(uint64(h.Time.Microseconds()), 64)
@@ -65,12 +65,14 @@ func (h *Header) WriteTimes(w *bitio.Writer) {
 
 // ReadTimes undoes [Header.WriteTimes]. Hello must be set already.
 func (h *Header) ReadTimes(r *bitio.Reader, hasDelay bool) {
-	h.Time, h.Delay = Microseconds(int64(r.Bits(timeBits))), -1
+	h.Time = Microseconds(int64(r.Bits(timeBits)))
+	h.Delay = -1
 	if hasDelay {
-		h.Delay = time.Duration(r.Bits(16)) * delayUnit
+		h.Delay = time.Duration(r.Bits(16)) * DelayUnit
 	}
 	if h.Hello {
-		h.Time, h.ID = Microseconds(int64(r.Bits(64))), uint16(r.Bits(16))
+		h.Time = Microseconds(int64(r.Bits(64)))
+		h.ID = uint16(r.Bits(16))
 	}
 }
 

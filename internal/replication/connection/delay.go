@@ -29,7 +29,8 @@ func (f *delayFilter) observe(sample time.Duration, least float64) {
 	case f.samples == 0, f.samples == 1 && miss < -bound: // a lone sample may have been held up
 		f.reset(sample)
 	case miss.Abs() <= bound:
-		f.samples, f.outliers = f.samples+1, 0
+		f.samples++
+		f.outliers = 0
 		weight := max(1/float64(f.samples), least)
 		f.value += Microseconds(int64(exact.Nearest(exact.Mul(weight, float64(miss.Microseconds())))))
 		f.deviation += (miss.Abs() - f.deviation) / 16
@@ -44,26 +45,3 @@ func (f *delayFilter) observe(sample time.Duration, least float64) {
 }
 
 func (f *delayFilter) reset(value time.Duration) { *f = delayFilter{value: value, samples: 1} }
-
-// clock estimates the sender's clock from the receiver's.
-type clock struct {
-	lag     delayFilter   // a packet's arrival less its time
-	delay   time.Duration // how long packets travel, as the sender last measured it
-	updated time.Duration
-}
-
-const (
-	clockMemory = 2 * time.Second        // over which jitter is averaged and drift is followed
-	clockJump   = 300 * time.Millisecond // a packet this early or late means that a clock has paused
-)
-
-// observe takes in the newest packet's time and when it arrived.
-func (c *clock) observe(sent, now time.Duration) {
-	if (now - sent - c.lag.value).Abs() > clockJump {
-		c.lag.reset(now - sent)
-	} else {
-		elapsed := max(now-c.updated, 0)
-		c.lag.observe(now-sent, float64(elapsed)/(float64(elapsed)+float64(clockMemory)))
-	}
-	c.updated = now
-}

@@ -20,7 +20,8 @@ type Host struct {
 
 // Advance starts a tick. A tick at the same time as the last is a pause.
 func (h *Host) Advance(now time.Duration) error {
-	switch now = now.Truncate(time.Microsecond); {
+	now = now.Truncate(time.Microsecond)
+	switch {
 	case !h.started:
 		h.started, h.Epoch = true, now
 	case now < h.Now:
@@ -28,11 +29,15 @@ func (h *Host) Advance(now time.Duration) error {
 	case now == h.Now:
 		h.repeats++
 	case h.repeats > 0:
-		h.repeats, h.pauses = 0, h.pauses+1
+		h.repeats = 0
+		h.pauses++
 	}
 	h.Now = now
 	return nil
 }
+
+// Paused reports whether this tick has the same time as the last.
+func (h *Host) Paused() bool { return h.repeats > 0 }
 
 // identify returns the ID and the first packet number of the nth connection.
 // The numbers of successive connections lie far apart, so that an ack or a

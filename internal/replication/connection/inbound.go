@@ -7,8 +7,9 @@ type Inbound struct {
 	started  bool
 	id       uint16
 	newest   time.Duration // the newest packet's time
-	clock    clock
-	paused   bool // the sender's clock stands at that time
+	clock    Clock
+	delay    time.Duration // how long packets travel, as the sender last measured it
+	paused   bool          // the sender's clock stands at that time
 	arrivals arrivals
 	loss     lossRate
 
@@ -37,6 +38,7 @@ const giveUpAfter = time.Second
 
 // Place completes the time of a header that arrived at now, and says where its
 // packet stands. Follow it with [Inbound.Accept] if the packet is good.
+// Headers whose times are all 0 are placed by their numbers alone.
 func (c *Inbound) Place(now time.Duration, h *Header) (Seq, Standing, error) {
 	switch {
 	case !c.started && !h.Hello:
@@ -52,7 +54,8 @@ func (c *Inbound) Place(now time.Duration, h *Header) (Seq, Standing, error) {
 	if h.Time > c.newest && seq <= newest {
 		seq += 1 << 16
 	}
-	foreign, stale := h.Hello && h.ID != c.id, h.Time < c.newest && seq > newest || seq <= newest-Window
+	foreign := h.Hello && h.ID != c.id
+	stale := h.Time < c.newest && seq > newest || seq <= newest-Window
 	switch {
 	case h.Hello && (foreign || stale) && c.givesUp(now, h.Number):
 		return Seq(h.Number), First, nil
@@ -62,7 +65,7 @@ func (c *Inbound) Place(now time.Duration, h *Header) (Seq, Standing, error) {
 		return seq, Stale, nil
 	case seq > newest:
 		return seq, Newest, nil
-	case c.arrivals.has(seq):
+	case c.arrivals.Has(seq):
 		return seq, Repeated, nil
 	}
 	return seq, Late, nil
@@ -72,31 +75,43 @@ func (c *Inbound) Place(now time.Duration, h *Header) (Seq, Standing, error) {
 // ones have been all that came for too long.
 func (c *Inbound) givesUp(now time.Duration, number uint16) bool {
 	if ahead := number - c.refusedNumber; !c.refusing || ahead >= 1<<15 {
-		c.refusing, c.refusedAt, c.refusedNumber = true, now, number
+		c.refusing = true
+		c.refusedAt, c.refusedNumber = now, number
 	}
 	return number != c.refusedNumber && now-c.refusedAt >= giveUpAfter
 }
 
-// Accept records a packet that is not stale, so that it is acknowledged and sets the clock.
-func (c *Inbound) Accept(now time.Duration, h *Header, seq Seq, standing Standing) {
+// Arrive records a packet that is not stale, so that it is acknowledged.
+func (c *Inbound) Arrive(now time.Duration, h *Header, seq Seq, standing Standing) {
 	if standing == First {
-		*c = Inbound{started: true, id: h.ID, arrivals: arrivals{newest: seq - 1, acked: [2]Seq{seq - 1, seq - 1}}}
+		before := seq - 1
+		*c = Inbound{started: true, id: h.ID, arrivals: arrivals{Recent: Recent{newest: before}, acked: [2]Seq{before, before}}}
 	}
-	if c.refusing = false; seq > c.arrivals.newest {
-		c.loss.expect(int(seq - c.arrivals.newest))
-		if h.Time != c.newest && c.paused {
-			c.paused, c.clock.lag = false, delayFilter{}
-		}
-		c.newest = h.Time
-		c.clock.observe(h.Time, now)
-		if h.Delay >= 0 {
-			c.clock.delay = h.Delay
-		}
+	c.refusing = false
+	if seq > c.arrivals.newest {
+		c.loss.expect(int(seq-c.arrivals.newest), now)
 	}
 	if standing != Repeated {
 		c.loss.arrived++
 	}
 	c.arrivals.add(seq, now)
+}
+
+// Accept is [Inbound.Arrive] for a header that has a time, from which it sets the clock.
+func (c *Inbound) Accept(now time.Duration, h *Header, seq Seq, standing Standing) {
+	c.Arrive(now, h, seq, standing)
+	if standing > Newest {
+		return
+	}
+	if h.Time != c.newest && c.paused {
+		c.paused = false
+		c.clock.Restart()
+	}
+	c.newest = h.Time
+	c.clock.Observe(h.Time, now)
+	if h.Delay >= 0 {
+		c.delay = h.Delay
+	}
 }
 
 // Pause takes a newest packet with no records. If its time is that of the one before, the
@@ -109,22 +124,12 @@ func (c *Inbound) Started() bool { return c.started }
 // ID returns the connection's ID, once it has started.
 func (c *Inbound) ID() uint16 { return c.id }
 
-// Arrived returns the newest packet's number, and in bit i whether the packet i+1 before it has arrived.
-func (c *Inbound) Arrived() (newest uint16, before uint64) {
-	return uint16(c.arrivals.newest), c.arrivals.before(c.arrivals.newest)
-}
+// Newest returns the highest packet that has arrived.
+func (c *Inbound) Newest() Seq { return c.arrivals.newest }
 
 // Stats returns the round trip and the loss.
 func (c *Inbound) Stats() ReceiverStats {
-	return ReceiverStats{RoundTrip: 2 * c.clock.delay, Loss: c.loss.share()}
-}
-
-// AppendAck appends an ack, or nothing if no packet was accepted since the last.
-func (c *Inbound) AppendAck(buf []byte, now time.Duration) []byte {
-	if !c.arrivals.owed {
-		return buf
-	}
-	return c.arrivals.appendAck(buf, now)
+	return ReceiverStats{RoundTrip: 2 * c.delay, Loss: c.loss.share()}
 }
 
 // SenderTime returns the estimate of the sender's clock at now.
@@ -133,8 +138,5 @@ func (c *Inbound) SenderTime(now time.Duration) time.Duration {
 	if c.paused && now-c.clock.updated < patience {
 		return c.newest
 	}
-	return c.ArrivingTime(now) + c.clock.delay
+	return c.clock.Arriving(now) + c.delay
 }
-
-// ArrivingTime returns the time that a packet which arrived at now would usually have.
-func (c *Inbound) ArrivingTime(now time.Duration) time.Duration { return now - c.clock.lag.value }

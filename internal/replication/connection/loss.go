@@ -7,27 +7,24 @@ const (
 	ackPatience    = 10 * time.Second // after which an ack comes too late to be of use
 )
 
-// Ack takes in the bytes of [Inbound.AppendAck], which arrived at now.
-func (c *Outbound[Record]) Ack(now time.Duration, bytes []byte) error {
-	a, err := parseAck(bytes)
-	if err != nil {
-		return err
-	}
-	newest := c.Unwrap(a.newest)
-	if c.packet(newest) == nil {
-		return nil
-	}
-	remembered := c.packets.Len() - 1 - int(c.last-newest)
-	for i := min(remembered, 8*len(a.before)) - 1; i >= 0; i-- {
-		if a.before[i/8]>>(i%8)&1 == 1 {
-			c.acknowledge(now, newest-1-Seq(i))
-		}
-	}
-	if p := c.acknowledge(now, newest); p != nil {
+// Awaited returns the packet that an ack's number names. It reports false if there is none, or it is forgotten.
+func (c *Outbound[Record]) Awaited(number uint16) (Seq, bool) {
+	seq := c.Unwrap(number)
+	return seq, c.packet(seq) != nil
+}
+
+// Oldest returns the oldest packet for which an ack may still be news.
+func (c *Outbound[Record]) Oldest() Seq { return c.last + 1 - Seq(c.packets.Len()) }
+
+// Acknowledge takes in one of the earlier packets that an ack names.
+func (c *Outbound[Record]) Acknowledge(now time.Duration, seq Seq) { c.acknowledge(now, seq) }
+
+// AcknowledgeNewest takes in an ack's newest packet, which the receiver held for a while before it wrote the ack.
+func (c *Outbound[Record]) AcknowledgeNewest(now time.Duration, seq Seq, held time.Duration) {
+	if p := c.acknowledge(now, seq); p != nil {
 		c.trust(p)
-		c.timed(p, now-a.held, 0)
+		c.timed(p, now-held, 0)
 	}
-	return nil
 }
 
 // Delivered takes in a game's own ack. Such an ack does not say how long it
@@ -45,10 +42,16 @@ func (c *Outbound[Record]) trust(p *packet) {
 	}
 }
 
-// Silent reports whether the receiver has acknowledged nothing for so long that it may be gone.
-func (c *Outbound[Record]) Silent() bool {
-	return c.waiting > 0 && c.host.Now-c.waitsFrom > longestBackoff+c.rtt.value
+// Silence returns how long the receiver has acknowledged nothing, though it has had packets to acknowledge.
+func (c *Outbound[Record]) Silence() time.Duration {
+	if c.waiting == 0 {
+		return 0
+	}
+	return c.host.Now - c.waitsFrom
 }
+
+// Silent reports whether the receiver has acknowledged nothing for so long that it may be gone.
+func (c *Outbound[Record]) Silent() bool { return c.Silence() > longestBackoff+c.rtt.value }
 
 // timed takes in a packet's round trip. One that starts the estimate afresh is passed on
 // and checked at once, as it may be the length of a freeze.
@@ -56,7 +59,8 @@ func (c *Outbound[Record]) timed(p *packet, acked, wait time.Duration) {
 	if p.paused {
 		return
 	}
-	if c.measure(acked-p.sent, wait); c.rtt.samples == 1 && c.delayToReport(false) >= 0 {
+	c.measure(acked-p.sent, wait)
+	if c.rtt.samples == 1 && c.delayToReport(false) >= 0 {
 		c.clockPackets = max(c.clockPackets, clockPacketsAfterFreeze)
 	}
 }
@@ -78,7 +82,10 @@ func (c *Outbound[Record]) acknowledge(now time.Duration, seq Seq) *packet {
 	if endsWait && c.rtt.samples > 0 && now-c.waitsFrom-c.rtt.value > clockJump {
 		c.clockPackets = max(c.clockPackets, clockPacketsAfterFreeze)
 	}
-	p.acked, c.acked, c.waiting, c.resent = true, max(c.acked, seq), 0, false
+	p.acked = true
+	c.acked = max(c.acked, seq)
+	c.waiting = 0
+	c.resent = false
 	c.stream.Arrived(seq, c.recordsOf(p))
 	return p
 }
@@ -102,7 +109,8 @@ func (c *Outbound[Record]) expire(now time.Duration) {
 		if !p.acked && now-p.sent <= timeout {
 			break
 		}
-		if c.loss.expect(1); p.acked {
+		c.loss.expect(1, now)
+		if p.acked {
 			c.loss.arrived++
 		} else {
 			c.stream.Overdue(c.checked+1, c.recordsOf(p))

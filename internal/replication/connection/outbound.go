@@ -32,7 +32,9 @@ type Stream[Record any] interface {
 type Outbound[Record any] struct {
 	// Checksummed says that the receiver refuses a damaged packet, so that its own acks can be trusted for ever.
 	Checksummed bool
-	reliable    bool
+	// DelayEvery is how often a packet repeats the delay, in case the one that had it was lost.
+	DelayEvery Seq
+	reliable   bool
 
 	host   *Host
 	stream Stream[Record]
@@ -72,7 +74,7 @@ type packet struct {
 // Open returns a new connection of a host.
 func Open[Record any](host *Host, stream Stream[Record]) Outbound[Record] {
 	host.opened++
-	return Outbound[Record]{host: host, stream: stream, place: host.opened - 1, floor: 1, pauses: host.pauses}
+	return Outbound[Record]{DelayEvery: 16, host: host, stream: stream, place: host.opened - 1, floor: 1, pauses: host.pauses}
 }
 
 // Stats returns the totals so far, the round trip and the loss.
@@ -93,7 +95,8 @@ func (c *Outbound[Record]) Floor() Seq { return c.floor }
 func (c *Outbound[Record]) Poll() (due bool) {
 	now := c.host.Now
 	if c.last == 0 {
-		c.refreshed, c.pauses = now, c.host.pauses
+		c.refreshed = now
+		c.pauses = c.host.pauses
 		return false
 	}
 	c.expire(now)
@@ -101,7 +104,8 @@ func (c *Outbound[Record]) Poll() (due bool) {
 		c.Refresh()
 	}
 	if c.pauses != c.host.pauses {
-		c.pauses, c.clockPackets = c.host.pauses, clockPacketsAfterPause
+		c.pauses = c.host.pauses
+		c.clockPackets = clockPacketsAfterPause
 	}
 	c.pause.observe(c.host)
 	return c.clockPackets > 0 && c.sentAt != now || c.Paused()
@@ -112,14 +116,16 @@ func (c *Outbound[Record]) Poll() (due bool) {
 func (c *Outbound[Record]) Paused() bool { return c.pause.due && c.packets.Len() < Window }
 
 // Refresh starts again from a hello, and builds on nothing sent so far.
-func (c *Outbound[Record]) Refresh() { c.floor, c.refreshed = c.last+1, c.host.Now }
+func (c *Outbound[Record]) Refresh() {
+	c.floor = c.last + 1
+	c.refreshed = c.host.Now
+}
 
 // Next returns the place and the header of the next packet, which shows the world at a time.
 func (c *Outbound[Record]) Next(at time.Duration) (Seq, Header) {
 	id, first := c.host.identify(c.place)
 	h := Header{Number: first + uint16(c.last), Time: at, Hello: c.acked < c.floor, ID: id}
-	// The delay is repeated now and then, in case the packet that had it was lost.
-	h.Delay = c.delayToReport(h.Hello || c.last%16 == 0)
+	h.Delay = c.delayToReport(h.Hello || c.last%c.DelayEvery == 0)
 	return c.last + 1, h
 }
 
@@ -134,12 +140,15 @@ func (c *Outbound[Record]) Sent(h *Header, updates, payload, size int) {
 	}
 	records := int64(c.records.Len()) - earlier
 	c.packets.Push(packet{sent: now, paused: c.host.repeats > 0, firstRecord: c.written, records: int32(records)})
-	c.written, c.pause.due = c.written+records, false
-	if c.last++; c.waiting == 0 {
+	c.written += records
+	c.pause.due = false
+	c.last++
+	if c.waiting == 0 {
 		c.waiting, c.waitsFrom = c.last, now
 	}
 	if c.sentAt != now {
-		c.sentAt, c.clockPackets = now, max(c.clockPackets-1, 0)
+		c.sentAt = now
+		c.clockPackets = max(c.clockPackets-1, 0)
 	}
 	if h.Delay >= 0 {
 		c.reported, c.hasReported = h.Delay, true
@@ -147,7 +156,8 @@ func (c *Outbound[Record]) Sent(h *Header, updates, payload, size int) {
 	c.stats.Packets++
 	c.stats.Updates += int64(updates)
 	c.stats.Payload += int64(payload)
-	if c.stats.Bytes += int64(size); c.reliable {
+	c.stats.Bytes += int64(size)
+	if c.reliable {
 		c.trust(c.acknowledge(now, c.last))
 	}
 }

@@ -19,7 +19,8 @@ func (p *pause) observe(h *Host) {
 	case p.now != h.Now:
 		*p = pause{now: h.Now, repeats: h.repeats}
 	case p.repeats != h.repeats:
-		p.repeats, p.ticks = h.repeats, p.ticks+1
+		p.repeats = h.repeats
+		p.ticks++
 		p.due = p.ticks <= pausePackets || p.ticks%pauseEvery == 0
 	}
 }

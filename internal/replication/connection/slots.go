@@ -24,7 +24,8 @@ func (s *Slots) Take(avatar int32) (slot int32, ok bool) {
 		slot, s.free = s.free[n-1], s.free[:n-1]
 		s.Avatars[slot] = avatar
 	case len(s.Avatars) < MaxSlots:
-		slot, s.Avatars = int32(len(s.Avatars)), append(s.Avatars, avatar)
+		slot = int32(len(s.Avatars))
+		s.Avatars = append(s.Avatars, avatar)
 	default:
 		return 0, false
 	}

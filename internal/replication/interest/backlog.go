@@ -44,10 +44,12 @@ func (b *backlog) remove(slot int32) {
 }
 
 func (b *backlog) link(level Urgency, prev, next place) {
-	if b.entries[prev].next = next; prev == 0 {
+	b.entries[prev].next = next
+	if prev == 0 {
 		b.first[level] = next
 	}
-	if b.entries[next].prev = prev; next == 0 {
+	b.entries[next].prev = prev
+	if next == 0 {
 		b.last[level] = prev
 	}
 }

@@ -50,10 +50,11 @@ func (v *View) choose() {
 	case everyone:
 		v.pickEveryone(c)
 	case listed:
-		v.pickListed(c)
+		v.pickNamed(c, v.ids)
 	case nearby:
 		v.pickNearby(c)
 	}
+	v.pickNamed(c, v.owned)
 
 	for _, pick := range c.picks {
 		if marks[pick.Number()] == outOfView {
@@ -80,9 +81,8 @@ func (v *View) pickEveryone(c *chooser) {
 	}
 }
 
-func (v *View) pickListed(c *chooser) {
-	v.waiting = true // any of them may be removed and spawn again
-	for _, id := range v.ids {
+func (v *View) pickNamed(c *chooser, ids []uint64) {
+	for _, id := range ids {
 		if avatar, ok := v.world.find(id); ok {
 			c.picks = append(c.picks, spatial.NewHit(avatar, 0))
 		}
@@ -94,19 +94,27 @@ func (v *View) pickNearby(c *chooser) {
 	beat := w.now + time.Duration(v.phase%16)*lookEvery/16
 	v.next = w.now + lookEvery - (beat%lookEvery+lookEvery)%lookEvery
 	own, alive := v.followed()
-	if v.waiting = !alive; alive {
-		v.x, v.y, v.placed = w.avatars[own].x, w.avatars[own].y, true
-	} else if own = connection.Empty; !v.placed {
+	switch {
+	case alive:
+		v.x, v.y = w.avatars[own].x, w.avatars[own].y
+		v.placed = true
+	case v.placed:
+		own = connection.Empty
+	default:
 		return
 	}
 	// In a crowd, a little past the last look's reach nearly always holds enough.
 	radius := min(cmp.Or(1.07*v.reach, w.radius), w.radius)
-	for v.pickWithin(c, radius, own); len(c.picks) < w.maxNear && radius < w.radius; v.pickWithin(c, radius, own) {
+	v.pickWithin(c, radius, own)
+	for len(c.picks) < w.maxNear && radius < w.radius {
 		radius = min(1.5*radius, w.radius)
+		v.pickWithin(c, radius, own)
 	}
-	if v.reach = 0; len(c.picks) >= w.maxNear {
+	v.reach = 0
+	if len(c.picks) >= w.maxNear {
 		furthest := nth.Select(c.picks, w.maxNear-1)
-		c.picks, v.reach = c.picks[:w.maxNear], keepWithin*radius*math.Sqrt(float64(furthest.Distance2()))
+		c.picks = c.picks[:w.maxNear]
+		v.reach = keepWithin * radius * math.Sqrt(float64(furthest.Distance2()))
 	}
 }
 
@@ -126,7 +134,8 @@ func (v *View) pickWithin(c *chooser, radius float64, own int32) {
 	picks, marks, n := v.world.within(c.picks[:0], v.x, v.y, keepWithin*radius), c.marks[1:], 0
 	for _, hit := range picks {
 		rank := hit.Distance2() * factors[marks[hit.Number()]]
-		if picks[n] = spatial.NewHit(hit.Number(), rank); hit.Number() == own {
+		picks[n] = spatial.NewHit(hit.Number(), rank)
+		if hit.Number() == own {
 			continue
 		}
 		if rank <= edge {

@@ -85,8 +85,10 @@ func (q *Queue) First() int32 {
 		return q.backlog.earliest()
 	}
 	for q.fresh[q.word][q.level] == 0 {
-		if q.word++; q.word == len(q.fresh) {
-			q.level, q.word = q.level+1, 0
+		q.word++
+		if q.word == len(q.fresh) {
+			q.level++
+			q.word = 0
 		}
 	}
 	return int32(q.word<<6 + bits.TrailingZeros64(q.fresh[q.word][q.level]))

@@ -1,8 +1,10 @@
 package interest
 
 import (
+	"cmp"
 	"errors"
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/replication/connection"
@@ -26,16 +28,16 @@ type View struct {
 	follow uint64
 	own    int32 // the index that the followed avatar last had
 	ids    []uint64
-	slotOf []int32 // by avatar, while the view holds everyone: one more than its slot
+	owned  []uint64 // in view whatever its kind; sorted
+	slotOf []int32  // by avatar, while the view holds everyone: one more than its slot
 
 	placed bool    // the followed avatar has been seen
 	x, y   float64 // where it last was
 	reach  float64 // in a crowd, how far the last look had to go; else 0
 
-	stale   bool          // choose again on the next tick
-	waiting bool          // for a named avatar to spawn
-	next    time.Duration // when to look round again
-	phase   int           // spreads the peers' looks over the ticks
+	stale bool          // choose again on the next tick
+	next  time.Duration // when to look round again
+	phase int           // spreads the peers' looks over the ticks
 }
 
 type viewKind uint8
@@ -57,14 +59,43 @@ func (v *View) Follow(id uint64) error {
 	if v.world.radius == 0 {
 		return errors.New("a peer can follow an avatar only if Config.InterestRadius is set")
 	}
-	v.kind, v.follow, v.slotOf, v.stale, v.placed = nearby, id, nil, true, false
+	v.limit(nearby)
+	v.follow = id
+	v.placed = false
 	return nil
 }
 
 // SetRelevant limits the view to the avatars with these ids, from the next tick on.
 func (v *View) SetRelevant(ids []uint64) {
-	v.kind, v.ids, v.slotOf, v.stale = listed, append(v.ids[:0], ids...), nil, true
+	v.limit(listed)
+	v.ids = append(v.ids[:0], ids...)
 }
+
+func (v *View) limit(kind viewKind) {
+	v.kind = kind
+	v.slotOf = nil
+	v.stale = true
+}
+
+// SetOwned keeps the avatars with these ids in view, whatever else limits it, from the next tick on.
+func (v *View) SetOwned(ids []uint64) {
+	v.owned = append(v.owned[:0], ids...)
+	slices.Sort(v.owned)
+	v.owned = slices.Compact(v.owned)
+	v.stale = true
+}
+
+// Owned returns the ids of the owned avatars, in order.
+func (v *View) Owned() []uint64 { return v.owned }
+
+// Owns reports whether an id is among the owned.
+func (v *View) Owns(id uint64) bool {
+	_, found := slices.BinarySearch(v.owned, id)
+	return found
+}
+
+// Followed returns the id of the avatar that the view follows, if it does.
+func (v *View) Followed() (id uint64, ok bool) { return v.follow, v.kind == nearby }
 
 // IDs yields the ids of the avatars in view at the last update.
 func (v *View) IDs() iter.Seq[uint64] {
@@ -96,12 +127,45 @@ func (v *View) Update() (ticks uint64) {
 	case w.lastLeave > last:
 		v.dropRemoved(last)
 	}
-	spawned := w.lastSpawn > last && (v.waiting || v.kind == everyone && !inStep)
-	if v.stale || spawned || v.kind == nearby && w.now >= v.next {
-		v.stale, v.waiting = false, false
+	if v.stale || !inStep && v.mayHaveChanged(last) {
+		v.stale = false
 		v.choose()
 	}
 	return w.tick - last
+}
+
+// mayHaveChanged reports whether the view must choose its avatars again, having last been updated at a tick.
+func (v *View) mayHaveChanged(last uint64) bool {
+	w := v.world
+	switch {
+	case v.kind != nearby, last+1 != w.tick && w.now < v.next:
+		return w.lastSpawn > last
+	case w.now >= v.next:
+		return true
+	}
+	return v.concerns(w.spawned) || v.concerns(w.jumped)
+}
+
+// concerns reports whether a view that follows an avatar may want one of those that have just come to where they are.
+func (v *View) concerns(avatars []int32) bool {
+	const few = 64 // with more, it is quicker to look round than to ask of each
+	w := v.world
+	if len(avatars) > few {
+		return true
+	}
+	x, y := v.x, v.y
+	if len(avatars) > 0 && v.placed && w.avatars[v.own].id == v.follow {
+		x, y = w.avatars[v.own].x, w.avatars[v.own].y
+	}
+	reach := min(cmp.Or(v.reach, w.radius), w.radius)
+	for _, avatar := range avatars {
+		p := &w.avatars[avatar]
+		dx, dy := p.x-x, p.y-y
+		if v.placed && dx*dx+dy*dy <= reach*reach || p.id == v.follow || v.Owns(p.id) {
+			return true
+		}
+	}
+	return false
 }
 
 func (v *View) keepUp() {

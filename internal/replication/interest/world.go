@@ -23,6 +23,7 @@ type World struct {
 	finder
 
 	spawned, removed     []int32 // in this tick
+	jumped               []int32 // likewise, those that teleported
 	lastSpawn, lastLeave uint64  // the ticks of the latest
 	views                int
 
@@ -43,8 +44,9 @@ func NewWorld(radius float64, maxNear int, find func(id uint64) (avatar int32, o
 
 // Advance starts a tick.
 func (w *World) Advance(now time.Duration) {
-	w.now, w.tick = now, w.tick+1
-	w.spawned, w.removed = w.spawned[:0], w.removed[:0]
+	w.now = now
+	w.tick++
+	w.spawned, w.removed, w.jumped = w.spawned[:0], w.removed[:0], w.jumped[:0]
 }
 
 // Tick returns the number of ticks so far.
@@ -59,8 +61,12 @@ func (w *World) Spawn(avatar int32, id uint64) {
 		w.avatars = append(w.avatars, presence{})
 	}
 	w.avatars[avatar] = presence{id: id, born: w.tick}
-	w.spawned, w.lastSpawn = append(w.spawned, avatar), w.tick
+	w.spawned = append(w.spawned, avatar)
+	w.lastSpawn = w.tick
 }
+
+// Teleport says that an avatar did not travel to where it now is.
+func (w *World) Teleport(avatar int32) { w.jumped = append(w.jumped, avatar) }
 
 // Move says where an avatar is.
 func (w *World) Move(avatar int32, x, y float64) {
@@ -75,5 +81,6 @@ func (w *World) Remove(avatar int32) {
 		return
 	}
 	w.avatars[avatar].born = 0
-	w.removed, w.lastLeave = append(w.removed, avatar), w.tick
+	w.removed = append(w.removed, avatar)
+	w.lastLeave = w.tick
 }

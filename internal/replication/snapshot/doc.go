@@ -1,10 +1,12 @@
-// Package snapshot replicates every entity's fields on every network tick.
+// Package snapshot is a server's end of snapshots, which replicate every entity's fields on every network tick.
 //
-// A [Sender] turns each entity's fields into whole numbers and keeps its recent
-// ticks. Each [Peer] codes them against the ticks that its receiver has
-// acknowledged, with package delta or package entropy. A [Receiver] draws a
-// little in the past, between two ticks. docs/snapshot-format.md describes the bytes.
+// A [Sender] turns each observation into whole numbers (observe.go), and keeps the recent
+// ticks of each entity (sender.go). For one receiver, a [Peer] then
 //
-// Both ends describe a slot's recent past with masks of 64 bits, in which bit i
-// stands for the tick that is i before the newest.
+//   - gives each entity in view a slot (slots.go), and puts the slots in order (order.go);
+//   - chooses a model (model.go), and whether to build on packets that are still on their way (chain.go);
+//   - codes each slot against its bases (records.go, body.go), and adds lanes and parity (writer.go);
+//   - works out from acks what the receiver has decoded (sent.go), which it builds on and rewinds to.
+//
+// Package packet has the bytes, package replica what is drawn of them, and package receiver the other end.
 package snapshot

@@ -27,6 +27,9 @@ type Params struct {
 	Scheme Scheme
 }
 
+// IsEngineDeltas reports whether packets are to build only on acknowledged ones, with no parity.
+func (p *Params) IsEngineDeltas() bool { return p.Entropy == nil && p.Scheme == EngineDeltas }
+
 // Validate reports nothing: a model is checked as it is parsed.
 func (*Params) Validate() error { return nil }
 

@@ -1,69 +1,64 @@
 package snapshot
 
 import (
-	"encoding/binary"
-	"math"
 	"time"
 
-	"github.com/mlreckon/mlreckon/internal/fifo"
 	"github.com/mlreckon/mlreckon/internal/replication/connection"
 	"github.com/mlreckon/mlreckon/internal/replication/interest"
-	"github.com/mlreckon/mlreckon/internal/replication/snapshot/entropy"
+	"github.com/mlreckon/mlreckon/internal/replication/parity"
 )
 
-const (
-	// historyTicks is how many acknowledged ticks of each slot a packet tries to build on.
-	historyTicks = entropy.Depth + 2
-	// silentPeriod is the time between the snapshots of a peer that has stopped acknowledging.
-	silentPeriod = 250 * time.Millisecond
-	// modelPatience is how many ticks a model waits behind snapshots that use up the budget.
-	modelPatience = 4
-	// modelIDSize is the bytes at the end of an ack that name the receiver's model.
-	modelIDSize = 4
-)
+// silentPeriod is the time between the snapshots of a peer that has stopped acknowledging.
+const silentPeriod = 250 * time.Millisecond
 
 // A Peer writes the packets for one receiver.
 type Peer struct {
-	connection.Outbound[blocks]
+	connection.Outbound[sentSegment]
 	sender *Sender
 	view   interest.View
-	links  []link // by slot
-	slots  map[uint64]int32
-	awake  []uint64 // a bit for each slot
-	alarms []byte   // by slot: the alarmAt of the tick that ends its sleep, or 0
+	joined time.Duration // on the connections' clock
 
-	tick uint32 // that the links' marks count from
-	// This tick's slots are sent from the cursor on, and round to where it began.
-	// So a tight budget sends first those that have waited longest.
-	cursor, left int32
-	due          bool // a packet is, even with no slot to send
-	sentAt       time.Duration
-	sentTick     uint32
+	tick   uint32 // that the masks count from
+	phase  phase
+	sentAt time.Duration
 
-	log     fifo.Queue[sent] // the packets of the last window; the last is the newest
-	lastSeq connection.Seq
+	slots  slots
+	order  order
+	sent   sentLog
+	chain  chain
+	parity parity.Encoder
+	lanes  lanes
+	models peerModels
+	extras extras
 
-	schema, model upload
-	modelTick     uint32 // of its last packet
-	clientModel   uint32 // the hash of the model that the receiver is known to hold
-	hearsModel    bool   // the receiver's acks say that
-	confirmed     bool   // the receiver has been heard from
-
-	payload, deltaPayload float64 // recent sums, the second as if there were no model
+	// Recent sums of the bytes of snapshots, the second as if there were no model.
+	payload, deltaPayload float64
+	headerBits            int // counted in no byte of the totals yet
 }
 
-type sent struct {
-	tick          uint32
-	from, to      int32
-	acked, usable bool // the second if the receiver had the schema to read it
-}
+// A phase is how far a peer has got with the newest snapshot.
+type phase uint8
+
+const (
+	skipped phase = iota // it is not to be sent
+	caughtUp
+	opened  // its coding is chosen
+	started // a packet of it has gone
+)
 
 // Join returns a new peer.
 func (s *Sender) Join() *Peer {
-	p := &Peer{sender: s, slots: make(map[uint64]int32), tick: s.line.tick}
-	p.Outbound, p.view = connection.Open[blocks](s.host, p), s.world.NewView(p)
+	p := &Peer{sender: s, tick: s.line.Tick}
+	p.Outbound = connection.Open[sentSegment](&s.host, p)
 	p.Checksummed = true
-	p.schema.start(s.schema.file)
+	p.DelayEvery = 128
+	p.view = s.world.NewView(p)
+	p.slots.byID = make(map[uint64]int32)
+	p.order = order{rationed: true, interval: 1}
+	p.models.inUse = s.models.delta
+	p.lanes.startSchema(s.schema)
+	s.peers = append(s.peers, p)
+	s.asked.Store(true)
 	return p
 }
 
@@ -72,187 +67,128 @@ func (p *Peer) View() *interest.View { return &p.view }
 
 // CatchUp updates the view, and queues the newest snapshot if it has not yet.
 func (p *Peer) CatchUp() {
-	s := p.sender
-	p.view.Update()
-	ticks := s.line.tick - p.tick
+	ticks := p.sender.line.Tick - p.tick
 	if ticks == 0 {
 		return
 	}
+	if p.phase >= opened {
+		p.order.close()
+	}
+	p.view.Update()
 	p.advance(ticks)
-	if p.left == 0 {
-		p.cursor = 0
-	}
-	p.left, p.due = int32(len(p.links)), true
-	for p.log.Len() > 0 && p.tick-p.log.All()[0].tick >= window {
-		p.log.Pop(1)
-	}
-	if p.lastSeq > 0 && p.tick-p.sentTick >= 1<<(tickBits-2) { // too far for the receiver to count
-		p.Refresh()
-	}
-	p.schema.retry()
-	if s.model != nil && (p.model.data == nil || p.model.hash != s.model.Hash()) {
-		p.model.start(file{s.model.Bytes(), s.model.Hash()})
-	}
+	p.phase = caughtUp
 }
 
 // AppendPacket appends one packet within the budget, if one is due and fits.
 func (p *Peer) AppendPacket(buf []byte, budget int) []byte {
-	p.CatchUp()
-	p.Poll()
-	s, budget := p.sender, min(budget, p.sender.host.MTU)
-	switch {
-	case s.line.tick != p.sentTick && p.Silent() && s.host.Now-p.sentAt < silentPeriod, s.line.known == 0:
-		return buf
-	case p.schema.waiting() && p.due:
-		return p.appendFile(buf, budget, schemaPacket, &p.schema)
-	}
-	// A receiver may hold the model already, so the first ack is waited for.
-	if p.model.waiting() && s.model != nil && p.confirmed && !p.hasModel() && p.modelTick != p.tick &&
-		(!p.due || p.tick-p.modelTick >= modelPatience) {
-		if packet := p.appendFile(buf, budget, modelPacket, &p.model); len(packet) > len(buf) {
-			p.modelTick = p.tick
-			return packet
-		}
-	}
-	if !p.due && !p.Paused() {
-		return buf
-	}
-	return p.appendSnapshot(buf, budget)
-}
-
-func (p *Peer) hasModel() bool {
-	m := p.sender.model
-	return m != nil && (p.clientModel == m.Hash() || !p.hearsModel && p.model.complete())
-}
-
-func (p *Peer) appendSnapshot(buf []byte, budget int) []byte {
 	s := p.sender
+	if !s.asked.Load() { // a load alone leaves the line in every core's cache
+		s.asked.Store(true)
+	}
+	p.CatchUp()
+	if p.phase == caughtUp {
+		p.open()
+	}
+	if p.phase == skipped || p.phase == started && p.order.left() == 0 && !p.lanes.urgent() {
+		return buf
+	}
 	w := s.writers.Get()
 	defer s.writers.Put(w)
-	h := &w.header
-	*h = header{tick: p.tick, from: p.cursor, to: min(p.cursor+p.left, int32(len(p.links))), runs: h.runs[:0]}
-	h.Header = p.next()
-	if p.lastSeq%16 == 0 && p.deltaPayload > 0 {
-		h.overDelta = uint8(min(max(savingUnit*p.overDelta()+0.5, 1), math.MaxUint8))
-	}
-	p.listBases(w)
-	w.buf = h.append(w.buf[:0]) // at its longest
-	room := budget - len(w.buf)
-	if w.fill(p, room, p.hasModel()); room < 0 || h.to == h.from && p.left > 0 {
-		return buf
-	}
-
-	key := uint32(h.ID) ^ s.schema.file.hash
-	byDelta, byEntropy := w.sizes()
-	if h.hasChanges = w.changes.Len() > 0; p.hasModel() && byEntropy <= byDelta {
-		h.kind, key = entropyPacket, key^s.model.Hash()
-	}
-	packet := h.append(buf)
-	payloadAt := len(packet)
-	packet = w.appendPayload(packet)
-	seal(packet[len(buf):], key)
-
-	if p.left, p.cursor = p.left-(h.to-h.from), h.to; int(p.cursor) == len(p.links) {
-		p.cursor = 0
-	}
-	p.due = p.left > 0
-	const keep = 1 - 1.0/256
-	p.payload, p.deltaPayload = keep*p.payload+float64(len(packet)-payloadAt), keep*p.deltaPayload+float64(byDelta)
-	p.sent(h, len(w.records)+w.wholes, len(packet)-payloadAt, len(packet)-len(buf))
-	return packet
+	return w.appendPacket(p, buf, min(budget, s.host.MTU))
 }
 
-// next returns the next packet's header. A receiver cannot start without the
-// schema, so every packet is a hello until that has arrived.
-func (p *Peer) next() connection.Header {
-	_, h := p.Next(p.sender.line.time(0))
-	h.Hello = h.Hello || !p.schema.complete()
-	return h
-}
-
-// listBases lists in the header the acknowledged packets that the next one builds on.
-func (p *Peer) listBases(w *writer) {
-	w.coverage.reset()
-	log, next, covered := p.log.All(), run{}, 0
-	// A packet that is a window behind the receiver's newest is forgotten, so leave room for overtaking.
-	oldest := max(p.Floor(), p.lastSeq-connection.Window*3/4, p.lastSeq-connection.Seq(len(log))+1)
-	for seq := p.lastSeq; seq >= oldest && covered <= historyTicks*len(p.links); seq-- {
-		packet := &log[len(log)-1-int(p.lastSeq-seq)]
-		age := p.tick - packet.tick
-		if age > maxAge || len(w.header.runs) == maxRuns {
-			break
-		}
-		if packet.acked && packet.usable && age > 0 {
-			next.used, covered = next.used+1, covered+int(packet.to-packet.from)
-			w.coverage.spans = append(w.coverage.spans, span{uint8(age), packet.from, packet.to})
-			continue
-		}
-		if next.used > 0 {
-			w.header.runs, next = append(w.header.runs, next), run{}
-		}
-		next.skipped++
+// open makes the choices that hold for all the packets of the newest snapshot.
+func (p *Peer) open() {
+	now := p.sender.host.Now
+	if p.sent.last() == 0 {
+		p.joined = now
 	}
-	if next.used > 0 {
-		w.header.runs = append(w.header.runs, next)
+	p.Poll()
+	p.releaseMessages()
+	if p.Silent() && now-p.sentAt < silentPeriod {
+		p.phase = skipped
+		return
+	}
+	p.phase = opened
+	p.sent.open(p)
+	p.lanes.open(p.sender.host.MTU)
+	p.chooseModel()
+	p.chooseCoding()
+	p.extras.open(p)
+	if p.order.rationed {
+		p.prioritise()
 	}
 }
 
-func (p *Peer) sent(h *header, updates, payload, size int) {
-	p.lastSeq, p.sentAt, p.sentTick = p.lastSeq+1, p.sender.host.Now, p.tick
-	p.log.Push(sent{tick: p.tick, from: h.from, to: h.to, usable: p.schema.complete()})
-	p.Sent(&h.Header, updates, payload, size)
-}
-
-// logged returns a packet of the last window, or nil.
-func (p *Peer) logged(seq connection.Seq) *sent {
-	if i := p.log.Len() - 1 - int(p.lastSeq-seq); i >= 0 {
-		return &p.log.All()[i]
-	}
+// Own gives the peer some entities, which it is always sent, first, and with the fields that are for the owner only. It never fails.
+func (p *Peer) Own(ids []uint64) error {
+	p.view.SetOwned(ids)
 	return nil
 }
 
-// Ack takes in the bytes of [Receiver.AppendAck], which arrived at now.
-func (p *Peer) Ack(now time.Duration, ack []byte) error {
-	end := max(len(ack)-modelIDSize, 0)
-	if err := p.Outbound.Ack(now, ack[:end]); err != nil {
+// Ack takes in the bytes of an ack, which arrived at now.
+func (p *Peer) Ack(now time.Duration, bytes []byte) error {
+	ack := &p.sent.ack
+	if err := ack.Read(bytes); err != nil {
 		return err
 	}
-	p.clientModel, p.hearsModel = binary.LittleEndian.Uint32(ack[end:]), true
+	newest, awaited := p.Awaited(ack.Newest)
+	if !awaited {
+		return nil
+	}
+	now += p.sender.pausedFor
+	// Oldest first, as each packet may build on the one before.
+	seq := newest + 1
+	for _, n := range ack.Runs {
+		seq -= connection.Seq(n)
+	}
+	for i := len(ack.Runs) - 1; i >= 0; i-- {
+		end := seq + connection.Seq(ack.Runs[i])
+		for seq = max(seq, p.Oldest()); i%2 == 0 && seq < min(end, newest); seq++ {
+			p.Acknowledge(now, seq)
+		}
+		seq = end
+	}
+	p.AcknowledgeNewest(now, newest, ack.Held)
+	if ack.NamesModels {
+		p.models.hear(ack, newest)
+	}
 	return nil
 }
 
-// SetClientModel says which model the receiver holds.
-func (p *Peer) SetClientModel(hash uint32) { p.clientModel = hash }
-
-// Arrived implements [connection.Stream].
-func (p *Peer) Arrived(seq connection.Seq, files []blocks) {
-	if packet := p.logged(seq); packet != nil {
-		packet.acked = true
-	}
-	p.confirmed = true
-	for _, b := range files {
-		b.mark(arrived)
-	}
+// Delivered takes in a game's own ack.
+func (p *Peer) Delivered(now time.Duration, number uint16) {
+	p.Outbound.Delivered(now+p.sender.pausedFor, number)
 }
 
-// Overdue implements [connection.Stream]. A lost snapshot is not sent again.
-func (p *Peer) Overdue(_ connection.Seq, files []blocks) {
-	for _, b := range files {
-		b.mark(unsent)
+// Arrived implements [connection.Stream].
+func (p *Peer) Arrived(seq connection.Seq, segments []sentSegment) {
+	for _, segment := range segments {
+		if l := p.lanes.of(segment); l != nil {
+			l.Arrived(segment.Span)
+		}
+	}
+	p.noteArrival(seq)
+}
+
+// Overdue implements [connection.Stream]. Only what was in a packet's lanes is sent again.
+func (p *Peer) Overdue(_ connection.Seq, segments []sentSegment) {
+	for _, segment := range segments {
+		if l := p.lanes.of(segment); l != nil {
+			l.Lost(segment.Span)
+		}
 	}
 }
 
 // Resend implements [connection.Stream].
-func (p *Peer) Resend() {
-	if p.schema.start(p.sender.schema.file); p.hearsModel {
-		p.model = upload{} // sent again only if the receiver's acks show that it has lost it
-	}
-}
+func (p *Peer) Resend() { p.lanes.startSchema(p.sender.schema) }
 
 // Stats returns the totals so far, and the connection's present state.
 func (p *Peer) Stats() connection.Stats {
 	stats := p.Outbound.Stats()
-	stats.Backlog, stats.OverDelta = int(p.left), p.overDelta()
+	stats.Backlog = p.order.left()
+	stats.OverDelta = p.overDelta()
+	stats.ModelBytes = p.models.spent
 	return stats
 }
 

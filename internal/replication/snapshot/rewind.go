@@ -1,58 +1,120 @@
 package snapshot
 
 import (
-	"encoding/binary"
-	"fmt"
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/replication/connection"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/packet"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/replica"
 )
-
-// A View names exactly what a receiver drew: when, and from which packets.
-type View struct {
-	Time    time.Duration // on the sender's clock
-	Newest  uint16        // the number of the newest packet that had arrived
-	Arrived uint64        // bit i is set if the packet i+1 before that one had
-}
-
-// ViewSize is the bytes of an encoded [View].
-const ViewSize = 18
-
-// AppendBinary appends the view's bytes. It never fails.
-func (v View) AppendBinary(buf []byte) ([]byte, error) {
-	buf = binary.LittleEndian.AppendUint64(buf, uint64(v.Time.Microseconds()))
-	buf = binary.LittleEndian.AppendUint16(buf, v.Newest)
-	return binary.LittleEndian.AppendUint64(buf, v.Arrived), nil
-}
-
-// UnmarshalBinary reads what [View.AppendBinary] wrote.
-func (v *View) UnmarshalBinary(data []byte) error {
-	if len(data) != ViewSize {
-		return fmt.Errorf("wire: a view has %d bytes, not %d", ViewSize, len(data))
-	}
-	le := binary.LittleEndian
-	*v = View{connection.Microseconds(int64(le.Uint64(data))), le.Uint16(data[8:]), le.Uint64(data[10:])}
-	return nil
-}
 
 // Rewind sets e to an entity as the receiver drew it in a view. It reports false
 // if the receiver did not draw it, or the view is more than a window old.
-func (p *Peer) Rewind(v View, id uint64, e *Entity) bool {
+//
+// It gives the rows that the receiver had to a track like the receiver's own, and draws that.
+func (p *Peer) Rewind(v replica.View, id uint64, e *replica.Entity) bool {
 	p.CatchUp()
-	slot, ok := p.slots[id]
-	if !ok {
+	line := &p.sender.line
+	index, ok := p.slots.byID[id]
+	newestSeq := p.Unwrap(v.Newest)
+	newest := p.sent.find(newestSeq)
+	if !ok || newest == nil || p.tick-newest.Tick >= window || v.Time < line.Time(replica.OldestAge(line.Known)) {
 		return false
 	}
-	var held uint64
-	newest, log := p.Unwrap(v.Newest), p.log.All()
-	for i, packet := range log {
-		back := newest - (p.lastSeq - connection.Seq(len(log)-1-i))
-		arrived := back == 0 || back > 64 && packet.acked || back > 0 && v.Arrived>>(back-1)&1 == 1
-		if arrived && packet.from <= slot && slot < packet.to {
-			held |= 1 << (p.tick - packet.tick)
+	w := p.sender.writers.Get()
+	defer p.sender.writers.Put(w)
+	r := &w.replay
+	r.start(&p.sent, index, newestSeq, v.Arrived)
+	s := p.slots.all[index]
+	s.moveTo(p.tick)
+	from := window - 1
+	if s.is(archived) {
+		a := p.slots.archives[index]
+		r.playArchive(a, p.sender.schema.Stride)
+		from = int(min(p.tick-a.through, window)) - 1
+	}
+	for age := from; age >= 0; age-- {
+		r.playRecent(&s, age, line)
+	}
+	r.advance(newest.Tick)
+	e.ID = id
+	return r.track.Draw(p.sender.schema, &r.line, v.Time, r.line.Reached(v.Time), e)
+}
+
+// A replay rebuilds what a receiver held of one slot, oldest tick first.
+type replay struct {
+	log    *sentLog
+	slot   int32
+	newest connection.Seq // of the view
+	runs   packet.Runs    // likewise
+	cursor connection.Seq // no earlier packet is of a tick that is yet to be played
+
+	track replica.Track
+	line  replica.Timeline
+	cut   bool // the entity has started since the last tick that was held
+}
+
+func (r *replay) start(log *sentLog, slot int32, newest connection.Seq, packedRuns uint64) {
+	r.log, r.slot, r.newest = log, slot, newest
+	r.runs = packet.UnpackRuns(r.runs[:0], packedRuns)
+	r.cursor = log.dropped + 1
+	r.track.ForgetEntity()
+	r.track.Held = 0
+	r.line.Known = 0
+	r.cut = false
+}
+
+// held reports whether the view had the packet that covered the slot at a tick.
+// For a packet further back than the view says, applied is what the acks have said.
+func (r *replay) held(tick uint32, applied bool) bool {
+	for ; r.cursor <= r.newest; r.cursor++ {
+		p := r.log.find(r.cursor)
+		switch after := int32(p.Tick - tick); {
+		case after > 0:
+			return applied
+		case after == 0 && r.log.covers(p, r.slot):
+			if in, known := r.runs.Has(int(r.newest - r.cursor)); known {
+				return in
+			}
+			return p.applied
 		}
 	}
-	l := &p.links[slot]
-	e.ID = id
-	return p.sender.schema.draw(e, &p.sender.line, v.Time, &l.entity.rows, l.at(p.tick), held)
+	return false
+}
+
+func (r *replay) playArchive(a *archive, stride int) {
+	for i, row := range a.rows {
+		r.cut = r.cut || row.started
+		if r.held(row.tick, row.applied) {
+			r.play(replica.Cell{Tick: row.tick, Class: row.class, Owned: row.owned}, row.time, row.present, a.row(i, stride))
+		}
+	}
+	r.cut = r.cut || a.cut
+}
+
+func (r *replay) playRecent(s *slot, age int, line *replica.Timeline) {
+	tick := s.tick - uint32(age)
+	r.cut = r.cut || replica.Has(s.starts, age)
+	if replica.Has(s.sent, age) && r.held(tick, false) {
+		cell := replica.Cell{Tick: tick, Class: s.entity.classes[tick%window], Owned: replica.Has(s.owned, age)}
+		r.play(cell, line.Time(age), replica.Has(s.present, age), s.entity.row(tick))
+	}
+}
+
+func (r *replay) play(cell replica.Cell, at time.Duration, present bool, row []int32) {
+	r.advance(cell.Tick)
+	r.line.Set(0, at)
+	r.track.Held |= 1
+	if r.cut {
+		r.track.Starts |= 1
+	}
+	r.cut = false
+	if present {
+		r.track.Store(0, cell, row)
+	}
+}
+
+func (r *replay) advance(tick uint32) {
+	r.track.Advance(&r.line, tick-r.line.Tick)
+	r.line.Advance(tick)
 }

@@ -1,208 +1,231 @@
 package snapshot
 
 import (
+	"cmp"
 	"fmt"
-	"math"
+	"iter"
+	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/fifo"
 	"github.com/mlreckon/mlreckon/internal/pool"
 	"github.com/mlreckon/mlreckon/internal/replication/connection"
 	"github.com/mlreckon/mlreckon/internal/replication/interest"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/entropy"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/packet"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/replica"
+	"github.com/mlreckon/mlreckon/predictor/motion"
 )
 
-// A Schedule says which of a game's ticks are network ticks.
-type Schedule struct {
-	Tick, Period time.Duration
-	last         time.Duration
-	started      bool
-}
+const window = replica.Window
 
-// NewSchedule returns the schedule of about rate snapshots a second, in whole
-// ticks so that they are evenly spaced. A rate of 0 is every tick.
-func NewSchedule(tick time.Duration, rate float64) Schedule {
-	s := Schedule{Tick: tick, Period: tick}
-	if rate > 0 {
-		s.Period *= time.Duration(max(math.Round(1/rate/tick.Seconds()), 1))
-	}
-	return s
-}
+// How many ticks of each slot a packet tries to build on. Delta's codes read fewer than a model's.
+const (
+	deltaDepth = 3
+	modelDepth = entropy.Depth + 1
+)
 
-// Advance returns by how many network ticks now is past the last one; 0 if none is due.
-func (s *Schedule) Advance(now time.Duration) uint32 {
-	since := now - s.last
-	switch {
-	case !s.started:
-		since = s.Period
-	case since == 0, s.Period > s.Tick && since < s.Period-s.Tick/2:
-		return 0
-	}
-	s.started, s.last = true, now
-	return uint32(min(max(since/s.Period+since%s.Period*2/s.Period, 1), window))
+// Options sets up a [Sender]. Package predictor's Config describes them. A sender that has no peers needs only the first two.
+type Options struct {
+	Settings motion.Settings
+	Classes  []field.Class
+
+	Axes           field.Axes
+	InterestRadius float64
+	MaxNear, MTU   int
+	NoChecksum     bool
+	// EngineDeltas starts the sender with that [Scheme].
+	EngineDeltas bool
 }
 
 // A Sender holds the recent ticks of every entity, for all of its peers.
 type Sender struct {
-	host     *connection.Host
-	world    *interest.World
-	schema   *schema
+	options Options
+	schema  *packet.Schema
+	weights []float64 // by class
+	widest  int       // the most bytes that one entity can take in a body
+
+	game connection.Host // the game's clock
+	// host is the connections' clock. It runs on through a pause, so that lost packets are still noticed.
+	host      connection.Host
+	pausedFor time.Duration
+	// asked says that a peer has joined or written since the last tick. Without that, a tick at
+	// the same time as the last is no pause: the game observes its entities in several batches.
+	asked atomic.Bool
+
 	schedule Schedule
-	line     timeline
+	line     replica.Timeline
+	written  [window]uint32 // the tick whose rows are in each place of the entities' rings
 
-	model, nextModel *entropy.Model // nil for delta alone
+	entities
+	gone    fifo.Queue[departure]
+	world   *interest.World
+	updated []uint64
 
-	byAvatar []*entity // nil where there is none
-	byID     map[uint64]*entity
-	gone     fifo.Queue[departure]
-	spare    []*entity
-	scratch  []int32
-	updated  []uint64
+	models  models
+	peers   []*Peer
+	leaving sync.Mutex // guards peers against those that leave at the same time
 
 	writers pool.Pool[writer]
 }
 
-// An entity outlives its avatar by a window, so that it can be rewound, and so
-// that one which returns under the same id has the same slots.
-type entity struct {
-	// Peers read these most.
-	tick    uint32 // of the newest row
-	starts  uint64 // from that tick back
-	records recordCache
-
-	id     uint64
-	avatar int32 // connection.Empty once it is gone
-	class  uint8
-	cut    bool    // it has spawned or teleported since the last tick
-	latest []int32 // as last observed
-
-	rows
-}
-
+// A departure keeps an entity for a window after it has gone, so that it can be
+// rewound, and so that one which returns under the same id has the same slots.
 type departure struct {
 	entity *entity
 	tick   uint32
 }
 
-// NewSender returns a sender of the world's avatars. The schema's period is the schedule's.
-func NewSender(host *connection.Host, world *interest.World, declared Schema, schedule Schedule) (*Sender, error) {
-	if _, err := Layouts(declared.Classes, declared.Planar); err != nil {
+// NewSender returns a sender with no entities.
+func NewSender(o Options) (*Sender, error) {
+	s := &Sender{options: o, schedule: NewSchedule(o.Settings.Tick, o.Settings.Rate)}
+	declared := packet.Declaration{
+		Classes: o.Classes, Planar: o.Settings.Planar, Axes: o.Axes,
+		Period: s.schedule.Period, Timeout: o.Settings.Timeout(), Depth: modelDepth,
+	}
+	if o.EngineDeltas {
+		declared.Depth = deltaDepth
+	}
+	schema, err := packet.NewSchema(declared)
+	if err != nil {
 		return nil, err
 	}
-	declared.Period = schedule.Period
-	s := &Sender{host: host, world: world, schedule: schedule, byID: make(map[uint64]*entity)}
-	var err error
-	if s.schema, err = newSchema(declared.bytes()); err != nil {
-		return nil, err
+	const bytesPerNumber, framing, header = 5, 32, 128 // at most
+	s.schema = schema
+	s.widest = framing + bytesPerNumber*schema.Stride
+	if need := header + s.widest; o.MTU > 0 && need > o.MTU {
+		return nil, fmt.Errorf("a class of %d numbers needs an MTU of %d bytes", schema.Stride, need)
 	}
-	const bytesPerNumber, framing = 5, 32 // at most
-	if need := maxHeader + framing + bytesPerNumber*s.schema.stride; need > host.MTU {
-		return nil, fmt.Errorf("a class of %d numbers needs an MTU of %d bytes", s.schema.stride, need)
+	for _, class := range o.Classes {
+		s.weights = append(s.weights, cmp.Or(class.Weight, 1))
 	}
-	s.scratch = make([]int32, s.schema.stride)
+	s.host = connection.Host{Tick: o.Settings.Tick, MTU: o.MTU}
+	s.entities = newEntities(schema, o.Settings)
+	s.world = interest.NewWorld(o.InterestRadius, o.MaxNear, s.placedIndex)
+	s.models.start(schema.Layouts, o.EngineDeltas)
 	return s, nil
 }
 
-// SetModel has the next ticks coded with a model, or by delta if it is nil.
-func (s *Sender) SetModel(m *entropy.Model) error {
-	if m != nil {
-		if err := m.Fits(s.schema.layouts); err != nil {
-			return err
-		}
-	}
-	s.nextModel = m
-	return nil
-}
+// Layouts returns the layouts of the classes.
+func (s *Sender) Layouts() []*field.Layout { return s.schema.Layouts }
 
-// Observe takes in an avatar's fields. After an error the avatar is as it was.
-func (s *Sender) Observe(avatar int32, id uint64, class int, state *field.State) error {
-	if class < 0 || class >= len(s.schema.layouts) {
-		return fmt.Errorf("class %d is not among the %d declared", class, len(s.schema.layouts))
-	}
-	for int(avatar) >= len(s.byAvatar) {
-		s.byAvatar = append(s.byAvatar, nil)
-	}
-	e := s.byAvatar[avatar]
-	var previous []int32
-	if e != nil && int(e.class) == class {
-		previous = e.latest
-	}
-	if err := s.schema.layouts[class].Quantise(s.scratch, previous, state); err != nil {
+// Period returns the usual time between snapshots.
+func (s *Sender) Period() time.Duration { return s.schedule.Period }
+
+// Tick takes in the entities as they are at now, and takes a snapshot if one is due.
+// It leaves out each observation that cannot be sent, and reports the first.
+func (s *Sender) Tick(now time.Duration, observations []features.Observation) error {
+	if err := s.game.Advance(now); err != nil {
 		return err
 	}
-	if e == nil {
-		e = s.spawn(avatar, id)
+	now = s.game.Now
+	err := s.observe(now, observations)
+
+	var ticks uint32
+	switch asked := s.asked.Swap(false); {
+	case !s.game.Paused():
+		ticks = s.schedule.advance(now)
+	case asked:
+		s.pausedFor += s.schedule.Tick
+		ticks = s.schedule.repeat(now)
 	}
-	e.class, e.cut = uint8(class), e.cut || previous == nil
-	copy(e.latest, s.scratch)
-	return nil
-}
-
-// Has reports whether an avatar has been observed without an error.
-func (s *Sender) Has(avatar int32) bool {
-	return int(avatar) < len(s.byAvatar) && s.byAvatar[avatar] != nil
-}
-
-func (s *Sender) spawn(avatar int32, id uint64) *entity {
-	e := s.byID[id]
-	switch n := len(s.spare); {
-	case e != nil:
-	case n > 0:
-		e, s.spare = s.spare[n-1], s.spare[:n-1]
-	default:
-		numbers := make([]int32, (1+window)*s.schema.stride)
-		e = &entity{latest: numbers[:s.schema.stride], rows: rows{ring: numbers[s.schema.stride:]}, tick: s.line.tick - window}
-	}
-	e.id, e.avatar, s.byID[id], s.byAvatar[avatar] = id, avatar, e, e
-	return e
-}
-
-// Teleport says that an avatar did not travel to where it was last observed.
-func (s *Sender) Teleport(avatar int32) { s.byAvatar[avatar].cut = true }
-
-// Remove ends an avatar's life.
-func (s *Sender) Remove(avatar int32) {
-	if !s.Has(avatar) {
-		return
-	}
-	e := s.byAvatar[avatar]
-	if s.byAvatar[avatar] = nil; e.avatar == avatar {
-		e.avatar = connection.Empty
-		s.gone.Push(departure{e, s.line.tick})
-	}
-}
-
-// Finish ends a tick of the game, and takes a snapshot if one is due.
-func (s *Sender) Finish() {
+	_ = s.host.Advance(now + s.pausedFor) // neither goes back
 	s.updated = s.updated[:0]
-	ticks := s.schedule.Advance(s.host.Now)
-	if ticks == 0 {
-		return
+	if ticks > 0 {
+		s.takeSnapshot(s.line.Tick + ticks)
 	}
-	tick := s.line.tick + ticks
-	s.line.tick, s.line.known, s.line.times[tick%window] = tick, s.line.known<<ticks|1, s.host.Now
-	s.model = s.nextModel
-	for _, e := range s.byAvatar {
+	return err
+}
+
+func (s *Sender) takeSnapshot(tick uint32) {
+	now := s.game.Now
+	s.line.Advance(tick)
+	s.line.Set(0, now)
+	s.written[tick%window] = tick
+	s.world.Advance(s.host.Now)
+	for _, e := range s.byIndex {
 		if e == nil {
 			continue
 		}
-		copy(e.row(tick, s.schema.stride), e.latest)
-		if e.starts <<= tick - e.tick; e.cut {
-			e.starts |= 1
+		if e.alive && now-e.observed > s.schema.Timeout {
+			s.end(e)
 		}
-		e.tick, e.classes[tick%window], e.cut = tick, e.class, false
-		e.records.clear()
+		// One that lived only between two snapshots is in this one, and goes with the next.
+		if !e.alive && e.placed {
+			s.world.Remove(e.index)
+			s.unlist(e)
+			s.gone.Push(departure{e, tick})
+			continue
+		}
+		s.place(e)
+		s.keepRow(e, tick)
 		s.updated = append(s.updated, e.id)
 	}
+	s.forgetGone(tick)
+	s.measureModels()
+}
+
+// place tells the interest layer where an entity is.
+func (s *Sender) place(e *entity) {
+	switch {
+	case !e.placed:
+		e.placed = true
+		s.world.Spawn(e.index, e.id)
+	case e.cut:
+		s.world.Teleport(e.index)
+	}
+	s.world.Move(e.index, e.pos.X, e.pos.Y)
+}
+
+func (s *Sender) forgetGone(tick uint32) {
 	for ; s.gone.Len() > 0 && tick-s.gone.All()[0].tick > window; s.gone.Pop(1) {
 		// It may have returned since, and even have gone again.
-		if e := s.gone.All()[0].entity; e.avatar == connection.Empty && tick-e.tick > window && s.byID[e.id] == e {
-			delete(s.byID, e.id)
-			s.spare = append(s.spare, e)
+		if e := s.gone.All()[0].entity; e.index == connection.Empty && tick-e.tick > window {
+			s.recycle(e)
 		}
 	}
 }
 
 // Updated returns the ids in this tick's snapshot, if it took one.
 func (s *Sender) Updated() []uint64 { return s.updated }
+
+// A Row is one entity of a snapshot.
+type Row struct {
+	ID    uint64
+	Index int32 // small, unique among the living, and reused
+	Class int
+	// Numbers holds what every peer is sent, and nothing that is for the owner only. It is valid until the next tick.
+	Numbers []int32
+	// Starts says that the entity has spawned or teleported, so that its past says nothing of this row.
+	Starts bool
+}
+
+// Rows yields the entities of this tick's snapshot, if it took one.
+func (s *Sender) Rows() iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		if len(s.updated) == 0 {
+			return
+		}
+		for _, e := range s.byIndex {
+			if e == nil {
+				continue
+			}
+			class := e.classes[e.tick%window]
+			if !yield(Row{e.id, e.index, int(class), e.row(e.tick)[:s.schema.Layouts[class].Width], replica.Has(e.starts, 0)}) {
+				return
+			}
+		}
+	}
+}
+
+// Leave ends a peer.
+func (p *Peer) Leave() {
+	s := p.sender
+	s.leaving.Lock()
+	defer s.leaving.Unlock()
+	s.peers = slices.DeleteFunc(s.peers, func(other *Peer) bool { return other == p })
+}

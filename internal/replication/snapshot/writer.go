@@ -1,152 +1,147 @@
 package snapshot
 
 import (
-	"math/bits"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/internal/bitio"
+	"github.com/mlreckon/mlreckon/internal/replication/connection"
+	"github.com/mlreckon/mlreckon/internal/replication/parity"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/entropy"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/packet"
 )
 
 // A writer is the scratch space in which one peer at a time makes a packet.
 type writer struct {
-	header   header
-	coverage coverage
-	buf      []byte
+	envelope  packet.Envelope
+	header    packet.Header
+	reference packet.Stamp
+	listed    uint64 // the ticks of the header's bases
+	parity    []byte
 
-	// The packet so far. Its changes are the entities that are sent whole, or removed.
-	changes         bitio.Writer
-	changeBuf       []byte
-	lastChange      int32
-	records         []*record
-	wholes          int
-	deltaBits, cost int
+	lanes                    []byte
+	lastSegment              int
+	messageBytes, modelBytes int
 
-	items   []item
-	slots   []int32
-	fetched uint64
+	body
+	queues [queues][]uint64
 
+	// For coding records.
 	arena   arena
 	coder   entropy.Coder
 	history field.History
 	bits    bitio.Writer
+
+	// For what a peer does between packets.
+	solver parity.Solver
+	hope   hope
+	replay replay
 }
 
-// sizes returns the bytes of the payload so far in each code. Entropy's may come out a little smaller.
-func (w *writer) sizes() (byDelta, byEntropy int) {
-	changes := w.changes.Len()
-	if changes > 0 {
-		changes++ // the bit that ends them
+// appendPacket appends a peer's next packet, unless nothing of use fits in the budget.
+func (w *writer) appendPacket(p *Peer, buf []byte, budget int) []byte {
+	const (
+		leastBody = 2 // bytes after the header
+		runBytes  = 4 // about the most that a run of bases takes
+	)
+	s := p.sender
+	_, next := p.Next(0)
+	w.envelope = packet.Envelope{
+		Number: next.Number, Hello: next.Hello, ID: next.ID, Unchecked: s.options.NoChecksum,
+		Protected: p.chain.on && p.chain.parts > 0,
 	}
-	const costPerByte = 8 * entropy.CostPerBit
-	return (changes + w.deltaBits + 7) / 8, (changes+7)/8 + (w.cost+costPerByte-1)/costPerByte
-}
-
-// fill takes in a peer's slots from the header's first up to its last, and moves
-// that back to the first slot that does not fit in room bytes.
-func (w *writer) fill(p *Peer, room int, useModel bool) {
-	h := &w.header
-	w.changes, w.lastChange, w.records = bitio.NewWriter(w.changeBuf[:0]), h.from, w.records[:0]
-	w.wholes, w.deltaBits, w.cost = 0, 0, 0
-	for from := h.from; from < h.to; from += batchSlots {
-		for _, it := range w.gather(p, from, min(from+batchSlots, h.to)) {
-			if !w.take(p, it, room, useModel) {
-				h.to = it.slot
-				break
-			}
-		}
+	w.header = packet.Header{
+		Bases: w.header.Bases, Stamp: packet.Stamp{Tick: p.tick, Time: s.line.Time(0)},
+		Delay: next.Delay, OverDelta: p.reportedSaving(), HasDigest: p.extras.digest,
 	}
-}
-
-// batchSlots is how many slots are gathered at a time, which bounds the work for those that turn out not to fit.
-const batchSlots = 512
-
-// An item is what a packet has to say of one slot.
-type item struct {
-	record *record // nil for a removal
-	slot   int32
-	change bool // the entity is sent whole, or removed
-}
-
-// gather lists the items of some slots.
-func (w *writer) gather(p *Peer, from, to int32) []item {
-	items := w.items[:0]
-	w.slots = p.appendAwake(w.slots[:0], from, to)
-	for _, slot := range w.slots {
-		l, acked := &p.links[slot], w.coverage.at(slot)
-		switch history, here := l.history(acked), l.present&1 == 1; {
-		case here && history != 0 && l.starts&(history&-history-1) == 0:
-			items = append(items, item{w.record(p.sender, l.entity, history), slot, false})
-		case here:
-			items = append(items, item{w.cached(p.sender, l.entity, 0), slot, true})
-		case history != 0:
-			items = append(items, item{nil, slot, true})
-		case !l.inView && l.present != 0 && l.present&(acked^(acked-1)) == 0: // a later tick without it has arrived
-			p.sleep(slot)
-		}
+	if !next.Hello { // whose entities are all whole
+		w.header.Model = p.models.inUse.hash()
 	}
-	w.items = items
-	w.fetchRecords()
-	return items
+	w.listBases(p, min(max((budget-s.widest)/2/runBytes, 2), packet.MaxBaseRuns))
+
+	room := budget - packet.MaxOverhead
+	spare := room - w.startBody(s.schema).Size() - leastBody
+	if spare < 0 {
+		return buf
+	}
+	w.writeParity(p, spare, budget)
+	w.writeLanes(p, spare-len(w.envelope.Parity))
+	w.writeBody(p, room-len(w.envelope.Parity)-len(w.envelope.Lanes))
+	if len(w.items) == 0 && len(w.envelope.Lanes) == 0 && (p.order.left() > 0 || p.phase == started) {
+		return buf
+	}
+	out := w.envelope.Append(buf)
+	w.commit(p, &next, len(out)-len(buf))
+	return out
 }
 
-// take adds an item to the packet, if it fits.
-func (w *writer) take(p *Peer, it item, room int, useModel bool) bool {
-	if r := it.record; !it.change {
-		if w.deltaBits, w.cost = w.deltaBits+int(r.deltaBits), w.cost+int(r.cost); !w.fits(room, useModel) {
-			w.deltaBits, w.cost = w.deltaBits-int(r.deltaBits), w.cost-int(r.cost)
-			return false
-		}
-		w.records = append(w.records, r)
-		return true
-	}
-	before := w.changes
-	if w.change(p.sender.schema, it, &p.links[it.slot]); !w.fits(room, useModel) {
-		w.changes = before
-		return false
-	}
-	if it.record != nil {
-		w.wholes++
-	}
-	return true
-}
-
-func (w *writer) fits(room int, useModel bool) bool {
-	byDelta, byEntropy := w.sizes()
-	return byDelta <= room || useModel && byEntropy <= room
-}
-
-func (w *writer) change(s *schema, it item, l *link) {
-	c, whole := &w.changes, it.record
-	c.Bool(true)
-	c.Number(uint64(it.slot-w.lastChange), gapOrder)
-	w.lastChange = it.slot + 1
-	if c.Bool(whole != nil); whole == nil {
+// writeParity leaves the packet without any if that would crowd out its own entities.
+func (w *writer) writeParity(p *Peer, spare, budget int) {
+	if !w.envelope.Protected {
 		return
 	}
-	c.Number(l.id, idOrder)
-	c.Bits(uint64(whole.class), s.classBits)
-	c.Number(uint64(bits.TrailingZeros64(l.starts)), ageOrder)
-	c.Copy(whole.delta, int(whole.deltaBits))
+	code, size := p.parity.Plan(p.chain.parts)
+	if p.extras.packets > 1 {
+		code, size = p.parity.PlanWidest()
+	}
+	if size > spare/2 || spare-size < p.sender.widest && budget >= connection.MinPacket {
+		return
+	}
+	w.parity = slices.Grow(w.parity[:0], size)[:size]
+	p.parity.Sum(w.parity, code)
+	w.envelope.Code, w.envelope.Parity = code, w.parity
 }
 
-// appendPayload appends the changes, and then the records in the header's code.
-func (w *writer) appendPayload(buf []byte) []byte {
-	out, changes := bitio.NewWriter(buf), w.changes.Len()
-	if w.changeBuf = w.changes.Finish(); changes > 0 {
-		out.Copy(w.changeBuf, changes)
-		out.Bool(false)
-	}
-	if w.header.kind == deltaPacket {
-		for _, r := range w.records {
-			out.Copy(r.delta, int(r.deltaBits))
+// commit notes that the packet has been sent.
+func (w *writer) commit(p *Peer, next *connection.Header, size int) {
+	e := &w.envelope
+	updates := 0
+	for i := range w.items {
+		s := &p.slots.all[w.items[i].slot]
+		s.sent |= 1
+		s.sentTick = p.tick
+		s.flags &^= news
+		if s.inView {
+			s.sentChange = s.entity.change
+			s.flags |= told
+			updates++
 		}
-		return out.Finish()
 	}
-	w.fetchSymbols()
-	encoder := entropy.NewEncoder(out.Finish())
-	for _, r := range w.records {
-		encoder.Put(r.symbols)
+	p.order.next += len(w.items)
+
+	sent := sentPacket{Stamp: w.header.Stamp, all: w.outline.All, share: 1, code: e.Code, protected: e.Protected}
+	if !sent.all {
+		sent.share = float32(len(w.items)) / float32(max(len(p.order.slots), 1))
 	}
-	return encoder.Finish()
+	if p.chain.first < p.sent.tickFirst {
+		sent.needsFrom, sent.needsTo = p.sent.previousFirst, p.sent.tickFirst
+	}
+	p.sent.add(sent, w.outline.Runs)
+	if e.Protected {
+		p.parity.Add(e.Body)
+	} else {
+		p.parity.Add(nil)
+	}
+	p.phase, p.sentAt = started, p.sender.host.Now
+	p.Sent(next, updates, w.count(p, size), size)
+}
+
+// count adds the packet to the peer's sums, and returns the bytes of its payload.
+func (w *writer) count(p *Peer, size int) int {
+	const keep = 1 - 1.0/256
+	e := &w.envelope
+	bytes := len(e.Body) - w.headerEnd/8
+	asDelta := w.deltaSize - w.headerEnd/8
+	p.payload = keep*p.payload + float64(bytes)
+	p.deltaPayload = keep*p.deltaPayload + float64(asDelta)
+	p.extras.bytes += bytes
+	p.extras.asDelta += asDelta
+	p.models.saved += int64(asDelta - bytes)
+	p.models.spent += int64(w.modelBytes)
+
+	// A header does not end on a byte, so the bits that are left over count with the next one.
+	p.headerBits += e.HeaderBits() + w.headerEnd - int(e.Lead())
+	header := p.headerBits / 8
+	p.headerBits %= 8
+	return size - header - len(e.Lanes) + w.messageBytes
 }

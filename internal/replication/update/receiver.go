@@ -1,7 +1,6 @@
 package update
 
 import (
-	"iter"
 	"math"
 	"time"
 
@@ -183,13 +182,12 @@ func (r *Receiver) At(id uint64, t time.Duration, smooth bool) (Pose, bool) {
 	}
 }
 
-// All yields every avatar's smoothed pose at a time on the sender's clock.
-func (r *Receiver) All(t time.Duration) iter.Seq2[uint64, Pose] {
-	return func(yield func(uint64, Pose) bool) {
-		for _, rep := range r.slots {
-			if r.live(rep, t) && !yield(rep.id, rep.display(t)) {
-				return
-			}
+// Next returns the first avatar from a slot on, its smoothed pose at a time on the sender's clock, and the slot after it.
+func (r *Receiver) Next(t time.Duration, slot int) (id uint64, pose Pose, next int, ok bool) {
+	for ; slot < len(r.slots); slot++ {
+		if rep := r.slots[slot]; r.live(rep, t) {
+			return rep.id, rep.display(t), slot + 1, true
 		}
 	}
+	return 0, Pose{}, slot, false
 }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/replication/connection"
-	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/receiver"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 )
 
@@ -22,16 +22,24 @@ import (
 type Writer struct {
 	out      io.Writer
 	receiver *wire.Receiver
-	twin     *snapshot.Receiver // of the same packets, for their whole numbers
+	twin     *receiver.Receiver // of the same packets, for their whole numbers
 }
 
 // NewWriter returns a writer, whose first input must be [Writer.Connect].
 func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
 
 // Connect starts a new receiver.
-func (w *Writer) Connect() {
-	w.receiver, w.twin = wire.NewReceiver(wire.ReceiverOptions{}), snapshot.NewReceiver(new(connection.Inbound), 0)
-	fmt.Fprintln(w.out, "connect")
+func (w *Writer) Connect(o wire.ReceiverOptions) {
+	w.receiver = wire.NewReceiver(o)
+	w.twin = receiver.New(receiver.Options{ViewDelay: o.ViewDelay, MaxViewDelay: o.MaxViewDelay, Decoded: w.writeRows})
+	fmt.Fprintln(w.out, "connect", o.ViewDelay.Microseconds(), o.MaxViewDelay.Microseconds())
+}
+
+func (w *Writer) writeRows(at time.Duration, rows []receiver.Row) {
+	fmt.Fprintln(w.out, "body", at.Microseconds())
+	for _, row := range rows {
+		fmt.Fprintln(w.out, "row", row.ID, row.Class, strings.Trim(fmt.Sprint(row.Numbers), "[]"))
+	}
 }
 
 // AddModel gives the receiver a model's client file.
@@ -40,20 +48,18 @@ func (w *Writer) AddModel(file []byte) error {
 		return err
 	}
 	fmt.Fprintf(w.out, "model %x\n", file)
-	return w.twin.AddModel(file)
+	_, err := w.twin.AddModel(file)
+	return err
 }
 
-// Apply writes a packet, and either its rows or that it was refused.
+// Apply writes a packet, whether it was refused, and the rows of each body that it let the receiver decode.
 func (w *Writer) Apply(now time.Duration, packet []byte) {
-	if errors.Join(w.receiver.Apply(now, packet), w.twin.Apply(now, packet)) != nil {
-		fmt.Fprintf(w.out, "refuse %d %x\n", now.Microseconds(), packet)
-		return
+	verb := "apply"
+	if w.receiver.Apply(now, packet) != nil {
+		verb = "refuse"
 	}
-	fmt.Fprintf(w.out, "apply %d %x\n", now.Microseconds(), packet)
-	_, rows := w.twin.Decoded()
-	for _, row := range rows {
-		fmt.Fprintln(w.out, "row", row.ID, row.Class, strings.Trim(fmt.Sprint(row.Numbers), "[]"))
-	}
+	fmt.Fprintf(w.out, "%s %d %x\n", verb, now.Microseconds(), packet)
+	_ = w.twin.Apply(now, packet) // the receiver has said
 }
 
 // Ack writes the receiver's ack.
@@ -61,17 +67,42 @@ func (w *Writer) Ack(now time.Duration) {
 	fmt.Fprintf(w.out, "ack %d %x\n", now.Microseconds(), w.receiver.AppendAck(nil, now))
 }
 
-// Look writes the receiver's view, and all that it shows.
+// Look writes the receiver's view, its figures, its events and all that it shows.
 func (w *Writer) Look(now time.Duration) {
 	view := w.receiver.View(now)
 	bytes, _ := view.AppendBinary(nil)
 	fmt.Fprintf(w.out, "look %d %x\n", now.Microseconds(), bytes)
-	var e wire.Entity
-	for id := range w.receiver.Entities(view, &e) {
-		q := e.Rotation
-		values := append([]float64{e.Pos.X, e.Pos.Y, e.Pos.Z, e.Vel.X, e.Vel.Y, e.Vel.Z, e.Facing, q.X, q.Y, q.Z, q.W}, e.Values...)
-		fmt.Fprintln(w.out, "at", id, e.Class, strings.Trim(fmt.Sprint(values), "[]"))
+	stats := w.receiver.Stats(now)
+	fmt.Fprintln(w.out, "stats", stats.RoundTrip.Microseconds(), stats.ViewDelay.Microseconds(), stats.Backlog, stats.Stalled, stats.Stalls)
+	for event := range w.receiver.Events(view) {
+		switch event.Kind {
+		case wire.Appeared:
+			fmt.Fprintln(w.out, "appeared", event.Time.Microseconds(), event.ID, event.Class)
+		case wire.Went:
+			fmt.Fprintln(w.out, "went", event.Time.Microseconds(), event.ID, event.Class)
+		case wire.Message:
+			fmt.Fprintf(w.out, "message %d %x\n", event.Time.Microseconds(), event.Data)
+		}
 	}
+	var e wire.Entity
+	for range w.receiver.Entities(view, &e) {
+		fmt.Fprintln(w.out, "at", describe(&e))
+	}
+}
+
+// Newest writes an entity's newest state, if it has one.
+func (w *Writer) Newest(id uint64) {
+	fmt.Fprintln(w.out, "newest", id)
+	var e wire.Entity
+	if at, ok := w.receiver.Newest(id, &e); ok {
+		fmt.Fprintln(w.out, "state", at.Microseconds(), describe(&e))
+	}
+}
+
+func describe(e *wire.Entity) string {
+	q := e.Rotation
+	values := append([]float64{e.Pos.X, e.Pos.Y, e.Pos.Z, e.Vel.X, e.Vel.Y, e.Vel.Z, e.Facing, q.X, q.Y, q.Z, q.W}, e.Values...)
+	return fmt.Sprint(e.ID, " ", e.Class, " ", strings.Trim(fmt.Sprint(values), "[]"))
 }
 
 // Replay plays the input on one line of a transcript, and ignores a line of outcomes.
@@ -81,19 +112,34 @@ func (w *Writer) Replay(line string) error {
 	case "#":
 		fmt.Fprintln(w.out, line)
 	case "connect":
-		w.Connect()
+		var fixed, longest int64
+		_, err := fmt.Sscan(rest, &fixed, &longest)
+		w.Connect(wire.ReceiverOptions{ViewDelay: connection.Microseconds(fixed), MaxViewDelay: connection.Microseconds(longest)})
+		return err
+	case "model":
+		file, err := hex.DecodeString(rest)
+		return errors.Join(err, w.AddModel(file))
+	case "newest":
+		id, err := strconv.ParseUint(rest, 10, 64)
+		w.Newest(id)
+		return err
 	case "apply", "refuse", "ack", "look":
-		now, bytes, err := ParseTimed(rest)
-		switch {
-		case err != nil:
-			return err
-		case verb == "ack":
-			w.Ack(now)
-		case verb == "look":
-			w.Look(now)
-		default:
-			w.Apply(now, bytes)
-		}
+		return w.replayTimed(verb, rest)
+	}
+	return nil
+}
+
+func (w *Writer) replayTimed(verb, rest string) error {
+	now, bytes, err := ParseTimed(rest)
+	switch {
+	case err != nil:
+		return err
+	case verb == "ack":
+		w.Ack(now)
+	case verb == "look":
+		w.Look(now)
+	default:
+		w.Apply(now, bytes)
 	}
 	return nil
 }

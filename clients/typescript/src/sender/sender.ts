@@ -27,7 +27,7 @@ export interface SenderOptions {
   /** How far a peer that follows an entity sees, and the most entities that it is given; 128 by default. */
   readonly interestRadius?: number;
   readonly maxNear?: number;
-  /** The bytes of the largest packet; 1,200 by default. */
+  /** The bytes of the largest packet; 1,100 by default. */
   readonly mtu?: number;
 }
 

@@ -131,7 +131,10 @@ func ReadWhole(r *bitio.Reader, l *field.Layout, dst []int32) {
 		for i := span.First; i < span.End; i++ {
 			if span.Turn == 0 {
 				dst[i] = readNumber(r)
-			} else if dst[i] = int32(r.Bits(angleBits(span.Turn))); dst[i] > int32(span.Turn) {
+				continue
+			}
+			dst[i] = int32(r.Bits(angleBits(span.Turn)))
+			if dst[i] > int32(span.Turn) {
 				dst[i] = 0
 				r.Break()
 			}

@@ -71,16 +71,7 @@ func (m *Model) Match(layouts []*field.Layout) []int {
 	return programs
 }
 
-// Fits reports why the model cannot code these classes, if so. Names and steps may differ from those
-// that it was trained with, which costs only bytes.
-func (m *Model) Fits(layouts []*field.Layout) error {
-	if len(layouts) != len(m.classes) {
-		return fmt.Errorf("the model is for %d classes, not %d", len(m.classes), len(layouts))
-	}
-	for class, l := range layouts {
-		if want, got := m.classes[class].shapes, Shapes(l); !slices.Equal(want, got) {
-			return fmt.Errorf("class %d: the model is for the fields %v, but %s are %v", class, want, field.Format(l.Class.Fields), got)
-		}
-	}
-	return nil
+// CodesAny reports whether the model has a program for any of these classes.
+func (m *Model) CodesAny(layouts []*field.Layout) bool {
+	return slices.ContainsFunc(m.Match(layouts), func(program int) bool { return program >= 0 })
 }

@@ -105,21 +105,6 @@ func TestNewRefusesProgramsThatCouldLoseData(t *testing.T) {
 	}
 }
 
-func TestFits(t *testing.T) {
-	m := newModel(t, randomProgram(rand.New(rand.NewPCG(1, 1)), fieldtest.Layout(t, "pos=1,facing=1", false)))
-	if err := m.Fits([]*field.Layout{fieldtest.Layout(t, "vel=9,pitch=angle:3", false)}); err != nil {
-		t.Error(err)
-	}
-	for want, layouts := range map[string][]*field.Layout{
-		"1 classes, not 0":  nil,
-		"[2D-vector angle]": {fieldtest.Layout(t, "pos=1,facing=1", true)},
-	} {
-		if err := m.Fits(layouts); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
-	}
-}
-
 func TestMatch(t *testing.T) {
 	scalar, vector := fieldtest.Layout(t, "health=1", false), fieldtest.Layout(t, "pos=1", false)
 	m, err := entropy.New([]entropy.Program{smallestProgram(), {}, smallestProgram()})

@@ -93,6 +93,8 @@ type Field struct {
 	// For an angle it is in degrees, and is adjusted so that a whole number of steps makes a turn.
 	// For a rotation it is the largest error, in degrees. A discrete field ignores it.
 	Step float64 `json:"step,omitempty"`
+	// OwnerOnly sends the field only to the peers that own the entity.
+	OwnerOnly bool `json:"owner_only,omitempty"`
 }
 
 // HasMember reports whether the field has a member of its own in [State], and so takes nothing from Values.
@@ -110,6 +112,8 @@ func (f Field) check() error {
 		return fmt.Errorf("field %q: a name has no comma, equals sign, control character or space at either end", f.Name)
 	case role != 0 && f.Name != lower:
 		return fmt.Errorf("field %q: write it as %q", f.Name, lower)
+	case f.OwnerOnly && f.Name == PosName:
+		return fmt.Errorf("field %q cannot be for the owner only: hide the entity with SetRelevant", f.Name)
 	case !f.Kind.valid():
 		return fmt.Errorf("field %q has no kind", f.Name)
 	case role != 0 && f.Kind != role:
@@ -149,6 +153,9 @@ func checkFields(fields []Field) error {
 			return fmt.Errorf("field %q is given twice", f.Name)
 		}
 	}
+	if !slices.ContainsFunc(fields, func(f Field) bool { return !f.OwnerOnly }) {
+		return errors.New("a class needs a field that is not for the owner only")
+	}
 	return nil
 }
 
@@ -158,4 +165,6 @@ type Class struct {
 	Name string `json:"name,omitempty"`
 	// Fields holds from 1 to 64 fields.
 	Fields []Field `json:"fields"`
+	// Weight multiplies the priority of its entities under a budget. 0 stands for 1.
+	Weight float64 `json:"weight,omitempty"`
 }

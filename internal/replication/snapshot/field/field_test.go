@@ -129,10 +129,11 @@ func TestDraw(t *testing.T) {
 		0.5:  {15, -180, math.NaN(), 1},
 		0.75: {17.5, -175, math.NaN(), 1},
 		1:    {20, -170, 30, 5},
-		2:    {30, -150, 30, 5},
+		2:    {20, -170, 30, 5},
 	} {
 		var s field.State
-		if l.Draw(&s, a, b, u); slices.Compare(s.Values, want) != 0 {
+		l.Draw(&s, &field.Blend{From: a, To: b, Share: u})
+		if slices.Compare(s.Values, want) != 0 {
 			t.Errorf("at %v: got %v, want %v", u, s.Values, want)
 		}
 	}
@@ -159,7 +160,8 @@ func TestRotationStaysWithinItsStepAndKeepsItsSign(t *testing.T) {
 			q[i] /= -length
 		}
 		var s field.State
-		if l.Draw(&s, row, row, 0); degreesApart(s.Values, q) > step {
+		l.Draw(&s, &field.Blend{From: row, To: row})
+		if degreesApart(s.Values, q) > step {
 			t.Fatalf("%v was drawn as %v", q, s.Values)
 		}
 		if opposite := quantise(t, l, row, values(q...)); !slices.Equal(opposite, row) {
@@ -179,8 +181,8 @@ func TestRotationTurnsSteadily(t *testing.T) {
 		a, b := quantise(t, l, nil, values(about(100)...)), quantise(t, l, nil, values(about(100+arc)...))
 		for _, u := range []float64{0, 0.21, 0.5, 0.9, 1, 2.3} {
 			var s field.State
-			l.Draw(&s, a, b, u)
-			if off := degreesApart(s.Values, about(100+u*arc)); !(off < tolerance) {
+			l.Draw(&s, &field.Blend{From: a, To: b, Share: u})
+			if off := degreesApart(s.Values, about(100+min(u, 1)*arc)); !(off < tolerance) {
 				t.Errorf("%v of %v degrees is off by %v", u, arc, off)
 			}
 		}

@@ -9,13 +9,26 @@ import (
 )
 
 // A Layout places a class's fields in a row of whole numbers. It is read-only.
+//
+// It holds the fields that every peer is sent, which are all that a model knows of.
 type Layout struct {
-	Class  Class
+	Class  Class // with those fields only
 	Planar bool
 	Width  int    // whole numbers in a row
 	Values int    // the length of [State.Values]
 	Spans  []Span // one for each field, in declared order
 	Turns  []Turn // one for each number
+	// Owner places the fields that are for the owner only, or is nil. They
+	// follow the others in the row, so its width is that of both.
+	Owner *Layout
+}
+
+// SentWidth returns the numbers that a peer is sent, which does or does not own the entity.
+func (l *Layout) SentWidth(owned bool) int {
+	if owned && l.Owner != nil {
+		return l.Owner.Width
+	}
+	return l.Width
 }
 
 // A Span is one field's part of a row.
@@ -47,41 +60,64 @@ func NewLayout(c Class, planar bool) (*Layout, error) {
 	if len(c.Name) > MaxName {
 		return nil, fmt.Errorf("class %.20q...: a name has at most %d bytes", c.Name, MaxName)
 	}
-	if err := checkFields(c.Fields); err != nil {
+	err := checkFields(c.Fields)
+	if !(c.Weight >= 0 && c.Weight <= maxWeight) {
+		err = fmt.Errorf("the weight must be from 0 to %d, not %g", maxWeight, c.Weight)
+	}
+	if err != nil {
 		if c.Name != "" {
 			err = fmt.Errorf("class %q: %w", c.Name, err)
 		}
 		return nil, err
 	}
-	c.Fields = slices.Clone(c.Fields)
-	l := &Layout{Class: c, Planar: planar}
-	for _, f := range c.Fields {
-		s := Span{Kind: f.Kind, First: l.Width, End: l.Width + f.Kind.Values(), member: members[f.Name], value: l.Values, unit: f.Step}
-		switch f.Kind {
-		case Vector:
-			if planar {
-				s.End--
-			}
-		case Angle:
-			s.Turn = Turn(exact.Nearest(360 / f.Step))
-			s.unit = 360 / float64(s.Turn)
-			if s.member == inFacing {
-				s.unit = 2 * math.Pi / float64(s.Turn)
-			}
-		case Rotation:
-			// Four components, each off by at most half of this, turn by at most twice this.
-			s.unit = exact.Mul(f.Step, math.Pi/360)
-		case Discrete:
-			s.unit = 1
-		case Scalar:
-		}
-		if s.member == inValues {
-			l.Values += f.Kind.Values()
-		}
-		l.Turns = append(l.Turns, slices.Repeat([]Turn{s.Turn}, s.End-s.First)...)
-		l.Width, l.Spans = s.End, append(l.Spans, s)
+	l := layOut(c, planar, false, 0)
+	if owner := layOut(c, planar, true, l.Width); len(owner.Spans) > 0 {
+		l.Owner = owner
 	}
 	return l, nil
+}
+
+const maxWeight = 1_000_000
+
+// layOut places either the fields for the owner only or the others, from one number of the row on.
+func layOut(c Class, planar, ownerOnly bool, first int) *Layout {
+	l := &Layout{Class: Class{Name: c.Name, Weight: c.Weight}, Planar: planar, Width: first, Turns: make([]Turn, first)}
+	for _, f := range c.Fields {
+		if f.OwnerOnly == ownerOnly {
+			s := newSpan(f, planar, l.Width, l.Values)
+			l.Class.Fields = append(l.Class.Fields, f)
+			l.Spans = append(l.Spans, s)
+			l.Turns = append(l.Turns, slices.Repeat([]Turn{s.Turn}, s.End-s.First)...)
+			l.Width = s.End
+		}
+		if !f.HasMember() {
+			l.Values += f.Kind.Values()
+		}
+	}
+	return l
+}
+
+func newSpan(f Field, planar bool, first, value int) Span {
+	s := Span{Kind: f.Kind, First: first, End: first + f.Kind.Values(), member: members[f.Name], value: value, unit: f.Step}
+	switch f.Kind {
+	case Vector:
+		if planar {
+			s.End--
+		}
+	case Angle:
+		s.Turn = Turn(exact.Nearest(360 / f.Step))
+		s.unit = 360 / float64(s.Turn)
+		if s.member == inFacing {
+			s.unit = 2 * math.Pi / float64(s.Turn)
+		}
+	case Rotation:
+		// Four components, each off by at most half of this, turn by at most twice this.
+		s.unit = exact.Mul(f.Step, math.Pi/360)
+	case Discrete:
+		s.unit = 1
+	case Scalar:
+	}
+	return s
 }
 
 // A Turn is the number of steps in which an angle goes once round, or 0 for a number that is not an angle.
@@ -117,5 +153,27 @@ func (t Turn) Add(from, change int32) int32 {
 
 func (t Turn) reduce(v int32) int32 {
 	v %= int32(t)
-	return v + v>>31&int32(t)
+	if v < 0 {
+		v += int32(t)
+	}
+	return v
+}
+
+// Layouts checks a game's classes and lays them out.
+func Layouts(classes []Class, planar bool) ([]*Layout, error) {
+	if len(classes) == 0 || len(classes) > MaxClasses {
+		return nil, fmt.Errorf("snapshots need from 1 to %d classes, not %d", MaxClasses, len(classes))
+	}
+	layouts := make([]*Layout, len(classes))
+	for i, class := range classes {
+		l, err := NewLayout(class, planar)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(classes[:i], func(c Class) bool { return c.Name == class.Name }) {
+			return nil, fmt.Errorf("two classes are called %q: give each a name of its own", class.Name)
+		}
+		layouts[i] = l
+	}
+	return layouts, nil
 }

@@ -10,10 +10,12 @@ import (
 
 // Parse reads a list such as "pos=2,facing=1.40625,pitch=angle:1,health=1,weapon=discrete".
 // A field is a scalar unless its name or a prefix to its step gives another kind.
+// One that is for the owner only has a first prefix, as in "ammo=owner:discrete".
 func Parse(list string) ([]Field, error) {
 	var fields []Field
 	for item := range strings.SplitSeq(list, ",") {
-		if item = strings.TrimSpace(item); item == "" {
+		item = strings.TrimSpace(item)
+		if item == "" {
 			continue
 		}
 		f, err := parseField(item)
@@ -28,6 +30,8 @@ func Parse(list string) ([]Field, error) {
 	return fields, nil
 }
 
+const ownerPrefix = "owner"
+
 func parseField(item string) (Field, error) {
 	name, step, ok := strings.Cut(item, "=")
 	if !ok {
@@ -38,6 +42,10 @@ func parseField(item string) (Field, error) {
 		name = lower
 	}
 	f := Field{Name: name, Kind: impliedKind(name)}
+	if prefix, rest, ok := strings.Cut(step, ":"); ok && strings.EqualFold(strings.TrimSpace(prefix), ownerPrefix) {
+		f.OwnerOnly = true
+		step = strings.TrimSpace(rest)
+	}
 	if strings.EqualFold(step, Discrete.String()) {
 		f.Kind = Discrete
 		return f, nil
@@ -55,7 +63,8 @@ func parseField(item string) (Field, error) {
 		return Field{}, fmt.Errorf("field %q: write %.3s=%s for the entity's own, or %s=scalar:%s for a column of that name", name, strings.ToLower(name), step, name, step)
 	}
 	var err error
-	if f.Step, err = strconv.ParseFloat(step, 64); err != nil {
+	f.Step, err = strconv.ParseFloat(step, 64)
+	if err != nil {
 		return Field{}, fmt.Errorf("field %q: %q is not a step: write a number, KIND:NUMBER or discrete", name, step)
 	}
 	return f, nil
@@ -81,13 +90,17 @@ func Format(fields []Field) string {
 // String returns the field as it is written in a list, such as "pitch=angle:1".
 func (f Field) String() string {
 	step := strconv.FormatFloat(f.Step, 'g', -1, 64)
+	start := f.Name + "="
+	if f.OwnerOnly {
+		start += ownerPrefix + ":"
+	}
 	switch f.Kind {
 	case Discrete:
-		return f.Name + "=" + f.Kind.String()
+		return start + f.Kind.String()
 	case impliedKind(f.Name):
-		return f.Name + "=" + step
+		return start + step
 	default:
-		return f.Name + "=" + f.Kind.String() + ":" + step
+		return start + f.Kind.String() + ":" + step
 	}
 }
 

@@ -36,31 +36,39 @@ func (q quaternion) unit() quaternion {
 	return quaternion{q[0] / length, q[1] / length, q[2] / length, q[3] / length}
 }
 
-// facing returns whichever of q and -q is nearer to p.
-func (q quaternion) facing(p quaternion) quaternion {
+// nearest returns whichever of q and -q is nearer to p.
+func (q quaternion) nearest(p quaternion) quaternion {
 	if q.dot(p) < 0 {
 		return quaternion{-q[0], -q[1], -q[2], -q[3]}
 	}
 	return q
 }
 
-// slerp turns at a steady rate from a to b, both of length 1, to within 0.0001 degrees.
+// times returns the rotation p followed by q.
+func (q quaternion) times(p quaternion) quaternion {
+	return quaternion{
+		q.dot(quaternion{p[3], p[2], -p[1], p[0]}),
+		q.dot(quaternion{-p[2], p[3], p[0], p[1]}),
+		q.dot(quaternion{p[1], -p[0], p[3], p[2]}),
+		q.dot(quaternion{-p[0], -p[1], -p[2], p[3]}),
+	}
+}
+
+func (q quaternion) inverse() quaternion { return quaternion{-q[0], -q[1], -q[2], q[3]} }
+
+// slerp turns the short way at a steady rate from a to b, both of length 1, to within 0.0001 degrees.
 // Sines differ between platforms, so it halves the arc until a straight line will do.
 func slerp(a, b quaternion, u float64) quaternion {
-	const (
-		straight = 0.9995 // the cosine of an arc that is short enough
-		furthest = Window // arcs to extrapolate
-	)
-	b = b.facing(a)
-	for u = min(u, furthest); u > 1; u-- {
-		a, b = b, mix(-1, a, 2*a.dot(b), b).unit()
-	}
+	const straight = 0.9995 // the cosine of an arc that is short enough
+	b = b.nearest(a)
 	for a.dot(b) < straight {
 		middle := mix(1, a, 1, b).unit()
-		if u += u; u < 1 {
+		u += u
+		if u < 1 {
 			b = middle
 		} else {
-			a, u = middle, u-1
+			a = middle
+			u--
 		}
 	}
 	return mix(1-u, a, u, b).unit()

@@ -3,6 +3,7 @@ package field
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/mlreckon/mlreckon/internal/exact"
 )
@@ -48,13 +49,13 @@ func (s *State) set(span *Span, v *[4]float64) {
 	}
 }
 
-// Quantise writes the state's whole numbers to dst. Previous is the entity's last row, or nil at a spawn.
+// Quantise writes the state's whole numbers to dst, the owner's too. Previous is the entity's last row, or nil at a spawn.
 //
 // NaN repeats the previous value. At a spawn it gives 0, no rotation or an unknown angle.
 // Dst may be previous itself. After an error it holds a mix of old and new numbers.
 func (l *Layout) Quantise(dst, previous []int32, s *State) error {
-	if len(s.Values) != l.Values {
-		return fmt.Errorf("the fields %s take %d values, not %d", Format(l.Class.Fields), l.Values, len(s.Values))
+	if err := l.CheckValues(s.Values); err != nil {
+		return err
 	}
 	var v [4]float64
 	for i := range l.Spans {
@@ -72,7 +73,22 @@ func (l *Layout) Quantise(dst, previous []int32, s *State) error {
 			return fmt.Errorf("field %q: %w", l.Class.Fields[i].Name, err)
 		}
 	}
+	if l.Owner != nil {
+		return l.Owner.Quantise(dst, previous, s)
+	}
 	return nil
+}
+
+// CheckValues reports whether a state has the wrong number of values.
+func (l *Layout) CheckValues(values []float64) error {
+	if len(values) == l.Values {
+		return nil
+	}
+	fields := l.Class.Fields
+	if l.Owner != nil {
+		fields = slices.Concat(fields, l.Owner.Class.Fields)
+	}
+	return fmt.Errorf("the fields %s take %d values, not %d", Format(fields), l.Values, len(values))
 }
 
 func (span *Span) quantiseAxes(dst, last []int32, values [4]float64) error {
@@ -116,58 +132,9 @@ func (span *Span) quantiseRotation(dst, last []int32, values [4]float64) error {
 	if last != nil {
 		near = quaternionOf(last)
 	}
-	q = q.facing(near)
+	q = q.nearest(near)
 	for i := range dst {
 		dst[i] = int32(exact.Nearest(q[i] / span.unit))
 	}
 	return nil
-}
-
-// Draw sets s to the state a share u of the way from row a to row b; above 1, u extrapolates.
-// It gives the same bits on every platform. It reuses s.Values if that has room, and leaves
-// alone the members that the class lacks.
-//
-// Angles are drawn from minus half a turn up to half a turn, and as NaN until they are known.
-func (l *Layout) Draw(s *State, a, b []int32, u float64) {
-	if cap(s.Values) < l.Values {
-		s.Values = make([]float64, l.Values)
-	}
-	s.Values = s.Values[:l.Values]
-	for i := range l.Spans {
-		span := &l.Spans[i]
-		from, to := a[span.First:span.End], b[span.First:span.End]
-		var v [4]float64
-		switch span.Kind {
-		case Vector, Scalar:
-			for j, n := range from {
-				v[j] = exact.Mul(float64(n)+exact.Mul(float64(to[j])-float64(n), u), span.unit)
-			}
-		case Angle:
-			v[0] = span.drawAngle(from[0], to[0], u)
-		case Rotation:
-			v = slerp(quaternionOf(from).unit(), quaternionOf(to).unit(), u)
-		case Discrete:
-			v[0] = float64(held(from[0], to[0], u))
-		}
-		s.set(span, &v)
-	}
-}
-
-func held(from, to int32, u float64) int32 {
-	if u < 1 {
-		return from
-	}
-	return to
-}
-
-func (span *Span) drawAngle(from, to int32, u float64) float64 {
-	if unknown := int32(span.Turn); from == unknown || to == unknown {
-		if from = held(from, to, u); from == unknown {
-			return math.NaN()
-		}
-		to = from
-	}
-	turn := float64(span.Turn)
-	steps := float64(from) + exact.Mul(float64(span.Turn.Wrap(to-from)), u)
-	return exact.Mul(steps-exact.Mul(turn, exact.Nearest(steps/turn)), span.unit)
 }

@@ -1,0 +1,189 @@
+package snapshot
+
+import (
+	"slices"
+	"time"
+
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/packet"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/replica"
+)
+
+// An archive keeps the rows of one slot that a receiver may still draw from after they have left
+// the window. A tight budget or an outage makes that so. They serve rewinds, and as old bases.
+type archive struct {
+	rows    []archivedRow // oldest first
+	numbers []int32       // a stride for each
+	through uint32        // the last tick that was looked at
+	cut     bool          // the entity started after the last row, and by that tick
+	partial bool          // some row that was sent after the last is not here
+}
+
+type archivedRow struct {
+	tick             uint32
+	time             time.Duration
+	class            uint8
+	present, started bool
+	owned, applied   bool
+}
+
+const (
+	// archiveAge leaves a few ticks in which a peer may not write, before a row is overwritten.
+	archiveAge = window - 8
+	// A row is of no more use once two later ones, each at least settledAge old, have been applied.
+	// No view that can be rewound is then drawn from it.
+	settledAge = 40
+	// maxUnconfirmed bounds the rows in a row whose fate is unknown. The oldest are kept, as an outage began soon after them.
+	maxUnconfirmed = 16
+)
+
+// archiving is the masks with which one advance looks at each slot, before the slot is moved on.
+type archiving struct {
+	ticks   uint64 // that reach the archive's age
+	settled uint64 // that are newer than those, and can take their place
+}
+
+func newArchiving(ticks uint32) archiving {
+	newer := replica.NewerThan(archiveAge - int(min(ticks, archiveAge)))
+	return archiving{replica.NewerThan(archiveAge) &^ newer, newer &^ replica.NewerThan(settledAge)}
+}
+
+func (a archiving) superseded(applied uint64) bool {
+	later := applied & a.settled
+	return later&(later-1) != 0
+}
+
+func (a archiving) needed(p *Peer, s *slot) bool {
+	return s.is(archived) || s.sent&a.ticks != 0 && !a.superseded(p.appliedTicks(s))
+}
+
+// archive keeps a slot's rows of some ticks, unless later ones take their place.
+func (p *Peer) archive(index int32, pass archiving) {
+	s := &p.slots.all[index]
+	applied := p.appliedTicks(s)
+	if pass.superseded(applied) {
+		p.dropArchive(index)
+		return
+	}
+	for rest := (s.sent | s.starts) & pass.ticks; rest != 0; {
+		age := replica.OldestAge(rest)
+		rest &^= 1 << age
+		tick := s.tick - uint32(age)
+		if s.is(archived) && int32(tick-p.slots.archives[index].through) <= 0 {
+			continue
+		}
+		a := p.archiveOf(index)
+		a.through = tick
+		a.cut = a.cut || replica.Has(s.starts, age)
+		if replica.Has(s.sent, age) {
+			a.add(p.sender, s, age, replica.Has(applied, age))
+		}
+	}
+}
+
+func (p *Peer) archiveOf(index int32) *archive {
+	ss := &p.slots
+	if ss.archives == nil {
+		ss.archives = make(map[int32]*archive)
+	}
+	if ss.archives[index] == nil {
+		ss.archives[index] = new(archive)
+	}
+	ss.all[index].flags |= archived
+	return ss.archives[index]
+}
+
+// dropArchive empties a slot's archive, and keeps its memory.
+func (p *Peer) dropArchive(index int32) {
+	if s := &p.slots.all[index]; s.is(archived) {
+		a := p.slots.archives[index]
+		*a = archive{rows: a.rows[:0], numbers: a.numbers[:0]}
+		s.flags &^= archived
+	}
+}
+
+func (a *archive) add(sender *Sender, s *slot, age int, applied bool) {
+	tick, stride := s.tick-uint32(age), sender.schema.Stride
+	row := archivedRow{tick: tick, present: replica.Has(s.present, age), started: a.cut, applied: applied}
+	a.prune(sender.line.Tick, stride)
+	overwritten := sender.written[tick%window] != tick || row.present && s.entity.id != s.id
+	if overwritten || !applied && a.unconfirmed() >= maxUnconfirmed {
+		a.partial = true
+		return
+	}
+	row.time = sender.line.Time(int(sender.line.Tick - tick))
+	row.class, row.owned = s.entity.classes[tick%window], replica.Has(s.owned, age)
+	a.rows = append(a.rows, row)
+	a.numbers = append(a.numbers, s.entity.row(tick)...)
+	a.cut = false
+	a.partial = a.partial && !applied
+}
+
+// unconfirmed returns how many rows follow the last that is known to be applied.
+func (a *archive) unconfirmed() (n int) {
+	for n < len(a.rows) && !a.rows[len(a.rows)-1-n].applied {
+		n++
+	}
+	return n
+}
+
+// prune drops the rows that two later ones have taken the place of.
+func (a *archive) prune(newest uint32, stride int) {
+	later := 0
+	for i, row := range slices.Backward(a.rows) {
+		if row.applied && newest-row.tick >= settledAge {
+			later++
+		}
+		if later == 2 {
+			a.rows = slices.Delete(a.rows, 0, i)
+			a.numbers = slices.Delete(a.numbers, 0, i*stride)
+			return
+		}
+	}
+}
+
+func (a *archive) row(i, stride int) []int32 { return a.numbers[i*stride:][:stride] }
+
+// markApplied takes in the news that a tick of the slot was decoded.
+func (a *archive) markApplied(tick uint32) {
+	for i := range a.rows {
+		if a.rows[i].tick == tick {
+			a.rows[i].applied = true
+		}
+	}
+}
+
+// oldBase returns the newest row of a slot that the receiver is known to have, if a record can build on it.
+func (p *Peer) oldBase(index int32) (row []int32, age uint32, ok bool) {
+	s := &p.slots.all[index]
+	// The places that the receiver has stored rows in since. A row keeps its place until one a whole number of windows later takes it.
+	var taken uint64
+	if newest := replica.NewestAge(p.appliedTicks(s)); newest < window {
+		age = uint32(newest)
+		row = s.entity.row(p.tick - age)
+		ok = replica.Has(s.present, newest) && replica.NewestAge(s.starts) >= newest
+	} else if s.is(archived) && s.starts == 0 {
+		row, age, taken, ok = p.slots.archives[index].newestApplied(p.tick, p.sender.schema.Stride)
+		taken |= s.sent
+	}
+	// A packet of the next few ticks could overtake this one, and take the place first.
+	const overtaking = 8
+	soonTaken := age%window >= window-overtaking && p.tick-s.sentTick < 2*overtaking
+	return row, age, ok && !replica.Has(taken, int(age%window)) && !soonTaken && age <= p.tick-p.sent.floorTick && age <= packet.MaxBaseAge
+}
+
+func (a *archive) newestApplied(now uint32, stride int) (numbers []int32, age uint32, taken uint64, ok bool) {
+	if a.cut || a.partial {
+		return nil, 0, 0, false
+	}
+	for i, row := range slices.Backward(a.rows) {
+		age = now - row.tick
+		if row.applied {
+			return a.row(i, stride), age, taken, row.present
+		}
+		if row.started {
+			break
+		}
+		taken |= 1 << (age % window)
+	}
+	return nil, 0, 0, false
+}

@@ -1,0 +1,230 @@
+package snapshot
+
+import (
+	"time"
+
+	"github.com/mlreckon/mlreckon/internal/replication/connection"
+	"github.com/mlreckon/mlreckon/internal/replication/parity"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/replica"
+)
+
+// A chain is packets that each build on the one before, acknowledged or not.
+//
+// Building only on acknowledged packets pays for the same movement again on every tick of a round trip.
+// A chain pays once, and adds parity. If that fails to repair a loss, a new chain starts from what was applied.
+type chain struct {
+	on    bool
+	parts int // of its parity; 0 for none
+
+	// Packets from this one on are built on without an ack. It is the first of a tick.
+	first     connection.Seq
+	firstTick uint32
+	unapplied connection.Seq // the first of them that is not known to be applied
+
+	lag    float64 // the usual age of the newest acknowledged tick
+	losses lossPattern
+	judged connection.Seq // the last packet that the pattern has taken in
+}
+
+// assumedTicks returns the mask of the ticks on the chain.
+func (c *chain) assumedTicks(tick uint32) uint64 {
+	return replica.NewerThan(int(min(tick-c.firstTick+1, window)))
+}
+
+// chooseCoding decides what the packets of the newest snapshot build on.
+func (p *Peer) chooseCoding() {
+	c := &p.chain
+	wasOn := c.on
+	c.on = false
+	if !p.sender.models.engineDeltas && p.measureLink() {
+		c.parts, c.on = c.losses.parts(p.sender.Period())
+		c.on = c.on && p.chainPays(wasOn)
+	}
+	if !c.on || !wasOn || p.chainBroken() {
+		c.first, c.firstTick = p.sent.tickFirst, p.tick
+		c.unapplied = c.first
+	}
+}
+
+// measureLink takes in the latest acks, and reports whether they are coming as usual.
+func (p *Peer) measureLink() bool {
+	c, l := &p.chain, &p.sent
+	newest := l.find(l.newestArrived)
+	if newest == nil || l.newestArrived < l.floor || !p.lanes.hasSchema() {
+		return false
+	}
+	// The packets of one tick overtake each other, so one is missing only once a later tick has arrived.
+	for c.judged = max(c.judged, l.dropped); l.find(c.judged+1).Tick != newest.Tick; c.judged++ {
+		c.losses.observe(!l.find(c.judged + 1).arrived)
+	}
+	const lagMemory = 16 // ticks
+	lag := float64(p.tick - newest.Tick)
+	usual := c.lag == 0 || lag <= c.patience()
+	if c.lag == 0 {
+		c.lag = lag
+	}
+	c.lag += (min(lag, c.patience()) - c.lag) / lagMemory
+	return usual
+}
+
+// patience returns for how many ticks a packet may go unapplied before the chain is given up.
+func (c *chain) patience() float64 { return 1.5*c.lag + 8 }
+
+// chainPays reports whether the chain with its parity is smaller than building on acknowledged ticks.
+func (p *Peer) chainPays(wasOn bool) bool {
+	const (
+		// A parity is as long as the longest part that it covers, which is about this much over the mean.
+		unevenness = 1.2
+		// margin keeps the choice from flickering.
+		margin = 1.06
+	)
+	c := &p.chain
+	if c.lag < 1.5 {
+		return false
+	}
+	price := 1.0
+	if c.parts > 0 {
+		price += unevenness / float64(c.parts)
+	}
+	if !wasOn {
+		price *= margin
+	}
+	// Under a budget an entity's base is some ticks old either way.
+	interval, book := p.order.interval, p.models.inUse
+	p.sender.models.askForLag(interval + c.lag - 1)
+	return book.cost(interval+c.lag-1) > price*book.cost(interval)
+}
+
+// chainBroken reports whether the receiver lacks a packet of the chain that no parity on its way can rebuild.
+func (p *Peer) chainBroken() bool {
+	c, l := &p.chain, &p.sent
+	for l.isApplied(c.unapplied) {
+		c.unapplied++
+	}
+	if c.unapplied > l.last() {
+		return false
+	}
+	oldest := l.find(c.unapplied)
+	if oldest == nil || float64(p.tick-oldest.Tick) > c.patience()+parity.Horizon {
+		return true
+	}
+	for seq := c.unapplied; seq <= c.judged; seq++ {
+		if !l.Has(seq) && !p.mayBeRebuilt(seq) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Peer) mayBeRebuilt(seq connection.Seq) bool {
+	w := p.sender.writers.Get()
+	defer p.sender.writers.Put(w)
+	w.hope = hope{&p.sent, p.chain.judged}
+	_, solved := w.solver.Solve(&w.hope, seq)
+	return solved && p.sent.find(seq).protected
+}
+
+// A hope is what a receiver will have if every packet arrives whose fate is still open.
+type hope struct {
+	log    *sentLog
+	judged connection.Seq
+}
+
+func (h *hope) Has(seq connection.Seq) bool { return h.log.Has(seq) || seq > h.judged }
+
+func (h *hope) Code(seq connection.Seq) parity.Code {
+	if p := h.log.find(seq); p != nil && seq > h.judged {
+		return p.code
+	}
+	return h.log.Code(seq)
+}
+
+// A lossPattern says how many of a link's packets are lost, and whether they are lost close together.
+type lossPattern struct {
+	lossCounts
+	bursty  bool
+	recent  uint8 // a bit for each of the last packets, set if it was lost
+	run     int   // losses in a row
+	earlier lossCounts
+}
+
+type lossCounts struct {
+	// Recent sums. A cluster is a pair of losses within a few packets.
+	packets, lost, clusters float64
+	clean                   int  // packets since the last loss
+	everLost                bool // outages aside
+}
+
+const (
+	patternMemory = 1000 // packets
+	// A run of losses this long is an outage, which says nothing of the link after it.
+	outageRun = 16
+	// In that memory, 2% of random loss makes about 1 cluster. In runs of three it makes 16, and 10% of random loss 30.
+	calmClusters, burstyClusters, mostClusters = 3, 7, 12
+)
+
+func (lp *lossPattern) observe(lost bool) {
+	const (
+		keep = 1 - 1.0/patternMemory
+		// Runs longer than this add no more clusters, so that one alone never makes a link bursty.
+		longestCounted = 4
+	)
+	if !lost {
+		lp.endRun()
+		lp.clean++
+	} else {
+		if lp.run == 0 {
+			lp.earlier = lp.lossCounts
+		}
+		lp.run++
+		for back := 0; back < 3 && lp.run <= longestCounted; back++ {
+			lp.clusters += float64(lp.recent >> back & 1)
+		}
+		lp.lost++
+		lp.clean = 0
+		lp.everLost = true
+	}
+	lp.recent <<= 1
+	if lost {
+		lp.recent |= 1
+	}
+	lp.packets = keep*lp.packets + 1
+	lp.lost *= keep
+	lp.clusters = min(keep*lp.clusters, mostClusters)
+	if !lost {
+		lp.bursty = lp.clusters > burstyClusters || lp.bursty && lp.clusters > calmClusters
+	}
+}
+
+func (lp *lossPattern) endRun() {
+	if lp.run >= outageRun {
+		lp.lossCounts = lp.earlier
+		lp.recent = 0
+	}
+	lp.run = 0
+}
+
+// parts returns into how many parts parity should deal a body, or 0 for no parity.
+// It reports false if a chain would stall too often on this link.
+//
+// A lone loss is repaired as many packets later as there are parts. The view delay covers one,
+// and the rest is bridged by extrapolation, which shows if it is much over 50 ms.
+func (lp *lossPattern) parts(period time.Duration) (parts int, ok bool) {
+	const (
+		// A link goes without parity after this many packets with no loss. One that has lost some must prove more.
+		neverLost, lossless = 600, 3600
+		rare, usual         = 0.006, 0.03
+		quick, moderate     = 20 * time.Millisecond, 60 * time.Millisecond
+	)
+	// One loss is assumed, so that a link is not taken for a good one before it has shown itself to be.
+	loss := (lp.lost + 1) / (lp.packets + 50)
+	switch {
+	case lp.bursty:
+		return 0, false
+	case lp.clean >= lossless, lp.clean >= neverLost && !lp.everLost:
+		return 0, true
+	case period <= quick && loss <= usual, period <= moderate && loss <= rare:
+		return 3, true
+	}
+	return 2, period <= moderate || loss <= rare
+}

@@ -1,0 +1,129 @@
+package snapshot
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/mlreckon/mlreckon/internal/bitio"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/delta"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/entropy"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/packet"
+)
+
+// A record is one entity's newest row, coded against some of its past.
+type record struct {
+	deltaBits int32
+	// cost is its size in a packet that uses the model, in units of entropy.CostPerBit.
+	cost     int32
+	modelled bool // it has symbols; if not, such a packet has it in delta's codes too
+	symbols  []entropy.Symbol
+	delta    []byte
+}
+
+func (r *record) bits() float64 { return float64(r.cost) / entropy.CostPerBit }
+
+// An arena holds the records that one writer has made of a tick. When it grows, those stay where they were.
+type arena struct {
+	tick    uint32
+	records []record
+	symbols []entropy.Symbol
+	deltas  []byte
+}
+
+// A recordCache shares an entity's records among the peers that build on
+// the same ticks of it, as all on a chain do. They may write at the same time.
+type recordCache struct {
+	filled  atomic.Int32
+	mu      sync.Mutex
+	entries [24]struct {
+		key    uint64
+		record *record
+	}
+}
+
+func (c *recordCache) clear() { c.filled.Store(0) }
+
+func (c *recordCache) find(key uint64) *record {
+	for _, entry := range c.entries[:c.filled.Load()] {
+		if entry.key == key {
+			return entry.record
+		}
+	}
+	return nil
+}
+
+// sharedRecord returns an entity's record against the known ticks of a [field.History], or whole if there are none.
+// It is valid until the next snapshot.
+func (w *writer) sharedRecord(s *Sender, book *codebook, e *entity, known uint64) *record {
+	// Only the ticks that the codes read tell one record from another.
+	used := delta.Used(known)
+	if book.model != nil {
+		used |= entropy.Used(known)
+	}
+	key := used
+	if known != 0 {
+		key |= uint64(book.number) << packet.MaxAge
+	}
+	c := &e.records
+	if r := c.find(key); r != nil {
+		return r
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if r := c.find(key); r != nil {
+		return r
+	}
+	r := w.code(s, book, e, used)
+	if filled := c.filled.Load(); int(filled) < len(c.entries) {
+		c.entries[filled].key, c.entries[filled].record = key, r
+		c.filled.Add(1)
+	}
+	return r
+}
+
+// code is sharedRecord with no sharing.
+func (w *writer) code(s *Sender, book *codebook, e *entity, known uint64) *record {
+	w.history = e.history(known)
+	return w.codeShared(s, book, e)
+}
+
+func (e *entity) history(known uint64) field.History {
+	return field.History{Ring: e.ring, Stride: len(e.latest), Tick: e.tick, Known: known}
+}
+
+func (e *entity) newestClass() uint8 { return e.classes[e.tick%window] }
+
+// codeShared codes the fields that every peer is sent, against the writer's history.
+func (w *writer) codeShared(s *Sender, book *codebook, e *entity) *record {
+	class := e.newestClass()
+	layout := s.schema.Layouts[class]
+	r := w.codeDelta(layout, e)
+	if program := book.programs[class]; program >= 0 && w.history.Known != 0 {
+		a := &w.arena
+		first := len(a.symbols)
+		symbols, cost := w.coder.Symbols(a.symbols, book.model, program, layout, &w.history, e.row(e.tick))
+		a.symbols = symbols
+		r.symbols, r.cost, r.modelled = symbols[first:], int32(cost), true
+	}
+	return r
+}
+
+// codeDelta codes the fields of a layout in delta's codes, against the writer's history.
+func (w *writer) codeDelta(layout *field.Layout, e *entity) *record {
+	a := &w.arena
+	if a.tick != e.tick {
+		*a = arena{e.tick, a.records[:0], a.symbols[:0], a.deltas[:0]}
+	}
+	first := len(a.deltas)
+	w.bits = bitio.NewWriter(a.deltas)
+	if w.history.Known == 0 {
+		delta.WriteWhole(&w.bits, layout, e.row(e.tick))
+	} else {
+		delta.Write(&w.bits, layout, &w.history, e.row(e.tick))
+	}
+	bits := int32(w.bits.Len() - 8*first)
+	a.deltas = w.bits.Finish()
+	a.records = append(a.records, record{deltaBits: bits, cost: bits * entropy.CostPerBit, delta: a.deltas[first:]})
+	return &a.records[len(a.records)-1]
+}
