@@ -185,7 +185,7 @@ static void entropy(const char *path) {
     uint32_t id;
     OK(mlr_model_load(path, &model));
     FAILS(SHORT_BUFFER, "needs 2", mlr_model_fields(model, NULL, 0, &count));
-    FAILS(MODEL, "1 classes", mlr_sender_set_model(new_sender(), model));
+    FAILS(MODEL, "other fields", mlr_sender_set_model(new_sender(), model));
 
     /* A running sender takes the model, and sends it to its client. */
     OK(mlr_sender_new_snapshots(&plain, &(mlr_class)CLASS(NULL, "pos=0.01,facing=1"), 1, &sender));
