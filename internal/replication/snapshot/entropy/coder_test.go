@@ -69,7 +69,7 @@ func randomProgram(random *rand.Rand, l *field.Layout) entropy.Program {
 
 func newModel(tb testing.TB, programs ...entropy.Program) *entropy.Model {
 	tb.Helper()
-	m, err := entropy.NewPaced(programs, nil)
+	m, err := entropy.New(programs)
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -22,9 +22,9 @@ type Model struct {
 
 // New returns the model that has these programs, one for each class.
 // The zero Program stands for a class that the model does not code.
-func New(programs []Program) (*Model, error) { return Parse(writeVersion1(programs)) }
+func New(programs []Program) (*Model, error) { return NewPaced(programs, nil) }
 
-// NewPaced is [New] for a job that has a meter. It writes version 2.
+// NewPaced is [New] for a job that has a meter.
 func NewPaced(programs []Program, meter *pace.Meter) (*Model, error) {
 	return parse(encode(programs, meter), meter)
 }

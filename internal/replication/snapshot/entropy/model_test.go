@@ -63,7 +63,7 @@ func TestAModelOfTooManyNumbersIsRefused(t *testing.T) {
 	p := smallestProgram()
 	table := append(entropy.Table{0}, bytes.Repeat([]byte{1}, entropy.MaxSymbols-1)...)
 	p.Tables = slices.Repeat([]entropy.Table{table}, 6000)
-	if _, err := entropy.NewPaced([]entropy.Program{p, p, p}, nil); err == nil || !strings.Contains(err.Error(), "too many numbers") {
+	if _, err := entropy.New([]entropy.Program{p, p, p}); err == nil || !strings.Contains(err.Error(), "too many numbers") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -99,7 +99,7 @@ func TestNewRefusesProgramsThatCouldLoseData(t *testing.T) {
 		if p.Ops = c.ops; c.table != nil {
 			p.Tables[0] = c.table
 		}
-		if _, err := entropy.NewPaced([]entropy.Program{p}, nil); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := entropy.New([]entropy.Program{p}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("case %d: got %v, want %q", i, err, c.want)
 		}
 	}
