@@ -44,8 +44,11 @@ type Config struct {
 	// learns a model as it runs, and dead reckoning makes threshold updates.
 	Model     *Model
 	Predictor Predictor
-	// NoLearning keeps a sender of snapshots from learning.
+	// NoLearning keeps a sender of snapshots from learning. Otherwise it learns even
+	// beside a trained Model, for clients that lack that and for play that it does not suit.
 	NoLearning bool
+	// Learner, if set, shares what is learned with the other senders that are given it.
+	Learner *Learner
 
 	// Axes is the engine's convention for the positions, rotations and yaw of snapshots.
 	Axes Axes
@@ -86,6 +89,8 @@ func (c Config) complete() (Config, error) {
 	switch {
 	case len(c.Classes) > 0 && (c.Predictor != nil || c.Lookahead != 0 || c.AngleThreshold != 0):
 		return c, errors.New("snapshots take no Predictor, Lookahead or AngleThreshold")
+	case c.Learner != nil && (c.NoLearning || len(c.Classes) == 0):
+		return c, errors.New("only a sender of snapshots that learns takes a Learner")
 	case len(c.Classes) == 0 && c.Axes != ZUp:
 		return c, errors.New("threshold updates have z up, and only snapshots take other Axes")
 	case len(c.Classes) == 0 && c.Model != nil && c.Model.Snapshots():

@@ -7,7 +7,8 @@
 //   - Replicate avatars: [NewSender], then each tick [Sender.Tick] and, for
 //     each client's [Peer], [Peer.AppendPacket] and [Peer.Ack]. [Config.Classes]
 //     chooses snapshots, and [Config.Threshold] threshold updates.
-//   - Get a model: [Sender.Record] play, run "mlreckon train", [Load] its file,
+//   - Keep what a sender of snapshots learns: [Sender.Model]. Share it: [Learner].
+//   - Train a model: record play with [Sender.Record], run "mlreckon train", [Load] its file,
 //     and call [Sender.SetModel] or start from [Model.Config].
 //   - Limit what a client sees: [Peer.Follow] or [Peer.SetRelevant].
 //   - Judge a shot by what its client saw: [Peer.Rewind].
@@ -15,5 +16,5 @@
 //   - Plug in a predictor of your own: [Predictor], and [Custom] to simulate it.
 //
 // A model can cost bytes, never accuracy. The package opens no socket, reads no
-// clock and starts no goroutine but a recorder's.
+// clock and does nothing between calls, except to write a recording.
 package predictor

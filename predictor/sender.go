@@ -11,7 +11,7 @@ import (
 //
 // The methods of a Sender must not run at the same time as any other, its peers'
 // included. Between ticks, different peers may be used from different goroutines.
-// Nothing allocates once the numbers of avatars, peers and unacknowledged packets stop growing.
+// Apart from learning, nothing allocates once the numbers of avatars, peers and unacknowledged packets stop growing.
 type Sender struct {
 	replicator replicator
 	declared   recording.Declaration

@@ -70,16 +70,7 @@ func fitted(tb testing.TB, seed uint64) *predictor.Model {
 	}
 	var runs []fit.Run
 	for id := 1000 * (seed + 1); len(runs) < 8; id++ {
-		run := fit.Run{Class: actor(id, 0).Class}
-		var last []int32
-		for tick := range 400 {
-			o, row := actor(id, tick), make([]int32, layouts[run.Class].Width)
-			if err := layouts[run.Class].Quantise(row, last, &field.State{Pos: o.Pos, Vel: o.Vel, Facing: o.Facing, Rotation: o.Rotation, Values: o.Values}); err != nil {
-				tb.Fatal(err)
-			}
-			run.Numbers, last = append(run.Numbers, row...), row
-		}
-		runs = append(runs, run)
+		runs = append(runs, actorRun(tb, layouts, id))
 	}
 	model, err := fit.Fit(tb.Context(), layouts, runs, fit.Options{Tick: fastTick})
 	if err != nil {
@@ -92,6 +83,21 @@ func fitted(tb testing.TB, seed uint64) *predictor.Model {
 }
 
 var fittedModels sync.Map
+
+// actorRun returns an actor's first rows.
+func actorRun(tb testing.TB, layouts []*field.Layout, id uint64) fit.Run {
+	tb.Helper()
+	run := fit.Run{Class: actor(id, 0).Class}
+	var last []int32
+	for tick := range 400 {
+		o, row := actor(id, tick), make([]int32, layouts[run.Class].Width)
+		if err := layouts[run.Class].Quantise(row, last, &field.State{Pos: o.Pos, Vel: o.Vel, Facing: o.Facing, Rotation: o.Rotation, Values: o.Values}); err != nil {
+			tb.Fatal(err)
+		}
+		run.Numbers, last = append(run.Numbers, row...), row
+	}
+	return run
+}
 
 // forEachCoder runs a test with delta as engines send it, with its codes on a chain, and with entropy.
 func forEachCoder(t *testing.T, test func(*testing.T, predictor.Config)) {

@@ -8,7 +8,10 @@ import (
 )
 
 // A snapshotSender is the [replicator] of snapshots.
-type snapshotSender struct{ *snapshot.Sender }
+type snapshotSender struct {
+	*snapshot.Sender
+	learning
+}
 
 func newSnapshotSender(cfg Config) (*snapshotSender, error) {
 	params, err := snapshotParams(cfg.Model)
@@ -23,7 +26,10 @@ func newSnapshotSender(cfg Config) (*snapshotSender, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &snapshotSender{sender}
+	s := &snapshotSender{Sender: sender}
+	if err := s.startLearning(cfg); err != nil {
+		return nil, err
+	}
 	return s, s.setModel(cfg.Model)
 }
 
@@ -50,6 +56,7 @@ func (s *snapshotSender) setModel(m *Model) error {
 	if err := s.SetModel(params.Entropy, params.IsEngineDeltas()); err != nil {
 		return fmt.Errorf("model %s: %w", m.Name, err)
 	}
+	s.learnBeside(m, params)
 	return nil
 }
 

@@ -110,6 +110,8 @@ func (p *Plan) Options(m *predictor.Model, threshold float64, latency time.Durat
 		cfg.Classes = p.classes()
 		cfg.Lookahead = 0
 		cfg.AngleThreshold = 0
+		// A shipped model is scored alone.
+		cfg.NoLearning = cfg.NoLearning || m.Learned() && !p.Network.StreamModel
 	}
 	if p.unfit(m) {
 		cfg.Model = delta

@@ -139,7 +139,7 @@ func TestSnapshotsAllocateNothing(t *testing.T) {
 func snapshotSender(t *testing.T) handle {
 	t.Helper()
 	fields, _ := predictor.ParseFields("pos=0.01,health=1")
-	s, err := newSender(predictor.Config{Tick: 50 * time.Millisecond, Classes: []predictor.Class{{Fields: fields}}})
+	s, err := newSender(predictor.Config{Tick: 50 * time.Millisecond, Classes: []predictor.Class{{Fields: fields}}, NoLearning: true})
 	if err != nil {
 		t.Fatal(err)
 	}

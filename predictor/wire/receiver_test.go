@@ -32,7 +32,7 @@ func TestBadPacketsChangeNothing(t *testing.T) {
 		"cut after a whole first record": {removal[:len(removal)-2], "malformed"},
 		"too long":                       {make([]byte, wire.MaxPacket+1), "malformed"},
 		"snapshots of an older release":  {changed(removal, 2, 3), "version 2"},
-		"snapshots": {changed(removal, 2, 6), "another connection"},
+		"snapshots":                      {changed(removal, 2, 6), "another connection"},
 		"another connection":             {changed(hello, 16, 1), "another connection"},
 		"negative step":                  {changed(hello, 25, 0x80), "step"},
 	} {

@@ -151,6 +151,15 @@ func (s *Sender) SetLearned(m *entropy.Model) {
 	}
 }
 
+// LearnedIsBest reports whether a learned model is on offer, and is known to beat any loaded one.
+func (s *Sender) LearnedIsBest() bool {
+	learned, loaded := s.models.learned, s.models.loaded
+	if learned == nil || loaded == nil {
+		return learned != nil
+	}
+	return learned.measured() && loaded.measured() && learned.overDelta() < loaded.overDelta()
+}
+
 // measureModels codes a few entities of the newest snapshot with each codebook in use.
 func (s *Sender) measureModels() {
 	const unusedTicks = 4 * window

@@ -21,7 +21,7 @@ const (
 
 // Params is what a model holds for snapshots. The zero Params is delta.
 type Params struct {
-	// Entropy is a trained model, or nil. It is used on a chain, and is never replaced by a learned one.
+	// Entropy is a trained model, or nil. It is used on a chain.
 	Entropy *entropy.Model
 	// Scheme applies if Entropy is nil.
 	Scheme Scheme

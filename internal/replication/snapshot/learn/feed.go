@@ -4,17 +4,10 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/entropy"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/fit"
 )
-
-// A Row is one entity in a snapshot.
-type Row struct {
-	ID      uint64
-	Class   int
-	Numbers []int32
-	Starts  bool
-}
 
 const (
 	// pastRows is the history that a run starts with, which is all that a lag of up to 8 reads.
@@ -57,9 +50,9 @@ func (l *Learner) NewFeed() *Feed {
 	}
 }
 
-// Observe takes every entity's row of a snapshot, learns a little, and returns the newest model.
+// Observe takes every entity's row of a snapshot that has some, learns a little, and returns the newest model.
 // That is nil until one has beaten delta.
-func (f *Feed) Observe(rows iter.Seq[Row]) *entropy.Model {
+func (f *Feed) Observe(rows iter.Seq[snapshot.Row]) *entropy.Model {
 	f.tick++
 	for row := range rows {
 		f.population[row.Class]++
@@ -88,7 +81,7 @@ func lot(id uint64, draw int) float64 {
 	return float64(int64(mixed>>11)) / (1 << 53)
 }
 
-func (f *Feed) follow(row Row) {
+func (f *Feed) follow(row snapshot.Row) {
 	t := f.byID[row.ID]
 	if t == nil {
 		t = f.newTrack(row.ID)

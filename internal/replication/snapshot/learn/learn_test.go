@@ -12,6 +12,7 @@ import (
 	"weak"
 
 	"github.com/mlreckon/mlreckon/internal/bitio"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/delta"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/entropy"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
@@ -34,7 +35,7 @@ type game struct {
 	random  *rand.Rand
 	feed    *learn.Feed
 	period  time.Duration
-	rows    []learn.Row
+	rows    []snapshot.Row
 	steps   []float64
 	now     time.Duration
 
@@ -53,7 +54,7 @@ func newGame(tb testing.TB, entities int) *game {
 func join(tb testing.TB, l *learn.Learner, entities int, seed uint64) *game {
 	g := &game{layouts: layouts(tb), random: rand.New(rand.NewPCG(seed, 0)), feed: l.NewFeed(), period: period, steps: make([]float64, entities)}
 	for id := range entities {
-		g.rows = append(g.rows, learn.Row{ID: uint64(id), Numbers: []int32{0}, Starts: true})
+		g.rows = append(g.rows, snapshot.Row{ID: uint64(id), Numbers: []int32{0}, Starts: true})
 	}
 	return g
 }
@@ -159,11 +160,8 @@ func TestItLearnsAgainSoonAfterThePlayChanges(t *testing.T) {
 	}
 }
 
-func TestAnEmptyOrStillWorldDoesNotDelayLearning(t *testing.T) {
+func TestAStillWorldDoesNotDelayLearning(t *testing.T) {
 	g := newGame(t, 10)
-	for range time.Hour / period {
-		g.feed.Observe(slices.Values([]learn.Row(nil)))
-	}
 	g.play(func(*rand.Rand, float64) float64 { return 0 }, 20*time.Minute)
 	if len(g.adopted) > 1 {
 		t.Errorf("a still world had models adopted at %v", g.adopted)

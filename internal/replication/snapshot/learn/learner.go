@@ -81,15 +81,11 @@ func (l *Learner) report(f *Feed) *entropy.Model {
 
 func (l *Learner) startTick() {
 	l.tick++
-	present := false
 	for _, c := range l.classes {
-		present = present || c.counting > 0
 		c.endCount(l.feeds)
 	}
 	l.feeds = 0
-	if present {
-		l.played += l.period
-	}
+	l.played += l.period
 	l.savings = min(l.savings+pace.Work(min(l.period, time.Minute)/workRatio), mostSavings)
 }
 
