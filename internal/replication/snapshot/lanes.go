@@ -62,7 +62,8 @@ func (w *writer) writeLanes(p *Peer, room int) {
 	w.lanes, w.messageBytes, w.modelBytes = w.lanes[:0], 0, 0
 	free := room
 	if p.order.left() > 0 {
-		free -= 2 * p.extras.snapshotBytes
+		// The last snapshot is no guide if it was empty, as it is before the first.
+		free -= max(2*p.extras.snapshotBytes, p.sender.widest)
 	}
 	w.writeStream(p, packet.SchemaStream, room)
 	w.messageBytes = w.writeStream(p, packet.MessageStream, min(max(free, room/messageShare), room))
