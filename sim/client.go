@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/fifo"
+	"github.com/mlreckon/mlreckon/internal/replication/connection"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/sim/link"
@@ -35,6 +36,7 @@ type client struct {
 	receiver *wire.Receiver
 	down, up *link.Link
 	counted  predictor.Stats
+	arrived  connection.Recent // if there is only a sender, the packets that it has been told of
 	owesAck  bool
 	frame    time.Duration // the next one is not before this
 
@@ -71,7 +73,7 @@ func (c *client) clock(now time.Duration) time.Duration {
 }
 
 // send puts what waits for the peer on the link.
-func (c *client) send() {
+func (c *client) send() error {
 	budget := cmp.Or(c.opts.Budget, math.MaxInt)
 	for {
 		c.buf = c.peer.AppendPacket(c.buf[:0], budget)
@@ -79,18 +81,19 @@ func (c *client) send() {
 			break
 		}
 		budget -= len(c.buf)
-		if c.opts.SenderOnly {
-			c.peer.Delivered(c.now, wire.Sequence(c.buf))
-		} else {
-			c.down.Send(c.now, c.buf)
-		}
 		if c.opts.Packet != nil && !c.ended {
 			c.opts.Packet(c.now, c.buf)
+		}
+		if !c.opts.SenderOnly {
+			c.down.Send(c.now, c.buf)
+		} else if err := c.kind.acknowledge(c, c.buf); err != nil {
+			return err
 		}
 	}
 	if !c.ended {
 		c.countSent()
 	}
+	return nil
 }
 
 // countSent counts what the peer has written since the last call.

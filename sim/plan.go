@@ -197,6 +197,7 @@ func (p *Plan) Trace(ctx context.Context, tr *trace.Trace) (Tally, error) {
 		func(ctx context.Context, s setting) (*Summary, error) {
 			opts := p.Options(s.model, s.threshold, s.latency)
 			opts.trafficOnly = s.model == delta && !p.asks(delta)
+			opts.SenderOnly = opts.trafficOnly && replay.acksEveryTick(opts.Network)
 			return replay.Run(ctx, opts)
 		},
 		func(s *Summary) error {

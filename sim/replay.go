@@ -93,6 +93,25 @@ func (r *Replay) run(ctx context.Context, opts Options) (*Summary, error) {
 	return n.finish(), nil
 }
 
+// acksEveryTick reports whether every packet would be acknowledged before the next
+// tick, so that a sender sends the same with no receiver to wait for.
+func (r *Replay) acksEveryTick(net Network) bool {
+	l := net.Link
+	perfect := l.Latency == 0 && l.Jitter == 0 && l.Loss == 0 && len(l.Stalls) == 0
+	if !perfect || net.Reliable {
+		return false
+	}
+	last := time.Duration(-1)
+	for t := range r.line.All() {
+		now := trace.Duration(t - r.start)
+		if last >= 0 && frameAt(last) >= now { // a client acknowledges only on its frames
+			return false
+		}
+		last = now
+	}
+	return true
+}
+
 // Tick returns the trace's tick. An irregular trace has only a rough one,
 // which is no reason to refuse a model. All coders of snapshots get the same tick.
 func (r *Replay) Tick(cfg predictor.Config) time.Duration {

@@ -114,7 +114,9 @@ func (n *run) Tick(now time.Duration, batch []predictor.Observation) error {
 		}
 	}
 	for _, c := range n.clients {
-		c.send()
+		if err := c.send(); err != nil {
+			return err
+		}
 		if err := cmp.Or(c.receive(now), n.ctx.Err()); err != nil {
 			return err
 		}

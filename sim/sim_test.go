@@ -210,20 +210,19 @@ func TestPlanReport(t *testing.T) {
 }
 
 func TestAResultIsTheSameWhetherOrNotDeltaIsAskedFor(t *testing.T) {
-	var results []sim.Result
-	for _, models := range [][]*predictor.Model{baselines(t, "dr"), baselines(t, "dr", "delta")} {
-		plan := &sim.Plan{
-			Models: models, Thresholds: []float64{threshold}, Latencies: []time.Duration{60 * ms}, Speed: 5,
-			Network: sim.Network{Link: link.Config{Jitter: 20 * ms, Loss: 0.05}},
+	for name, plan := range map[string]sim.Plan{
+		"a perfect link": {},
+		"a budget":       {Network: sim.Network{Budget: 400}},
+		"interest":       {Config: predictor.Config{InterestRadius: 30}},
+		"a poor link":    {Latencies: []time.Duration{60 * ms}, Network: sim.Network{Link: link.Config{Jitter: 20 * ms, Loss: 0.05}}},
+	} {
+		tr := play.Random(1, 5, 1500)
+		plan.Models = baselines(t, "dr")
+		alone := result(t, plan, tr)[0]
+		plan.Models = baselines(t, "dr", "delta")
+		if diff := cmp.Diff(alone, result(t, plan, tr)[0]); diff != "" {
+			t.Errorf("with %s, asking for delta changed dr's result:\n%s", name, diff)
 		}
-		report, err := plan.Run(t.Context(), []trace.Source{trace.Loaded(play.Random(1, 5, 1500))})
-		if err != nil {
-			t.Fatal(err)
-		}
-		results = append(results, report.Results[0])
-	}
-	if diff := cmp.Diff(results[0], results[1]); diff != "" {
-		t.Errorf("asking for delta changed dr's result:\n%s", diff)
 	}
 }
 

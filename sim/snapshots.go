@@ -3,8 +3,10 @@ package sim
 import (
 	"time"
 
+	"github.com/mlreckon/mlreckon/internal/replication/connection"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/packet"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace"
@@ -20,6 +22,7 @@ type snapshots struct {
 	aligned bool          // each frame is a tick
 	next    time.Duration // the next steady tick
 	entity  wire.Entity
+	ack     []byte
 }
 
 func (r *Replay) newSnapshots(cfg predictor.Config, linger time.Duration) (*snapshots, error) {
@@ -84,6 +87,17 @@ func (s *snapshots) linger() time.Duration { return s.lingers }
 func (*snapshots) catchUp(*run, time.Duration) error { return nil }
 
 func (*snapshots) expect(c *client, shown Shown) { c.awaited.Push(shown) }
+
+// acknowledge writes a receiver's ack. A game's own would not put off the sender's refresh, and so would cost bytes.
+func (s *snapshots) acknowledge(c *client, sent []byte) error {
+	seq := c.arrived.Newest() + 1
+	if seq == 1 { // a peer's first packet may have any number
+		seq = connection.Seq(wire.Sequence(sent)) + 1<<16
+	}
+	c.arrived.Add(seq)
+	s.ack = new(packet.Ack).Append(s.ack[:0], connection.Receipt{Arrived: &c.arrived, Oldest: seq})
+	return c.peer.Ack(c.now, s.ack)
+}
 
 func (*snapshots) linear(*Options) bool { return false }
 

@@ -3,6 +3,7 @@ package sim
 import (
 	"time"
 
+	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace/replay"
 )
 
@@ -34,6 +35,11 @@ func (u *thresholdUpdates) expect(c *client, shown Shown) {
 		shown.Error = c.errorOf(shown)
 	}
 	c.count(shown)
+}
+
+func (*thresholdUpdates) acknowledge(c *client, packet []byte) error {
+	c.peer.Delivered(c.now, wire.Sequence(packet))
+	return nil
 }
 
 func (*thresholdUpdates) linear(opts *Options) bool {
