@@ -26,8 +26,8 @@ $(CSHARP_TARGETS): export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT := 1
 
 csharp: ## the package and its tests, for both runtimes; a warning is an error
 	dotnet build $(CSHARP)/Dotnet~/Tests -c Release -v quiet -o $(CSHARP_OUT)
-	$(MONO_CSC) -nullable:enable -out:$(CSHARP_OUT)/MonoTests.exe $(addprefix $(CSHARP)/,Runtime/*.cs Server/*.cs Dotnet~/Tests/*.cs)
-	$(MONO_CSC) -nullable:enable -out:$(CSHARP_OUT)/UnityPlayer.exe $(addprefix $(CSHARP)/,Runtime/*.cs Samples~/*/*.cs Dotnet~/Unity/*.cs Dotnet~/Tests/Assert.cs)
+	$(MONO_CSC) -nullable:enable -out:$(CSHARP_OUT)/MonoTests.exe $(addprefix $(CSHARP)/,Runtime/*.cs Runtime/*/*.cs Server/*.cs Dotnet~/Tests/*.cs)
+	$(MONO_CSC) -nullable:enable -out:$(CSHARP_OUT)/UnityPlayer.exe $(addprefix $(CSHARP)/,Runtime/*.cs Runtime/*/*.cs Samples~/*/*.cs Dotnet~/Unity/*.cs Dotnet~/Tests/Assert.cs)
 
 test-csharp: csharp lib
 	cp bin/$(LIB_FILE) $(CSHARP_OUT)

@@ -3,7 +3,7 @@ using System.Runtime.InteropServices;
 
 namespace Mlreckon
 {
-    /// <summary>A position or a velocity in the game's unit, with z up.</summary>
+    /// <summary>A position or a velocity in the game's unit and the sender's <see cref="Axes"/>.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct Vec
     {
@@ -29,7 +29,7 @@ namespace Mlreckon
         public Vec Pos;
         /// <summary>The field vel, or zero.</summary>
         public Vec Vel;
-        /// <summary>The field facing, in radians from +x towards +y, or NaN.</summary>
+        /// <summary>The field facing, which is the yaw of the sender's <see cref="Axes"/>, or NaN.</summary>
         public double Facing;
         /// <summary>The field rotation, or zero.</summary>
         public Quat Rotation;

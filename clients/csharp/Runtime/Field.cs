@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using System.Runtime.CompilerServices;
 
 namespace Mlreckon
 {
@@ -19,114 +18,88 @@ namespace Mlreckon
         Discrete,
     }
 
+    /// <summary>The part of a drawn entity that holds a field.</summary>
+    internal enum Member { Values, Pos, Vel, Facing, Rotation }
+
     /// <summary>One replicated property of an entity.</summary>
     public sealed class Field
     {
         private const int MaxTurn = 1 << 20;
 
-        private readonly double unit; // what a whole number of 1 stands for
+        internal readonly Member Member;
+        internal readonly double Unit; // what a whole number of 1 stands for
+        internal readonly Turn Turn;
+        internal readonly int Width; // its whole numbers in a row
+        internal int First; // where they start
 
-        internal Field(string name, FieldKind kind, double step, bool planar, int first, int value)
+        internal Field(string name, FieldKind kind, double step, bool ownerOnly, bool planar)
         {
-            FieldKind? role = name switch
+            (Member member, FieldKind required) = name switch
             {
-                "pos" or "vel" => FieldKind.Vector,
-                "facing" => FieldKind.Angle,
-                "rotation" => FieldKind.Rotation,
-                _ => null,
+                "pos" => (Member.Pos, FieldKind.Vector),
+                "vel" => (Member.Vel, FieldKind.Vector),
+                "facing" => (Member.Facing, FieldKind.Angle),
+                "rotation" => (Member.Rotation, FieldKind.Rotation),
+                _ => (Member.Values, kind),
             };
-            bool valid = kind switch
+            bool validStep = kind switch
             {
                 FieldKind.Vector or FieldKind.Scalar => step is >= 1e-30 and <= 1e30,
                 FieldKind.Angle => step is >= 360.0 / MaxTurn and <= 180,
                 FieldKind.Rotation => step is >= 0.0001 and <= 45,
                 _ => kind == FieldKind.Discrete,
             };
-            if (!valid || (role ?? kind) != kind)
+            if (!validStep || kind != required)
             {
                 throw new FormatException($"field \"{name}\" has the wrong kind or step");
             }
-            (Name, Kind, Step, First, Value) = (name, kind, step, first, role == null ? value : -1);
+            Name = name;
+            Kind = kind;
+            Step = step;
+            OwnerOnly = ownerOnly;
+            Member = member;
             Width = kind == FieldKind.Vector && planar ? 2 : Values;
             Turn = new Turn(kind == FieldKind.Angle ? (int)Math.Floor(360 / step + 0.5) : 0);
-            unit = kind == FieldKind.Angle ? (role == null ? 360 : 2 * Math.PI) / Turn.Steps : step;
+            Unit = kind == FieldKind.Angle ? (member == Member.Facing ? 2 * Math.PI : 360) / Turn.Steps : step;
         }
 
         /// <summary>Its name.</summary>
         public string Name { get; }
         /// <summary>Its kind.</summary>
         public FieldKind Kind { get; }
-        /// <summary>Its precision, in the game's unit or in degrees.</summary>
+        /// <summary>Its precision, in the game's unit or in degrees. It is 0 for a discrete field.</summary>
         public double Step { get; }
+        /// <summary>Whether only the entity's owners are sent it. For others its values are NaN.</summary>
+        public bool OwnerOnly { get; }
         /// <summary>Where it starts in an entity's values, or -1 if <see cref="Entity"/> holds it.</summary>
-        public int Value { get; }
+        public int Value { get; internal set; } = -1;
 
         internal int Values => Kind switch { FieldKind.Vector => 3, FieldKind.Rotation => 4, _ => 1 };
 
-        // Its whole numbers in a row.
-        internal int First { get; }
-        internal int Width { get; }
-        internal Turn Turn { get; }
-
-        /// <summary>Draws the field a share u of the way from the row at a to that at b. Above 1, u extrapolates.</summary>
-        internal void Draw(int[] rows, int a, int b, double u, ref Entity e, Span<double> values)
+        /// <summary>Puts the field's drawn values, which are the first of v, in their place.</summary>
+        internal void Set(Quat v, ref Entity entity, Span<double> values)
         {
-            (a, b) = (a + First, b + First);
-            Quat v = Kind switch
+            switch (Member)
             {
-                FieldKind.Rotation => Quat.Slerp(Quat.Of(rows, a), Quat.Of(rows, b), u),
-                FieldKind.Angle => new Quat { X = DrawAngle(rows[a], rows[b], u) },
-                FieldKind.Discrete => new Quat { X = rows[u < 1 ? a : b] },
-                _ => new Quat(Axis(0), Axis(1), Axis(2), 0),
-            };
-            double Axis(int i) => i < Width ? (rows[a + i] + ((double)rows[b + i] - rows[a + i]) * u) * unit : 0;
-
-            if (Value >= 0)
-            {
-                for (int i = 0; i < Values && Value + i < values.Length; i++)
-                {
-                    values[Value + i] = i switch { 0 => v.X, 1 => v.Y, 2 => v.Z, _ => v.W };
-                }
-            }
-            else if (Kind == FieldKind.Vector)
-            {
-                (Name == "pos" ? ref e.Pos : ref e.Vel) = new Vec(v.X, v.Y, v.Z);
-            }
-            else if (Kind == FieldKind.Angle)
-            {
-                e.Facing = v.X;
-            }
-            else
-            {
-                e.Rotation = v;
+                case Member.Pos:
+                    entity.Pos = new Vec(v.X, v.Y, v.Z);
+                    break;
+                case Member.Vel:
+                    entity.Vel = new Vec(v.X, v.Y, v.Z);
+                    break;
+                case Member.Facing:
+                    entity.Facing = v.X;
+                    break;
+                case Member.Rotation:
+                    entity.Rotation = v;
+                    break;
+                default:
+                    for (int i = 0; i < Values && Value + i < values.Length; i++)
+                    {
+                        values[Value + i] = i switch { 0 => v.X, 1 => v.Y, 2 => v.Z, _ => v.W };
+                    }
+                    break;
             }
         }
-
-        private double DrawAngle(int from, int to, double u)
-        {
-            int turn = Turn.Steps;
-            if (from == turn || to == turn)
-            {
-                from = to = u < 1 ? from : to;
-            }
-            double steps = from + Turn.Wrap(to - from) * u;
-            return from == turn ? double.NaN : (steps - turn * Math.Floor(steps / turn + 0.5)) * unit;
-        }
-    }
-
-    /// <summary>The steps in which an angle goes once round, or 0 for any other number. An unknown angle is the turn itself.</summary>
-    internal readonly struct Turn
-    {
-        public readonly int Steps;
-
-        public Turn(int steps) => Steps = steps;
-
-        /// <summary>Returns a difference the short way round.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public int Wrap(int d) => Steps == 0 ? d : Reduce(d + Steps / 2) - Steps / 2;
-
-        public int Add(int from, int change) => Steps == 0 || change == 0 ? from + change : Reduce(from + change);
-
-        private int Reduce(int v) => (uint)v < (uint)Steps ? v : (v % Steps + Steps) % Steps;
     }
 }

@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using System.Buffers.Binary;
 
 namespace Mlreckon
 {
@@ -16,34 +15,41 @@ namespace Mlreckon
         /// <summary>The size of the largest packet.</summary>
         public const int MaxPacket = 1 << 16;
 
-        private readonly long fixedDelay;
-        private readonly Inbound connection = new Inbound();
-        private readonly Header header = new Header();
-        private readonly Download schemaFile = new Download(), modelFile = new Download();
-        private readonly (long Seq, uint Tick, int From, int To)[] log = new (long, uint, int, int)[Inbound.Window];
-        private EntropyModel? model, previousModel; // the second decodes the packets that were on their way
-        private ViewClock clock;
-        private long heard;
-        private ReceiverStats totals;
+        private readonly long fixedDelay, maxDelay;
+        private readonly byte[] copy = new byte[MaxPacket]; // of the packet in hand, as Mono reads an array faster than a span
+        private readonly Envelope envelope = new Envelope();
+        private readonly BitWriter ack = new BitWriter(MaxAck);
+        private readonly Models models = new Models();
+        private readonly EventQueue events = new EventQueue();
+        private Inbound? connection; // null until a hello has been accepted
+        private bool isUnchecked; // packets other than hellos have no checksum
+        private Streams streams = new Streams();
+        private Chain chain;
+        private long packets, bytes;
 
         /// <summary>Makes a receiver for one connection.</summary>
-        /// <param name="viewDelay">How far behind the arriving snapshots to draw. By default that adapts to jitter and loss.</param>
-        public Receiver(TimeSpan viewDelay = default) => fixedDelay = Nanos.Of(viewDelay);
+        /// <param name="viewDelay">How far behind the arriving snapshots to draw, up to 60 of them. By default that adapts to jitter and loss.</param>
+        /// <param name="maxViewDelay">A cap on the delay that adapts. A snapshot that comes later than that is extrapolated to.</param>
+        public Receiver(TimeSpan viewDelay = default, TimeSpan maxViewDelay = default)
+        {
+            fixedDelay = Nanos.Of(viewDelay);
+            maxDelay = Nanos.Of(maxViewDelay);
+            chain = NewChain();
+        }
 
-        internal Decoder Decoder { get; } = new Decoder();
+        /// <summary>Is given each body that was decoded, if it is set before the first packet.</summary>
+        internal Action<Decoder>? Decoded { get; set; }
 
-        internal Tracks? Tracks { get; private set; } // null until the schema has arrived
-
-        /// <summary>Takes in a model's client file, so that the sender need not send it, and returns the model's id.</summary>
+        /// <summary>
+        /// Takes in a model's client file, so that the sender need not send it, and returns the model's id.
+        /// Acks tell the sender of the last eight.
+        /// </summary>
         /// <exception cref="FormatException">The file is damaged, or of a newer version.</exception>
         public uint AddModel(ReadOnlySpan<byte> file)
         {
-            var added = new EntropyModel(file);
-            if (added.Hash != model?.Hash)
-            {
-                (model, previousModel) = (added, model);
-            }
-            return added.Hash;
+            var model = new EntropyModel(file.ToArray());
+            models.AddShipped(model, connected: connection != null);
+            return model.Hash;
         }
 
         /// <summary>Writes the bytes to send back, and returns their count: 0 if no packet has arrived since the last call. Call it on every frame.</summary>
@@ -54,184 +60,112 @@ namespace Mlreckon
             {
                 throw new ArgumentException($"an ack needs room for {MaxAck} bytes", nameof(buffer));
             }
-            if (!connection.OwesAck)
+            if (connection == null || !connection.OwesAck)
             {
                 return 0;
             }
-            int size = connection.WriteAck(buffer, Nanos.Of(now));
-            BinaryPrimitives.WriteUInt32LittleEndian(buffer[size..], model?.Hash ?? 0);
-            return size + sizeof(uint);
+            ack.Clear();
+            connection.WriteAck(ack, Nanos.Of(now), models);
+            ack.Bytes.AsSpan(0, ack.Size).CopyTo(buffer);
+            return ack.Size;
         }
 
         /// <summary>Takes in a packet that arrived at now. Packets may be lost, repeated or out of order.</summary>
         public PacketError Apply(TimeSpan now, ReadOnlySpan<byte> packet)
         {
-            Decoder.Entries.Clear();
-            PacketError error = packet.Length is < 3 or > MaxPacket ? PacketError.Malformed
-                : (Bits.ByteAt(packet, 2) & 7) != Header.Version ? PacketError.OtherVersion
-                : Take(Nanos.Of(now), packet);
+            if (packet.Length is <= Envelope.FlagsAt or > MaxPacket)
+            {
+                return PacketError.Malformed;
+            }
+            packet.CopyTo(copy);
+            PacketError error = Open(new ArraySegment<byte>(copy, 0, packet.Length));
             if (error == PacketError.None)
             {
-                totals.Packets++;
-                totals.Bytes += packet.Length;
+                error = Place(Nanos.Of(now));
+            }
+            if (error == PacketError.None)
+            {
+                packets++;
+                bytes += packet.Length;
             }
             return error;
         }
 
-        private PacketError Take(long now, ReadOnlySpan<byte> packet)
+        private PacketError Open(ArraySegment<byte> packet) =>
+            Envelope.VersionOf(packet) < Envelope.Version ? PacketError.OtherVersion
+            : connection == null && !Envelope.IsHello(packet) ? PacketError.NoFormat
+            : envelope.Open(packet, connection?.Id ?? 0, isUnchecked) ? PacketError.None : PacketError.Malformed;
+
+        // Finds how the opened packet stands to those before it, and takes it if it is news.
+        private PacketError Place(long now)
         {
-            var r = new BitReader(packet);
-            header.Read(ref r);
-            if (r.Broken)
+            if (connection == null)
             {
-                return PacketError.Malformed;
+                return Restart(now);
             }
-            if (!header.Hello && !connection.Started)
+            switch (connection.Place(now, envelope, out long seq))
             {
-                return PacketError.NoFormat;
+                case Standing.Foreign:
+                    return PacketError.OtherConnection;
+                case var _ when chain.OutOfStep:
+                    return envelope.Hello ? Restart(now) : PacketError.NoBase;
+                case Standing.First:
+                    return Restart(now);
+                case Standing.Stale:
+                    chain.NoteIdle(now);
+                    return PacketError.None;
+                case Standing.Repeated:
+                    chain.NoteIdle(now);
+                    connection.Arrive(now, seq);
+                    return PacketError.None;
+                default:
+                    return Take(now, seq, connection);
             }
-            if (!header.IsFile && Tracks == null)
+        }
+
+        // Starts the connection from the hello in hand, or starts it again.
+        private PacketError Restart(long now)
+        {
+            if (connection?.Id != envelope.Id)
             {
-                return PacketError.None; // it overtook the schema, and nothing will build on it
+                streams = new Streams();
             }
-            PacketError error = Verify(Header.KeyOf(packet) ^ (header.Hello ? header.Id : connection.Id), out EntropyModel? named);
+            isUnchecked = envelope.Unchecked;
+            chain.World.Slots.ForEach(events.Evict);
+            long stalls = chain.Playback.Stalls;
+            chain = NewChain();
+            chain.Playback.Stalls = stalls;
+            return Take(now, envelope.Number, new Inbound(now, envelope));
+        }
+
+        private Chain NewChain() => new Chain(streams, models, events, new ViewClock(fixedDelay, maxDelay)) { Decoded = Decoded };
+
+        // Takes the lanes and the body of the opened packet. If it is good, inbound is the connection from then on.
+        private PacketError Take(long now, long seq, Inbound inbound)
+        {
+            PacketError error = streams.Take(envelope.Lanes, models);
             if (error != PacketError.None)
             {
                 return error;
             }
-            Standing standing = connection.Place(now, header, out long seq);
-            switch (standing)
+            if (streams.Schema != null && fixedDelay > streams.Schema.Ticks(ViewClock.MaxFixedTicks) + Nanos.Millisecond)
             {
-                case Standing.Foreign:
-                    return PacketError.OtherConnection;
-                case Standing.Stale:
-                    return PacketError.None;
-                case Standing.Repeated:
-                    connection.Accept(now, header, seq, standing);
-                    return PacketError.None;
-                case Standing.First when Tracks != null:
-                    StartAfresh(Tracks.Schema);
-                    break;
-                default:
-                    break;
+                return PacketError.ViewDelayTooLong;
             }
-            return header.IsFile ? TakeFile(now, seq, standing, r.Rest) : TakeSnapshot(now, seq, standing, r.Rest, Tracks!, named);
-        }
-
-        // What is left of a packet's key is the hashes of the files that it needs.
-        private PacketError Verify(uint key, out EntropyModel? named)
-        {
-            named = null;
-            key ^= header.IsFile ? 0 : Tracks!.Schema.Hash;
-            if (header.Kind != PacketKind.Entropy)
+            bool newest = seq > inbound.Newest;
+            var body = new Body { Seq = seq, Bytes = envelope.Body, Lead = envelope.Lead, Arrived = now, After = newest ? inbound.Newest : null };
+            if (!chain.Offer(now, body, out error))
             {
-                return key == 0 ? PacketError.None : PacketError.Malformed;
+                return error;
             }
-            named = key == model?.Hash ? model : key == previousModel?.Hash ? previousModel : null;
-            return named == null ? PacketError.Malformed : named.Fits(Tracks!.Schema) ? PacketError.None : PacketError.BadFile;
-        }
-
-        private void StartAfresh(Schema schema)
-        {
-            (Tracks, clock) = (new Tracks(schema), default);
-            Array.Clear(log, 0, log.Length);
-        }
-
-        private PacketError TakeFile(long now, long seq, Standing standing, ReadOnlySpan<byte> body)
-        {
-            Download file = header.Kind == PacketKind.Model ? modelFile : schemaFile;
-            try
+            if (newest)
             {
-                switch (file.Add(body, standing <= Standing.Newest))
-                {
-                    case Download.Progress.Malformed:
-                        return PacketError.Malformed;
-                    case Download.Progress.EarlierFile:
-                        return PacketError.None;
-                    case Download.Progress.Completed when file == modelFile:
-                        AddModel(file.Data);
-                        break;
-                    case Download.Progress.Completed:
-                        StartAfresh(new Schema(file.Data));
-                        break;
-                    default:
-                        break;
-                }
+                models.Greeted = envelope.Hello;
             }
-            catch (FormatException)
-            {
-                return PacketError.BadFile;
-            }
-            connection.Accept(now, header, seq, standing);
-            log[Inbound.Index(seq)] = (seq, 0, 0, 0);
+            connection = inbound;
+            inbound.Arrive(now, seq);
+            chain.Repair(now, seq, envelope, inbound.Newest);
             return PacketError.None;
-        }
-
-        private PacketError TakeSnapshot(long now, long seq, Standing standing, ReadOnlySpan<byte> body, Tracks tracks, EntropyModel? named)
-        {
-            (Header h, Timeline line) = (header, tracks.Line);
-            if (!h.Hello)
-            {
-                h.Tick = (uint)Bits.Unwrap(h.Tick, line.Tick, Header.TickBits);
-            }
-            int ahead = line.Known == 0 ? Timeline.Window : Math.Min((int)(h.Tick - line.Tick), Timeline.Window);
-            if (FindBases(seq, ahead) is PacketError unusable)
-            {
-                return unusable;
-            }
-            if (!Decoder.Decode(h, body, tracks, named, ahead))
-            {
-                return PacketError.Malformed;
-            }
-            connection.Accept(now, h, seq, standing);
-            (log[Inbound.Index(seq)], heard) = ((seq, h.Tick, h.From, h.To), now);
-            totals.OverDelta = h.OverDelta > 0 ? h.OverDelta / 128.0 : totals.OverDelta;
-            if (ahead > 0)
-            {
-                totals.Stalls += clock.Started && clock.Time(now) > line.Time(0) ? 1 : 0;
-                tracks.Advance(h.Tick, ahead);
-            }
-            int waited = tracks.Commit(h, Decoder);
-            long arriving = connection.Clock.Arriving(now);
-            if (waited > 0 && clock.Started)
-            {
-                clock.Adapt(now, arriving - line.Time(waited), tracks.Schema.Period, ahead > 0);
-            }
-            clock.Steer(now, arriving, line.Time(0), fixedDelay, tracks.Schema);
-            return PacketError.None;
-        }
-
-        // Looks up the packets that the header lists. Returns null if this one can be decoded, and None if it only comes too late.
-        private PacketError? FindBases(long seq, int ahead)
-        {
-            Decoder.Bases.Clear();
-            foreach ((int skipped, int used) in header.Runs)
-            {
-                seq -= skipped;
-                for (int i = 0; i < used; i++)
-                {
-                    (long logged, uint tick, int from, int to) = log[Inbound.Index(--seq)];
-                    int age = (int)(header.Tick - tick);
-                    if (logged != seq)
-                    {
-                        return logged > seq ? PacketError.None : PacketError.NoBase;
-                    }
-                    if (from == to)
-                    {
-                        continue;
-                    }
-                    if (age is < 1 or > Timeline.MaxAge)
-                    {
-                        return PacketError.Malformed;
-                    }
-                    if (age - ahead >= Timeline.Window)
-                    {
-                        return PacketError.None;
-                    }
-                    Decoder.Bases.Add((age, from, to));
-                }
-            }
-            return ahead > -Timeline.Window ? (PacketError?)null : PacketError.None;
         }
     }
 }

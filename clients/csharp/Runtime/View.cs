@@ -14,9 +14,14 @@ namespace Mlreckon
         internal const long Never = long.MinValue / Nanos.Microsecond * Nanos.Microsecond;
 
         private readonly ushort newest;
-        private readonly ulong arrived; // bit i is set if the packet i+1 before the newest had arrived
+        private readonly ulong arrived; // which packets up to the newest had been decoded, as runs
 
-        internal View(long at, ushort newest, ulong arrived) => (At, this.newest, this.arrived) = (at, newest, arrived);
+        internal View(long at, ushort newest, ulong arrived)
+        {
+            At = at;
+            this.newest = newest;
+            this.arrived = arrived;
+        }
 
         /// <summary>The view time, on the sender's clock.</summary>
         public TimeSpan Time => Nanos.ToTimeSpan(At);
@@ -26,10 +31,18 @@ namespace Mlreckon
         /// <summary>Reads what <see cref="Write"/> wrote, and reports false unless that is <see cref="Size"/> bytes.</summary>
         public static bool TryRead(ReadOnlySpan<byte> bytes, out View view)
         {
-            var r = new BitReader(bytes);
-            view = new View((long)r.Read(64) * Nanos.Microsecond, (ushort)r.Read(16), r.Read(64));
-            return bytes.Length == Size;
+            view = default;
+            if (bytes.Length != Size)
+            {
+                return false;
+            }
+            long time = BinaryPrimitives.ReadInt64LittleEndian(bytes) * Nanos.Microsecond;
+            view = new View(time, BinaryPrimitives.ReadUInt16LittleEndian(bytes[8..]), BinaryPrimitives.ReadUInt64LittleEndian(bytes[10..]));
+            return true;
         }
+
+        /// <summary>Returns the view of the same packets at another time, such as an event's.</summary>
+        public View WithTime(TimeSpan time) => new View(Nanos.Of(time), newest, arrived);
 
         /// <summary>Writes <see cref="Size"/> bytes, to send with a shot.</summary>
         public void Write(Span<byte> buffer)

@@ -15,16 +15,18 @@ namespace Mlreckon.Tests
             var times = new List<double>();
             for (int pass = 0; pass < Passes; pass++)
             {
-                var receiver = new Receiver();
+                int decoded = 0;
+                var receiver = new Receiver { Decoded = body => decoded += body.Entries.Count };
                 times.Clear();
                 foreach ((TimeSpan now, byte[] bytes) in packets)
                 {
+                    decoded = 0;
                     long start = Stopwatch.GetTimestamp();
                     receiver.Apply(now, bytes);
                     double ms = (Stopwatch.GetTimestamp() - start) * 1e3 / Stopwatch.Frequency;
-                    if (receiver.Decoder.Entries.Count > 0)
+                    if (decoded > 0)
                     {
-                        times.Add(ms * Entities / receiver.Decoder.Entries.Count);
+                        times.Add(ms * Entities / decoded);
                     }
                 }
             }

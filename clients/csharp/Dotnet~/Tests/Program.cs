@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 
 namespace Mlreckon.Tests
@@ -22,9 +23,9 @@ namespace Mlreckon.Tests
                 "replay" => args.Skip(1).Select(path => (path, (Action)(() => Console.WriteLine($"{Transcript.Replay(path)} rows")))),
                 "bench" => args.Skip(1).Select(path => (path, (Action)(() => Benchmark.Run(path)))),
                 "load" => new (string, Action)[] { ("under load", () => LoadTest.Run(TimeSpan.Parse("0:0:" + args[1], null))) },
-                _ => ReceiverTests.All().Concat(SenderTests.All(args[0])),
+                _ => ReceiverTests.All().Concat(ModelTests.All(File.ReadAllBytes(Path.ChangeExtension(args[0], "client")))).Concat(SenderTests.All(args[0])),
             };
-            (int passed, int failed) = (0, 0);
+            int passed = 0, failed = 0;
             foreach ((string name, Action run) in tests)
             {
                 try

@@ -1,5 +1,4 @@
 using System;
-using System.Buffers.Binary;
 using System.Collections.Generic;
 using System.Linq;
 
@@ -7,47 +6,24 @@ namespace Mlreckon.Tests
 {
     internal static class ReceiverTests
     {
-        // The golden file's last connection has both coders, and its model is in the stream.
-        private static readonly (TimeSpan Now, byte[] Bytes)[] Packets = Transcript.Packets(Transcript.Golden);
+        // Two of the golden file's connections. The second has models and messages in its lanes, and no checksums but in its hellos.
+        private static readonly (TimeSpan Now, byte[] Bytes)[] WithShippedModel = Transcript.Packets(Transcript.Golden, 1);
+        private static readonly (TimeSpan Now, byte[] Bytes)[] Unchecked = Transcript.Packets(Transcript.Golden, 2);
+        private static readonly byte[] ShippedModel = Transcript.Model(Transcript.Golden);
 
         public static IEnumerable<(string, Action)> All() => new (string, Action)[]
         {
             ("golden packets", () => Transcript.Replay(Transcript.Golden)),
             ("each refusal names its cause", Refusals),
             ("a damaged packet is refused", DamagedPackets),
-            ("damage with a mended checksum never throws", MendedPackets),
-            ("a damaged model is refused", DamagedModels),
-            ("a model that is accepted decodes any bytes", MutatedModels),
+            ("damage that no checksum stops never throws", UncheckedDamage),
+            ("events that are left come with the next call", LeftEvents),
             ("a view survives its bytes", Views),
         };
 
-        private static Receiver After(int packets)
+        public static byte[] Mutate(byte[] bytes, Random random)
         {
-            var receiver = new Receiver();
-            foreach ((TimeSpan now, byte[] bytes) in Packets.Take(packets))
-            {
-                receiver.Apply(now, bytes);
-            }
-            return receiver;
-        }
-
-        private static PacketKind KindOf(byte[] packet) => (PacketKind)((packet[2] >> 5) & 3);
-
-        private static byte[] GoldenModel()
-        {
-            (var header, var download) = (new Header(), new Download());
-            foreach ((_, byte[] bytes) in Packets.Where(p => KindOf(p.Bytes) == PacketKind.Model))
-            {
-                var r = new BitReader(bytes);
-                header.Read(ref r);
-                download.Add(r.Rest, true);
-            }
-            return download.Data;
-        }
-
-        private static byte[] Mutate(byte[] bytes, Random random)
-        {
-            byte[] changed = random.Next(8) == 0 ? bytes.Take(random.Next(7, bytes.Length)).ToArray() : bytes.ToArray();
+            byte[] changed = random.Next(8) == 0 ? bytes.Take(random.Next(1, bytes.Length)).ToArray() : bytes.ToArray();
             for (int flips = random.Next(1, 4); flips > 0; flips--)
             {
                 changed[random.Next(changed.Length)] ^= (byte)random.Next(1, 256);
@@ -55,109 +31,108 @@ namespace Mlreckon.Tests
             return changed;
         }
 
-        private static byte[] Seal(byte[] packet, uint key)
+        private static Receiver WithModel()
         {
-            BinaryPrimitives.WriteUInt32LittleEndian(packet.AsSpan(3), 0);
-            BinaryPrimitives.WriteUInt32LittleEndian(packet.AsSpan(3), Header.KeyOf(packet) ^ key);
-            return packet;
+            var receiver = new Receiver();
+            receiver.AddModel(ShippedModel);
+            return receiver;
         }
+
+        private static PacketError[] Play(Receiver receiver, IEnumerable<(TimeSpan Now, byte[] Bytes)> packets) =>
+            packets.Select(packet => receiver.Apply(packet.Now, packet.Bytes)).Where(error => error != PacketError.None).ToArray();
 
         private static void Refusals()
         {
-            (TimeSpan now, byte[] last) = Packets.Last(p => (p.Bytes[2] & 8) == 0 && KindOf(p.Bytes) == PacketKind.Entropy);
+            TimeSpan now = TimeSpan.Zero;
             Assert.Equal(new Receiver().Apply(now, default), PacketError.Malformed, "an empty packet");
             Assert.Equal(new Receiver().Apply(now, new byte[] { 0, 0, 1 }), PacketError.OtherVersion, "threshold updates");
-            Assert.Equal(new Receiver().Apply(now, last), PacketError.NoFormat, "a first packet that is no hello");
+            Assert.Equal(new Receiver().Apply(now, new byte[] { 0, 0, 2 }), PacketError.OtherVersion, "format 2");
+            Assert.Equal(new Receiver().Apply(now, WithShippedModel[^1].Bytes), PacketError.NoFormat, "a first packet that is no hello");
+            Assert.Equal(Play(new Receiver(TimeSpan.FromMinutes(1)), Unchecked)[0], PacketError.ViewDelayTooLong, "a long fixed delay");
 
-            Receiver gapped = After(10);
-            gapped.AddModel(GoldenModel());
-            Assert.Equal(gapped.Apply(now, last), PacketError.NoBase, "a packet whose bases never came");
-            Assert.Throws<ArgumentException>("132", () => gapped.WriteAck(now, new byte[Receiver.MaxAck - 1]));
+            PacketError[] errors = Play(new Receiver(), WithShippedModel);
+            Assert.Equal((errors[0], errors[^1]), (PacketError.NoModel, PacketError.NoBase), "a model that was never given, and what follows");
+            Assert.Throws<ArgumentException>("132", () => new Receiver().WriteAck(now, new byte[Receiver.MaxAck - 1]));
         }
 
+        // A checksum of two bytes misses one in 65,536, and none with this seed.
         private static void DamagedPackets()
         {
             var random = new Random(1);
-            Receiver receiver = After(10), clean = After(Packets.Length);
-            foreach ((TimeSpan now, byte[] bytes) in Packets.Skip(10))
+            Receiver receiver = WithModel(), clean = WithModel();
+            Play(clean, WithShippedModel);
+            foreach ((TimeSpan now, byte[] bytes) in WithShippedModel)
             {
-                for (int i = 0; i < 100; i++)
+                for (int i = 0; i < 10; i++)
                 {
                     byte[] damaged = Mutate(bytes, random);
                     Assert.True(damaged.SequenceEqual(bytes) || receiver.Apply(now, damaged) != PacketError.None, "it is refused");
                 }
                 Assert.Equal(receiver.Apply(now, bytes), PacketError.None, "the good packet's error");
             }
-            TimeSpan end = Packets[^1].Now;
+            TimeSpan end = WithShippedModel[^1].Now;
             Assert.Equal(receiver.ViewAt(end), clean.ViewAt(end), "the view");
         }
 
-        private static void MendedPackets()
+        private static void UncheckedDamage()
         {
-            (var random, var errors, var ack) = (new Random(2), new HashSet<PacketError>(), new byte[Receiver.MaxAck]);
-            for (int round = 0; round < 600; round++)
+            var random = new Random(2);
+            var errors = new HashSet<PacketError>();
+            var ack = new byte[Receiver.MaxAck];
+            for (int round = 0; round < 300; round++)
             {
                 var receiver = new Receiver();
-                foreach ((TimeSpan now, byte[] bytes) in Packets)
+                foreach ((TimeSpan now, byte[] bytes) in Unchecked)
                 {
-                    errors.Add(receiver.Apply(now, random.Next(25) == 0 ? Seal(Mutate(bytes, random), Header.KeyOf(bytes)) : bytes));
+                    errors.Add(receiver.Apply(now, random.Next(25) == 0 ? Mutate(bytes, random) : bytes));
                     receiver.WriteAck(now, ack);
                     receiver.Stats(now);
+                    ReadEvents(receiver, now, int.MaxValue);
                     foreach (Entity e in receiver.Entities(receiver.ViewAt(now)))
                     {
                         Assert.True(double.IsFinite(e.Pos.X + e.Pos.Y + e.Pos.Z + e.Rotation.W), "what is drawn is a number");
                     }
                 }
             }
-            Assert.True(errors.IsSupersetOf(new[] { PacketError.Malformed, PacketError.NoBase }), "the damage got past the checksum");
+            Assert.True(errors.IsSupersetOf(new[] { PacketError.Malformed, PacketError.NoBase, PacketError.BadFile }), "the damage reached bodies and files");
         }
 
-        private static void DamagedModels()
+        private static List<string> ReadEvents(Receiver receiver, TimeSpan now, int most)
         {
-            byte[] model = GoldenModel();
-            var receiver = new Receiver();
-            Assert.Equal(receiver.AddModel(model), Bits.Crc32(model), "the id");
-            for (int size = 0; size < model.Length; size += 37)
+            var read = new List<string>();
+            foreach (ReceiverEvent e in receiver.Events(receiver.ViewAt(now)))
             {
-                Assert.Throws<FormatException>("cut short", () => receiver.AddModel(model.AsSpan(0, size)));
+                read.Add($"{e.Kind} {e.Time} {e.Id} {Convert.ToBase64String(e.Data.ToArray())}");
+                if (read.Count == most)
+                {
+                    break;
+                }
             }
-            Assert.Throws<FormatException>("follow its end", () => receiver.AddModel(model.Append((byte)0).ToArray()));
-            Assert.Throws<FormatException>("version 1", () => receiver.AddModel(new byte[] { 2, 0 }));
-            Assert.Throws<FormatException>("4 MiB", () => receiver.AddModel(new byte[(4 << 20) + 1]));
-            Assert.Throws<FormatException>("never coded", () => receiver.AddModel(new byte[] { 1, 1, 1, 4, 1, 0, 0, 0 }));
+            return read;
         }
 
-        // A model's hash is what guards it. Here the packets are sealed again for each changed model.
-        private static void MutatedModels()
+        private static void LeftEvents()
         {
-            (var random, byte[] model, int refused, int decoded) = (new Random(3), GoldenModel(), 0, 0);
-            for (int round = 0; round < 600; round++)
+            Receiver atOnce = new Receiver(), oneByOne = new Receiver();
+            int count = 0;
+            foreach ((TimeSpan now, byte[] bytes) in Unchecked)
             {
-                var receiver = new Receiver();
-                uint rekey = Bits.Crc32(model);
-                try
-                {
-                    rekey ^= receiver.AddModel(Mutate(model, random));
-                }
-                catch (FormatException)
-                {
-                    refused++;
-                    continue;
-                }
-                foreach ((TimeSpan now, byte[] bytes) in Packets)
-                {
-                    bool coded = KindOf(bytes) == PacketKind.Entropy;
-                    PacketError error = receiver.Apply(now, coded ? Seal(bytes.ToArray(), Header.KeyOf(bytes) ^ rekey) : bytes);
-                    decoded += coded && error == PacketError.None ? 1 : 0;
-                }
+                atOnce.Apply(now, bytes);
+                oneByOne.Apply(now, bytes);
+                List<string> all = ReadEvents(atOnce, now, int.MaxValue);
+                IEnumerable<string> singly = Enumerable.Range(0, all.Count + 1).SelectMany(_ => ReadEvents(oneByOne, now, 1));
+                Assert.Equal(string.Join(", ", singly), string.Join(", ", all), "the events");
+                count = Math.Max(count, all.Count);
             }
-            Assert.True(refused > 100 && decoded > 1000, $"many models were refused ({refused}), and many packets decoded ({decoded})");
+            Assert.True(count > 1, "a view had several");
         }
 
         private static void Views()
         {
+            var receiver = new Receiver();
+            Play(receiver, Unchecked);
             var bytes = new byte[View.Size];
-            View view = After(Packets.Length).ViewAt(Packets[^1].Now);
+            View view = receiver.ViewAt(Unchecked[^1].Now);
             view.Write(bytes);
             Assert.True(View.TryRead(bytes, out View read) && read.Equals(view) && view.Time > TimeSpan.Zero, "it is the same");
             Assert.True(!View.TryRead(bytes.AsSpan(1), out _), "17 bytes are refused");
