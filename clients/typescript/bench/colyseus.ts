@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 
 import { Decoder, Encoder, schema, t } from "@colyseus/schema";
 
-import type { Row } from "../src/decoder.js";
+import type { Row } from "../src/receiver/entries.js";
 import type { Run } from "./timing.js";
 
 type NumberType = "number" | "int32" | "uint8" | "int8" | "uint16" | "int16";

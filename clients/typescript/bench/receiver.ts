@@ -1,4 +1,5 @@
 import { Receiver, View } from "../src/index.js";
+import type { Row } from "../src/receiver/entries.js";
 import { colyseus } from "./colyseus.js";
 import { bestTimes, rounded, type Run, sum } from "./timing.js";
 
@@ -11,10 +12,11 @@ const PASSES = 12;
 
 /** Times the receiver beside @colyseus/schema on the same states. Each snapshot must be one packet. */
 export function benchReceiver(arrivals: readonly Arrival[]): Record<string, number> {
-  const reference = new Receiver();
+  const decoded: Row[] = [];
+  const reference = new Receiver({ onDecoded: (_, rows) => decoded.push(...rows) });
   const states = arrivals.map(({ now, packet }) => {
     reference.apply(now, packet);
-    return reference.rows();
+    return decoded.splice(0);
   });
   const entities = sum(states.map((rows) => rows.length));
   const theirs = colyseus(states);

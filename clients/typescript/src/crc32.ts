@@ -5,9 +5,10 @@ const TABLE = Int32Array.from({ length: 1024 }, (_, i) => {
   return crc;
 });
 
-/** Continues a CRC-32 (IEEE) over some bytes. Like every hash here, it is a signed 32-bit number. */
-export function crc32(bytes: Uint8Array, from = 0, to = bytes.length, previous = 0): number {
-  let crc = ~previous;
+/** Returns the CRC-32 (IEEE) of some bytes, or of the first of them. Like every hash here, it is a signed 32-bit number. */
+export function crc32(bytes: Uint8Array, to = bytes.length): number {
+  let crc = -1;
+  let from = 0;
   for (; from + 4 <= to; from += 4) {
     crc =
       TABLE[768 + ((crc ^ bytes[from]) & 255)] ^

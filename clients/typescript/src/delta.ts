@@ -1,10 +1,10 @@
-import { type BitReader, PEEK_BITS, unzigzag } from "./bits.js";
+import { bitLength, type BitReader, PEEK_BITS, unzigzag } from "./bits.js";
 import { malformed } from "./errors.js";
 import type { History } from "./field/history.js";
-import type { Layout } from "./field/layout.js";
+import type { Span } from "./field/layout.js";
 import { changed, difference } from "./field/turn.js";
 
-/** The most acknowledged rows that a record reads. */
+/** The most rows that a record reads. */
 export const DELTA_ROWS = 3;
 
 const CODE_LENGTHS = [2, 3, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 6];
@@ -37,16 +37,18 @@ function readNumber(r: BitReader): number {
 }
 
 /** Reads a row that has no history. */
-export function readWhole(r: BitReader, { turns }: Layout, row: Int32Array, at: number): void {
-  for (let i = 0; i < turns.length; i++) {
-    const turn = turns[i];
-    row[at + i] = turn === 0 ? readNumber(r) : r.bits(32 - Math.clz32(turn));
-    if (turn !== 0 && row[at + i] > turn) throw malformed();
+export function readWhole(r: BitReader, spans: readonly Span[], row: Int32Array, at: number): void {
+  for (let field = 0; field < spans.length; field++) {
+    const { first, end, turn } = spans[field];
+    for (let i = at + first; i < at + end; i++) {
+      row[i] = turn === 0 ? readNumber(r) : r.bits(bitLength(turn));
+      if (turn !== 0 && row[i] > turn) throw malformed();
+    }
   }
 }
 
 /** Reads a row as its miss from steady motion, if that would have beaten standing still last time. */
-export function readDelta(r: BitReader, { spans }: Layout, history: History, row: Int32Array, at: number): void {
+export function readDelta(r: BitReader, spans: readonly Span[], history: History, row: Int32Array, at: number): void {
   const { ring, starts, ages } = history;
   const guesses = history.count === DELTA_ROWS;
   const base = starts[0];

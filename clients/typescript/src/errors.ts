@@ -1,5 +1,6 @@
 /** Why a packet or a model was refused. */
-export type WireErrorCode = "malformed" | "version" | "no-format" | "other-connection" | "no-base" | "model";
+export type WireErrorCode =
+  "malformed" | "version" | "no-format" | "other-connection" | "no-base" | "model" | "unread" | "view-delay";
 
 /** A packet or a model was refused. Nothing that is drawn has changed. */
 export class WireError extends Error {
@@ -11,6 +12,10 @@ export class WireError extends Error {
   ) {
     super(message);
   }
+}
+
+export function noBase(): WireError {
+  return new WireError("no-base", "the packet builds on a snapshot that this receiver lacks or has wrong");
 }
 
 export function malformed(what = "packet"): WireError {

@@ -1,5 +1,5 @@
 import type { NewBytes } from "./bytes.js";
-import { MILLISECOND } from "./time.js";
+import { microseconds, MILLISECOND } from "./time.js";
 
 /** The bytes of an encoded view. */
 export const VIEW_SIZE = 18;
@@ -11,14 +11,19 @@ const NEVER = -(2n ** 63n) / 1000n;
 export class View {
   /** @internal */
   micros = -Infinity;
-  /** @internal The number of the newest packet that had arrived. */
+  /** @internal The number of the newest packet that had been decoded. */
   newest = 0;
-  /** @internal Bit i is set if the packet i + 1 before that one had. */
+  /** @internal Which packets before it had, as runs. */
   readonly arrived = new Uint8Array(8);
 
   /** The view time, in milliseconds on the sender's clock; -Infinity if the view shows nothing. */
   get time(): number {
     return this.micros / MILLISECOND;
+  }
+
+  /** Set it to an event's time to draw an entity that lived only between two frames. */
+  set time(milliseconds: number) {
+    this.micros = microseconds(milliseconds);
   }
 
   /** Returns the bytes to send with a shot, for lag compensation. */

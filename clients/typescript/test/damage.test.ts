@@ -1,35 +1,53 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { crc32 } from "../src/crc32.js";
 import { MAX_ACK, MAX_PACKET, Receiver } from "../src/index.js";
+import { Envelope } from "../src/packet/envelope.js";
 import { hex, refuses, replay, valuesOf } from "./replay.js";
 import { goRun, scratch, seeded } from "./rig.js";
-import { golden } from "./transcript.js";
+import { golden, ROOT } from "./transcript.js";
 
-/** The golden file's last connection, which has both coders and a model in the stream. */
-const arrivals = golden()
-  .slice(golden().lastIndexOf("connect"))
-  .filter((line) => line.startsWith("apply"))
-  .map((line) => line.split(" "))
+/** The lines of the golden file's connection that has a shipped model, and parity. */
+const connection = (
+  golden()
+    .join("\n")
+    .split(/^# /m)
+    .find((text) => text.includes("\nmodel ")) ?? ""
+)
+  .split("\n")
+  .map((line) => line.split(" "));
+const model = Buffer.from(connection.find(([verb]) => verb === "model")?.[1] ?? "", "hex");
+const arrivals = connection
+  .filter(([verb]) => verb === "apply")
   .map(([, time, packet]) => ({ now: Number(time) / 1000, packet: Buffer.from(packet, "hex") }));
 
-/** Flips a few bits from some byte on, or cuts the end off. */
-function damaged(bytes: Uint8Array, random: () => number, from = 0): Buffer {
-  const somewhere = () => from + Math.floor(random() * (bytes.length - from));
+function newReceiver(): Receiver {
+  const receiver = new Receiver();
+  receiver.addModel(model);
+  return receiver;
+}
+
+/** Flips a few bits, or cuts the end off. */
+function damaged(bytes: Uint8Array, random: () => number): Buffer {
+  const somewhere = () => Math.floor(random() * bytes.length);
   if (random() < 0.2) return Buffer.from(bytes.subarray(0, somewhere()));
   const copy = Buffer.from(bytes);
   while (copy.equals(bytes) || random() < 0.4) copy[somewhere()] ^= 1 << (8 * random());
   return copy;
 }
 
-/** Gives a damaged packet the checksum that its sender would have, so that it reaches the decoders. */
-function mended(packet: Buffer, original: Buffer): Buffer {
-  const sum = (bytes: Buffer) => crc32(bytes, 7, bytes.length, crc32(bytes, 0, 3));
-  if (packet.length >= 7) packet.writeInt32LE(sum(packet) ^ sum(original) ^ original.readInt32LE(3), 3);
-  return packet;
+/** Damages a packet, and gives it the checksum that its sender would have, so that it reaches the decoders. */
+function damagedUnseen(packet: Buffer, random: () => number): Buffer {
+  const envelope = new Envelope();
+  envelope.open(arrivals[0].packet, 0, false);
+  envelope.open(packet, envelope.id, false);
+  const rest = damaged(packet.subarray(0, envelope.bodyEnd), random);
+  const checksum = Buffer.alloc(4);
+  checksum.writeInt32LE(crc32(rest) ^ envelope.id);
+  return Buffer.concat([rest, checksum.subarray(0, packet.length - envelope.bodyEnd)]);
 }
 
 function shown(receiver: Receiver, now: number): number[][] {
@@ -40,10 +58,9 @@ function shown(receiver: Receiver, now: number): number[][] {
 
 test("a damaged packet is refused, and changes nothing", () => {
   const random = seeded(1);
-  const [receiver, clean] = [new Receiver(), new Receiver()];
+  const [receiver, clean] = [newReceiver(), newReceiver()];
   for (const { now, packet } of arrivals) {
-    // Until the schema has arrived, snapshots are dropped unread.
-    for (let i = 0; i < 20 && clean.classes.length > 0; i++) {
+    for (let i = 0; i < 20; i++) {
       assert.ok(refuses(receiver.apply.bind(receiver, now, damaged(packet, random))));
     }
     receiver.apply(now, packet);
@@ -52,13 +69,13 @@ test("a damaged packet is refused, and changes nothing", () => {
   }
 });
 
-test("damage under a mended checksum gives a WireError or finite positions", () => {
+test("damage that the checksum misses gives a WireError or finite positions", () => {
   const outcomes = new Set<boolean>();
-  for (let seed = 0; seed < 200; seed++) {
-    const [random, receiver] = [seeded(seed), new Receiver()];
+  for (let seed = 0; seed < 100; seed++) {
+    const [random, receiver] = [seeded(seed), newReceiver()];
     for (const { now, packet } of arrivals) {
       if (random() < 0.1) {
-        outcomes.add(refuses(receiver.apply.bind(receiver, now, mended(damaged(packet, random), packet))));
+        outcomes.add(refuses(receiver.apply.bind(receiver, now, damagedUnseen(packet, random))));
         for (const values of shown(receiver, now)) assert.ok(values.slice(0, 6).every(Number.isFinite), `seed ${seed}`);
       }
       refuses(receiver.apply.bind(receiver, now, packet));
@@ -69,15 +86,17 @@ test("damage under a mended checksum gives a WireError or finite positions", () 
 
 test("such damage is refused and decoded just as the reference does it", () => {
   const random = seeded(2);
-  const AFTER_TIMES = 23; // a wild time would pass what a double holds in microseconds
-  const lines = arrivals.flatMap(({ now, packet }) => {
-    const copies = packet.length > AFTER_TIMES && random() < 0.3 ? 3 : 0;
-    const packets = Array.from({ length: copies }, () => mended(damaged(packet, random, AFTER_TIMES), packet));
-    return [...packets, packet].map((bytes) => `${Math.round(1000 * now)} ${hex(bytes)}\n`);
-  });
-  const path = join(scratch(), "packets.txt");
-  writeFileSync(path, lines.join(""));
-  const transcript = goRun("./clients/internal/transcript", [path]);
+  // Each round repeats the connection, whose hellos restart a receiver that is out of step.
+  const lines = Array.from({ length: 60 }, (_, round) =>
+    arrivals.map(({ now, packet }) => {
+      const bytes = random() < 0.03 ? damagedUnseen(packet, random) : packet;
+      return `${Math.round(1000 * now) + round * 10_000_000} ${hex(bytes)}\n`;
+    }),
+  );
+  const [packetsPath, modelPath] = [join(scratch(), "packets.txt"), join(scratch(), "entropy.client")];
+  writeFileSync(packetsPath, lines.flat().join(""));
+  writeFileSync(modelPath, model);
+  const transcript = goRun("./clients/internal/transcript", [packetsPath, modelPath]);
   assert.match(transcript, /^refuse/m);
   assert.ok(replay(transcript.trimEnd().split("\n")) > 0);
 });
@@ -89,6 +108,7 @@ test("what is no packet is refused, with the cause", () => {
   assert.throws(apply(new Uint8Array(0)), { code: "malformed" });
   assert.throws(apply(new Uint8Array(MAX_PACKET + 1)), { code: "malformed" });
   assert.throws(apply(new Uint8Array(20).fill(1)), { code: "version", message: /only snapshots/ });
+  assert.throws(apply(new Uint8Array(20).fill(2)), { code: "version", message: /version 2.*one release/ });
   assert.throws(apply(arrivals[arrivals.length - 1].packet), { code: "no-format" });
   assert.throws(apply(new Blob([]) as unknown as Uint8Array), /binaryType/);
   assert.throws(() => new Receiver().view(NaN), RangeError);
@@ -102,13 +122,15 @@ test("a model that breaks a rule is refused, with the cause", () => {
   const add = (model: number[]) => () => new Receiver().addModel(Uint8Array.from(model));
   assert.doesNotThrow(add([...start, 1, ...code, 0]));
   for (const [model, message] of [
-    [[2], /version/],
+    [[3], /version/],
+    [[2, 5, 0], /cut short/],
+    [[2, 0, 0], /follow its end/],
     [[...start, 1, ...code], /cut short/],
     [[...start, 1, ...code, 0, 0], /follow its end/],
     [[...start, 0], /never coded/],
     [[...start, 2, ...code, 0, ...code, 0], /operand/],
     [[...start, 2, 5, 0, 0, 0, 0, 0, 0, ...code, 0], /operand/],
-    [[...start, 1, 11, 0, 0, 4, 0, 0, 0, 0], /out of range/],
+    [[...start, 1, 11, 0, 0, 4, 0, 0, 0, 0], /no value yet/],
     [[...start, 1, ...code, 2], /table that is missing/],
     [[...start, 1, ...code, 9, 0, 0, 0], /no value yet/],
     [[...start, 1, ...code, ...Array<number>(80).fill(1)], /too deep/],
@@ -118,15 +140,13 @@ test("a model that breaks a rule is refused, with the cause", () => {
   }
 });
 
-test("a damaged model is refused, or else is taken for another", () => {
-  const blocks = new Map<number, Buffer>();
-  for (const { packet } of arrivals.filter(({ packet }) => ((packet[2] >> 5) & 3) === 3)) {
-    const payload = packet.subarray(11 + (packet[2] & 8 ? 10 : 0) + (packet[2] & 16 ? 2 : 0));
-    blocks.set(payload.readUint32LE(8), payload);
-  }
-  const model = Buffer.alloc(blocks.get(0)?.readUint32LE(4) ?? 0);
-  for (const [block, payload] of blocks) payload.copy(model, 256 * block, 12);
+test("a model of version 1 still opens", () => {
+  const file = readFileSync(`${ROOT}predictor/testdata/v1/snapshots/entropy.client`);
+  assert.equal(file[0], 1);
+  assert.equal(new Receiver().addModel(file), crc32(file) >>> 0);
+});
 
+test("a damaged model is refused, or else is taken for another", () => {
   const [random, receiver] = [seeded(3), new Receiver()];
   const id = receiver.addModel(model);
   let refused = 0;

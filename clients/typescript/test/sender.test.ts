@@ -149,7 +149,7 @@ test("a model trained on a recording is swapped in, and the bytes fall", async (
     client.exchange(tick * TICK);
   }
   assert.ok(client.peer.stats().bytes < clientFile.length && client.peer.stats().overDelta < 1);
-  assert.throws(() => new Sender({ model, fields: "pos=1" }), /model is for the fields/);
+  assert.throws(() => new Sender({ model, fields: "pos=1" }), /trained for other fields/);
 });
 
 test("bad input is refused with the cause", async () => {

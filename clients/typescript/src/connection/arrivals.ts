@@ -1,62 +1,59 @@
 import { MILLISECOND } from "../time.js";
+import { PACKET_WINDOW, Recent } from "./recent.js";
 
-/** How many packets behind the newest another may be and still count. */
-export const PACKET_WINDOW = 1024;
-const ACK_VERSION = 1;
+/** Loss is averaged over about this long, and over at least so many packets. */
+const LOSS_MEMORY = 2500 * MILLISECOND;
+const LOSS_MEMORY_PACKETS = 8;
 
-/** Remembers which recent packets were received. */
+/** The packets that have arrived, and what the next ack has to say of them. */
 export class Arrivals {
+  readonly recent: Recent;
   /** Something arrived since the last ack. */
   owed = false;
-  private readonly seen = new Uint8Array(PACKET_WINDOW);
-  private newestAt = 0;
+  newestAt = 0;
   private oldestSinceAck = 0;
   /** The newest packet at the last ack, and at the one before. */
-  private acked = 0;
-  private ackedBefore = 0;
+  private acked: number;
+  private ackedBefore: number;
+  /** Counts of packets, which fade. */
+  private expected = 0;
+  private arrived = 0;
 
-  constructor(public newest: number) {
-    this.acked = this.ackedBefore = newest;
+  constructor(beforeFirst: number) {
+    this.recent = new Recent(beforeFirst);
+    this.acked = this.ackedBefore = beforeFirst;
   }
 
-  /** Asks of a packet that is within the window. */
-  has(seq: number): boolean {
-    return this.seen[seq & (PACKET_WINDOW - 1)] === 1;
+  /** The share of recent packets that have not arrived. */
+  get loss(): number {
+    return Math.max(this.expected - this.arrived, 0) / Math.max(this.expected, 1);
+  }
+
+  /** The oldest packet that the next ack or the last one is for, so that one lost ack costs nothing. */
+  get oldestToAck(): number {
+    return Math.min(this.ackedBefore, this.oldestSinceAck);
   }
 
   add(seq: number, now: number): void {
-    if (seq > this.newest) {
-      for (let skipped = Math.max(this.newest + 1, seq - PACKET_WINDOW); skipped < seq; skipped++) {
-        this.seen[skipped & (PACKET_WINDOW - 1)] = 0;
-      }
-      this.newest = seq;
+    if (seq > this.recent.newest) {
+      this.expect(seq - this.recent.newest, Math.max(now - this.newestAt, 0));
       this.newestAt = now;
     }
-    this.seen[seq & (PACKET_WINDOW - 1)] = 1;
+    if (!this.recent.has(seq)) this.arrived++;
+    this.recent.add(seq);
     if (!this.owed || seq < this.oldestSinceAck) this.oldestSinceAck = seq;
     this.owed = true;
   }
 
-  /** Writes some bytes, in which bit i says whether the packet i + 1 before the newest has arrived. */
-  writeBits(into: Uint8Array, at: number, bytes: number): void {
-    into.fill(0, at, at + bytes);
-    for (let i = 0; i < 8 * bytes; i++) {
-      into[at + (i >> 3)] |= this.seen[(this.newest - 1 - i) & (PACKET_WINDOW - 1)] << (i & 7);
-    }
-  }
-
-  /** Covers at least 16 packets, and all that the last ack was for, so that one lost ack costs nothing. */
-  writeAck(into: Uint8Array, now: number): number {
-    const depth = Math.max(this.newest - Math.min(this.ackedBefore, this.oldestSinceAck), 16);
-    const bytes = (Math.min(depth, PACKET_WINDOW - 40) + 7) >> 3;
-    into[0] = this.newest;
-    into[1] = this.newest >> 8;
-    into[2] = ACK_VERSION;
-    into[3] = Math.min(Math.round(Math.max(now - this.newestAt, 0) / MILLISECOND), 255);
-    this.writeBits(into, 4, bytes);
+  noteAck(): void {
     this.owed = false;
     this.ackedBefore = this.acked;
-    this.acked = this.newest;
-    return 4 + bytes;
+    this.acked = this.recent.newest;
+  }
+
+  private expect(packets: number, elapsed: number): void {
+    const keep = Math.max(LOSS_MEMORY / (LOSS_MEMORY + elapsed), 1 - packets / LOSS_MEMORY_PACKETS);
+    this.expected = this.expected * keep + Math.min(packets, PACKET_WINDOW);
+    this.arrived *= keep;
   }
 }

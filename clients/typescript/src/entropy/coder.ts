@@ -2,7 +2,7 @@ import type { History } from "../field/history.js";
 import { type Layout, MAX_FIELDS } from "../field/layout.js";
 import { changed } from "../field/turn.js";
 import { abs, loadPast, quietRows } from "./past.js";
-import { Input, Opcode, type Program } from "./program.js";
+import { FIRST_MISS, Input, Opcode, type Program } from "./program.js";
 import type { RangeDecoder } from "./range.js";
 
 // The symbols of a number's table that are no misses, and the one that ends a record.
@@ -12,7 +12,7 @@ const STILL = 1;
 
 const CURVE_END = 8192;
 
-// Each slot's number and sign, in the record that is being read.
+// Each cell's number and sign, in the record that is being read.
 const numbers = new Int32Array(4 * MAX_FIELDS);
 const signs = new Int32Array(4 * MAX_FIELDS);
 
@@ -124,7 +124,7 @@ function rule(r: Int32Array, rules: Int32Array, at: number): number {
 
 function readMiss(decoder: RangeDecoder, symbol: number): number {
   if (symbol === ESCAPE) return decoder.bits(32);
-  let size = (symbol - 2) >> 1;
+  let size = (symbol - FIRST_MISS) >> 1;
   if (size >= 8) {
     const extra = (size >> 2) - 1;
     size = ((4 | (size & 3)) << extra) | decoder.bits(extra);

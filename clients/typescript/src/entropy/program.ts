@@ -14,6 +14,25 @@ export const enum Opcode {
   Code,
 }
 
+/** In the order of their codes. */
+export const OPCODES = [
+  Opcode.Sub,
+  Opcode.Size,
+  Opcode.Mix,
+  Opcode.Ratio,
+  Opcode.Pick,
+  Opcode.Curve,
+  Opcode.Flip,
+  Opcode.Swap,
+  Opcode.Past,
+  Opcode.Guess,
+  Opcode.Still,
+  Opcode.Code,
+];
+
+/** In a number's table, the symbols before this one are no misses. */
+export const FIRST_MISS = 2;
+
 export const enum Input {
   Lag,
   Gap,
@@ -46,7 +65,7 @@ export interface Op {
 /** The checked program of one class. */
 export interface Program {
   /** Each field's kind code and count of numbers. */
-  readonly shape: string;
+  readonly fields: readonly { readonly kind: number; readonly width: number }[];
   readonly ops: readonly Op[];
   /** With the constants in place, and room after the last for a whole past. */
   readonly registers: Int32Array;

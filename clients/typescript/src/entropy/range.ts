@@ -1,23 +1,39 @@
-import type { BitReader } from "../bits.js";
-import { malformed } from "../errors.js";
+import { BitReader } from "../bits.js";
 import { type Program, TABLE_PARTS } from "./program.js";
 
-const TOTAL = 65536;
+/** Of a table's frequencies. */
+export const TOTAL = 65536;
 
 /** The range decoder. Its range stays from 2^32 to 2^48, which doubles hold exactly. */
 export class RangeDecoder {
+  /** It has met bytes that no encoder writes. Most damage does not show here. */
+  broken = false;
+  private source = new BitReader();
   private at = 0;
   private code = 0;
   /** A 65536th of the range. */
   private unit = 0;
 
-  constructor(private readonly source: BitReader) {}
+  /** Starts from the source's next bit. The range is smaller by the bits of that byte which have been read. */
+  start(source: BitReader): void {
+    const used = source.at & 7;
+    this.source = source;
+    this.broken = false;
+    this.at = source.at >> 3;
+    this.unit = 2 ** (32 - used);
+    const word = this.next();
+    const unread = ((word >> (8 + used)) << 8) | (word & 255);
+    this.code = (unread * TOTAL + this.next()) * TOTAL + this.next();
+  }
 
-  /** Starts from the source's next byte. */
-  start(): void {
-    this.at = this.source.align();
-    this.unit = 2 ** 32;
-    this.code = (this.next() * TOTAL + this.next()) * TOTAL + this.next();
+  /** Reads a bit, given the frequency of 0. */
+  bit(zeroSize: number): number {
+    if (this.point() < zeroSize) {
+      this.take(0, zeroSize);
+      return 0;
+    }
+    this.take(zeroSize, TOTAL - zeroSize);
+    return 1;
   }
 
   symbol({ starts, tables, nearest }: Program, table: number): number {
@@ -39,8 +55,10 @@ export class RangeDecoder {
 
   private point(): number {
     const point = (this.code / this.unit) | 0;
-    if (point >= TOTAL) throw malformed();
-    return point;
+    if (point < TOTAL) return point;
+    this.broken = true;
+    this.code = 0;
+    return 0;
   }
 
   private take(start: number, size: number): void {

@@ -1,4 +1,4 @@
-/** A position or a velocity, with z up. */
+/** A position or a velocity, with z up unless the sender names other axes. */
 export class Vec {
   x = 0;
   y = 0;
@@ -20,13 +20,13 @@ export class Entity {
   class = 0;
   readonly pos = new Vec();
   readonly vel = new Vec();
-  /** Radians from +x towards +y, in [-π, π]; NaN if it is not replicated or not known. */
+  /** Radians from +x towards +y, in [-π, π], or the engine's yaw; NaN if it is not replicated or not known. */
   facing = NaN;
   readonly rotation = new Quaternion();
   /** The other fields in declared order: 3 values for a vector, 4 for a rotation, else 1. Angles are in degrees. */
   values: Float64Array = new Float64Array(0);
   /** By length, so that classes may take turns without garbage. */
-  readonly #spareValues: (Float64Array<ArrayBuffer> | undefined)[] = [];
+  readonly #spareValues: (Float64Array | undefined)[] = [];
 
   /** @internal */
   reset(classIndex: number, values: number): void {

@@ -13,6 +13,8 @@ export interface Field {
   readonly kind: Kind;
   /** The precision: in the game's unit, or in degrees for an angle or a rotation. A discrete field ignores it. */
   readonly step?: number;
+  /** Only the client that owns the entity is sent it. Others draw it as NaN. */
+  readonly ownerOnly?: boolean;
 }
 
 /** A sort of entity, such as a player or a ball. */
@@ -51,33 +53,57 @@ export interface Span {
   /** The entity's member that holds the field, or else where it starts among the values. */
   readonly member: string;
   readonly value: number;
+  /** How many values it is drawn as. */
+  readonly values: number;
 }
 
 /** Places a class's fields in a row of whole numbers. */
 export class Layout {
+  /** The fields that every client is sent, which are all that a model knows of. */
   readonly spans: Span[] = [];
-  /** One for each number. */
+  /** One for each of their numbers. */
   readonly turns: Int32Array;
+  /** The fields for the owner only, which follow the others in the row. */
+  readonly ownerSpans: Span[] = [];
   /** The length of an entity's values. */
   readonly values: number = 0;
+  private readonly ownerWidth: number;
 
   constructor(fields: readonly Field[], planar: boolean) {
-    if (fields.length === 0 || fields.length > MAX_FIELDS) throw malformed("schema");
-    const turns: number[] = [];
-    for (const { name, kind, step: declared = 0 } of fields) {
-      const { values, least, most } = TRAITS[kind];
-      const step = kind === "discrete" ? 1 : declared;
-      if (!(step >= least && step <= most) || (ROLES.get(name) ?? kind) !== kind) throw malformed("schema");
-
-      const turn = kind === "angle" ? Math.floor(360 / step + 0.5) : 0;
-      const unit = turn === 0 ? step : (name === "facing" ? 2 * Math.PI : 360) / turn;
-      const member = [...ROLES.keys()].find((role) => role === name) ?? "values";
-      const first = turns.length;
-      const end = first + (kind === "vector" && planar ? 2 : values);
-      this.spans.push({ kind, first, end, turn, unit, member, value: this.values });
-      if (member === "values") this.values += values;
-      while (turns.length < end) turns.push(turn);
+    const shared = fields.filter(({ ownerOnly }) => !ownerOnly);
+    if (shared.length === 0 || fields.length > MAX_FIELDS) throw malformed("schema");
+    this.ownerWidth = shared.reduce((width, { kind }) => width + widthOf(kind, planar), 0);
+    this.turns = new Int32Array(this.ownerWidth);
+    for (const field of fields) {
+      const first = field.ownerOnly ? this.ownerWidth : (this.spans.at(-1)?.end ?? 0);
+      const span = newSpan(field, planar, first, this.values);
+      if (span.member === "values") this.values += span.values;
+      if (field.ownerOnly) {
+        this.ownerSpans.push(span);
+        this.ownerWidth = span.end;
+      } else {
+        this.spans.push(span);
+        this.turns.fill(span.turn, span.first, span.end);
+      }
     }
-    this.turns = Int32Array.from(turns);
   }
+
+  /** Returns the numbers that a client is sent, which does or does not own the entity. */
+  sentWidth(owned: boolean): number {
+    return owned ? this.ownerWidth : this.turns.length;
+  }
+}
+
+function widthOf(kind: Kind, planar: boolean): number {
+  return kind === "vector" && planar ? 2 : TRAITS[kind].values;
+}
+
+function newSpan({ name, kind, step: declared = 0 }: Field, planar: boolean, first: number, value: number): Span {
+  const { values, least, most } = TRAITS[kind];
+  const step = kind === "discrete" ? 1 : declared;
+  if (!(step >= least && step <= most) || (ROLES.get(name) ?? kind) !== kind) throw malformed("schema");
+  const turn = kind === "angle" ? Math.floor(360 / step + 0.5) : 0;
+  const unit = turn === 0 ? step : (name === "facing" ? 2 * Math.PI : 360) / turn;
+  const member = [...ROLES.keys()].find((role) => role === name) ?? "values";
+  return { kind, first, end: first + widthOf(kind, planar), turn, unit, member, value, values };
 }

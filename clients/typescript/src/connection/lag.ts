@@ -9,12 +9,10 @@ const MEMORY = 2 * SECOND;
 /** A packet this early or late means that a clock has paused. */
 const JUMP = 300 * MILLISECOND;
 
-/** Estimates the sender's clock from the receiver's. It averages jitter, ignores a spike and follows a step. */
-export class SenderClock {
+/** Estimates how late packets come. It averages jitter, ignores a spike and follows a step. */
+export class LagFilter {
   /** A packet's arrival less its time. */
   lag = 0;
-  /** How long packets travel, as the sender last measured it. */
-  delay = 0;
   private updated = 0;
   private deviationNanos = 0;
   private samples = 0;
@@ -44,6 +42,11 @@ export class SenderClock {
     } else if (++this.outliers === STEP_OUTLIERS) {
       this.reset(sample);
     }
+  }
+
+  /** Forgets the packets so far. */
+  restart(): void {
+    this.samples = 0;
   }
 
   private reset(lag: number): void {
