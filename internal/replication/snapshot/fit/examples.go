@@ -68,11 +68,24 @@ func (e Example) rest(l *field.Layout) (resting, still bool) {
 	return quiet >= restingTicks, slices.Equal(base, values)
 }
 
+// A pick names an example. It has no pointer, which spares the garbage collector from reading long lists of them.
+type pick struct {
+	run, row int32
+	known    uint64
+}
+
 // examples holds what a class is fitted on, in random order.
 type examples struct {
-	resting []Example
-	moving  []Example // all but the resting ones that stayed still
+	runs    []Run
+	resting []pick
+	moving  []pick // all but the resting ones that stayed still
 	drawn   float64   // the share of the rows that were looked at
+}
+
+func (e *examples) example(l *field.Layout, p pick) Example {
+	example := e.runs[p.run].Example(l, int(p.row))
+	example.known = p.known
+	return example
 }
 
 // drawExamples goes through the rows at random. Each gives an example on the chain,
@@ -88,8 +101,9 @@ func drawExamples(ctx context.Context, l *field.Layout, runs []Run, o Options, b
 		ends[i] = rows
 	}
 	choices := rows + rows/b.OffChain
-	e.resting = make([]Example, 0, min(choices, b.Examples))
-	e.moving = make([]Example, 0, min(choices, b.Examples))
+	e.runs = runs
+	e.resting = make([]pick, 0, min(choices, b.Examples))
+	e.moving = make([]pick, 0, min(choices, b.Examples))
 	stride := visitingStride(choices)
 	visits, choice := 0, random.IntN(choices+1)
 	for ; visits < min(choices, 16*b.Examples) && len(e.moving) < b.Examples; visits++ {
@@ -110,11 +124,12 @@ func drawExamples(ctx context.Context, l *field.Layout, runs []Run, o Options, b
 			example.known = drawAcknowledged(random, o.Tick, min(row, longestLag))
 		}
 		resting, still := example.rest(l)
+		picked := pick{int32(run), int32(row), example.known}
 		if resting && len(e.resting) < b.Examples {
-			e.resting = append(e.resting, example)
+			e.resting = append(e.resting, picked)
 		}
 		if !resting || !still {
-			e.moving = append(e.moving, example)
+			e.moving = append(e.moving, picked)
 		}
 	}
 	e.drawn = float64(visits) / float64(max(choices, 1))

@@ -103,7 +103,7 @@ func (g *columnList) columns(registers ...register) (columns []int) {
 }
 
 // gather runs the program so far and then one more op on some examples, and returns the registers' values.
-func (f *fitter) gather(ctx context.Context, examples []Example, g columnList, last ...entropy.Op) (codetree.Matrix, error) {
+func (f *fitter) gather(ctx context.Context, picks []pick, g columnList, last ...entropy.Op) (codetree.Matrix, error) {
 	const chunk = 1 << 13
 	f.Meter.Spend(100 * len(f.Ops))
 	p := entropy.Program{Fields: f.Fields, Constants: f.Constants, Ops: slices.Concat(f.Ops, last)}
@@ -117,17 +117,18 @@ func (f *fitter) gather(ctx context.Context, examples []Example, g columnList, l
 		return codetree.Matrix{}, err
 	}
 	// The next number will have a few more columns.
-	if size := len(g) * len(examples); size > len(f.values) {
+	if size := len(g) * len(picks); size > len(f.values) {
 		f.Meter.Spend(size / 4)
-		f.values = make([]int32, size+size/3)
+		f.values = nil // so that the old and the new are not held at once
+		f.values = make([]int32, size+size/4)
 	}
-	x := codetree.Matrix{Width: len(g), Values: f.values[:len(g)*len(examples)]}
-	return x, f.Meter.For(ctx, (len(examples)+chunk-1)/chunk, func(n int) {
+	x := codetree.Matrix{Width: len(g), Values: f.values[:len(g)*len(picks)]}
+	return x, f.Meter.For(ctx, (len(picks)+chunk-1)/chunk, func(n int) {
 		coder := f.coders.Get()
 		defer f.coders.Put(coder)
-		for i := n * chunk; i < min((n+1)*chunk, len(examples)); i++ {
+		for i := n * chunk; i < min((n+1)*chunk, len(picks)); i++ {
 			f.Meter.Spend(200 + 5*len(p.Ops) + 2*len(g))
-			h, values := examples[i].History(f.layout)
+			h, values := f.example(f.layout, picks[i]).History(f.layout)
 			registers, row := coder.Registers(draft, f.layout, &h, values), x.Values[i*len(g):]
 			for column, r := range g {
 				row[column] = registers[r]
@@ -254,9 +255,9 @@ func (f *fitter) codeRest(ctx context.Context) error {
 		return err
 	}
 	symbols := make([]uint8, len(f.resting))
-	for i, example := range f.resting {
+	for i, picked := range f.resting {
 		f.Meter.Spend(100)
-		if _, still := example.rest(f.layout); still {
+		if _, still := f.example(f.layout, picked).rest(f.layout); still {
 			symbols[i] = entropy.Still
 		}
 	}

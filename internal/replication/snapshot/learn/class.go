@@ -10,7 +10,7 @@ import (
 
 // Limits that the classes divide equally, though none has more than a quarter.
 const (
-	sampleNumbers   = 1_200_000
+	sampleNumbers   = 1_000_000
 	freshNumbers    = 160_000
 	followedNumbers = 1024 // in a snapshot
 )
@@ -84,7 +84,7 @@ func (c *class) hasFresh(rows int) bool {
 func (c *class) budget(work, expectedRows float64) fit.Budget {
 	const (
 		numberWork                   = 3500 // to fit one number of one example
-		fewestExamples, mostExamples = 500, 20_000
+		fewestExamples, mostExamples = 500, 18_000
 		mostUses                     = 6 // which keeps a model small enough for a peer that has just joined
 		size, fullSizeWidth          = 0.3, 8
 	)

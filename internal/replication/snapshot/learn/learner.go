@@ -21,7 +21,7 @@ import (
 // Limits on the time that learning takes.
 const (
 	// sliceWork is the most for one snapshot. It leaves room for WebAssembly, which is about three times as slow.
-	sliceWork pace.Work = 300_000
+	sliceWork pace.Work = 260_000
 	// A job starts only if the work so far is under one part in workRatio of the time, plus the savings.
 	workRatio             = 120
 	mostSavings pace.Work = 1_000_000_000
