@@ -164,6 +164,9 @@ func newMatchWith(tb testing.TB, cfg predictor.Config, net link.Config, seed uin
 		tb.Fatal(err)
 	}
 	m := &match{t: tb, config: cfg, sender: sender, budget: math.MaxInt, acks: acks}
+	if acks == ownAcks {
+		m.up = link.New(link.Config{Latency: net.Latency, Jitter: net.Jitter}, seed)
+	}
 	m.setLink(net, seed)
 	m.join()
 	return m
@@ -172,7 +175,11 @@ func newMatchWith(tb testing.TB, cfg predictor.Config, net link.Config, seed uin
 // setLink replaces the links, and loses what is on them.
 func (m *match) setLink(net link.Config, seed uint64) {
 	net.Reliable = m.acks == reliable
-	m.down, m.up = link.New(net, 2*seed), link.New(net, 2*seed+1)
+	m.down = link.New(net, 2*seed)
+	// A game repeats its own acks until they get through.
+	if m.acks != ownAcks {
+		m.up = link.New(net, 2*seed+1)
+	}
 }
 
 // join starts a new connection, whose client has any model that the sender started with.

@@ -101,18 +101,18 @@ func wantRounded(t *testing.T, got wire.Entity, truth predictor.Observation) {
 
 func same(a, b wire.Entity) bool {
 	return a.ID == b.ID && a.Class == b.Class && a.Pos == b.Pos && a.Vel == b.Vel && a.Rotation == b.Rotation &&
-		cmp.Compare(a.Facing, b.Facing) == 0 && slices.Equal(a.Values, b.Values)
+		cmp.Compare(a.Facing, b.Facing) == 0 && slices.Compare(a.Values, b.Values) == 0
 }
 
 func TestARewindGivesExactlyWhatTheClientDrew(t *testing.T) {
-	type shot struct {
+	type sentShot struct {
 		view  []byte
 		drawn map[uint64]wire.Entity
 	}
 	forEachCoder(t, func(t *testing.T, cfg predictor.Config) {
 		for seed := range uint64(8) {
 			m, c := storm(t, cfg, seed)
-			var shots []shot
+			var shots []sentShot
 			last, rewound := time.Duration(math.MinInt64), 0
 			for range 200 {
 				m.step(c.observe(m))
@@ -122,7 +122,7 @@ func TestARewindGivesExactlyWhatTheClientDrew(t *testing.T) {
 				}
 				bytes, _ := view.AppendBinary(nil)
 				last = view.Time
-				shots = append(shots, shot{bytes, m.drawn(view)})
+				shots = append(shots, sentShot{bytes, m.drawn(view)})
 				if len(shots) < 5 {
 					continue
 				}

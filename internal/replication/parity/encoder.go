@@ -29,7 +29,7 @@ func (e *Encoder) Plan(parts int) (code Code, size int) {
 		}
 		longest := e.longestPart(c)
 		if code == 0 {
-			affordable = longest + longest/8
+			affordable = longest + longest/8 + 1
 		}
 		if longest <= affordable {
 			code, size = c, longest

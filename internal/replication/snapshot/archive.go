@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mlreckon/mlreckon/internal/replication/connection"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/packet"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/replica"
 )
@@ -19,6 +20,7 @@ type archive struct {
 }
 
 type archivedRow struct {
+	seq              connection.Seq // of the packet that carried it
 	tick             uint32
 	time             time.Duration
 	class            uint8
@@ -32,7 +34,7 @@ const (
 	// A row is of no more use once two later ones, each at least settledAge old, have been applied.
 	// No view that can be rewound is then drawn from it.
 	settledAge = 40
-	// maxUnconfirmed bounds the rows in a row whose fate is unknown. The oldest are kept, as an outage began soon after them.
+	// maxUnconfirmed bounds the old rows in a row whose fate is unknown. The oldest are kept, as an outage began soon after them.
 	maxUnconfirmed = 16
 )
 
@@ -75,7 +77,7 @@ func (p *Peer) archive(index int32, pass archiving) {
 		a.through = tick
 		a.cut = a.cut || replica.Has(s.starts, age)
 		if replica.Has(s.sent, age) {
-			a.add(p.sender, s, age, replica.Has(applied, age))
+			a.add(p.sender, s, age, p.sent.carrier(tick, index), replica.Has(applied, age))
 		}
 	}
 }
@@ -101,12 +103,12 @@ func (p *Peer) dropArchive(index int32) {
 	}
 }
 
-func (a *archive) add(sender *Sender, s *slot, age int, applied bool) {
+func (a *archive) add(sender *Sender, s *slot, age int, seq connection.Seq, applied bool) {
 	tick, stride := s.tick-uint32(age), sender.schema.Stride
-	row := archivedRow{tick: tick, present: replica.Has(s.present, age), started: a.cut, applied: applied}
+	row := archivedRow{seq: seq, tick: tick, present: replica.Has(s.present, age), started: a.cut, applied: applied}
 	a.prune(sender.line.Tick, stride)
 	overwritten := sender.written[tick%window] != tick || row.present && s.entity.id != s.id
-	if overwritten || !applied && a.unconfirmed() >= maxUnconfirmed {
+	if overwritten || !applied && age >= settledAge && a.unconfirmed() >= maxUnconfirmed {
 		a.partial = true
 		return
 	}

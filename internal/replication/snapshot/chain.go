@@ -213,7 +213,7 @@ func (lp *lossPattern) parts(period time.Duration) (parts int, ok bool) {
 	const (
 		// A link goes without parity after this many packets with no loss. One that has lost some must prove more.
 		neverLost, lossless = 600, 3600
-		rare, usual         = 0.006, 0.03
+		rare, usual         = 0.006, 0.019
 		quick, moderate     = 20 * time.Millisecond, 60 * time.Millisecond
 	)
 	// One loss is assumed, so that a link is not taken for a good one before it has shown itself to be.

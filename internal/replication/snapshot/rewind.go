@@ -47,7 +47,6 @@ type replay struct {
 	slot   int32
 	newest connection.Seq // of the view
 	runs   packet.Runs    // likewise
-	cursor connection.Seq // no earlier packet is of a tick that is yet to be played
 
 	track replica.Track
 	line  replica.Timeline
@@ -57,35 +56,27 @@ type replay struct {
 func (r *replay) start(log *sentLog, slot int32, newest connection.Seq, packedRuns uint64) {
 	r.log, r.slot, r.newest = log, slot, newest
 	r.runs = packet.UnpackRuns(r.runs[:0], packedRuns)
-	r.cursor = log.dropped + 1
 	r.track.ForgetEntity()
 	r.track.Held = 0
 	r.line.Known = 0
 	r.cut = false
 }
 
-// held reports whether the view had the packet that covered the slot at a tick.
-// For a packet further back than the view says, applied is what the acks have said.
-func (r *replay) held(tick uint32, applied bool) bool {
-	for ; r.cursor <= r.newest; r.cursor++ {
-		p := r.log.find(r.cursor)
-		switch after := int32(p.Tick - tick); {
-		case after > 0:
-			return applied
-		case after == 0 && r.log.covers(p, r.slot):
-			if in, known := r.runs.Has(int(r.newest - r.cursor)); known {
-				return in
-			}
-			return p.applied
-		}
+// held reports whether the view had a packet. For one that is further back than the view says, it goes by the acks.
+func (r *replay) held(seq connection.Seq, applied bool) bool {
+	if seq > r.newest {
+		return false
 	}
-	return false
+	if in, known := r.runs.Has(int(r.newest - seq)); known && seq > 0 {
+		return in
+	}
+	return applied
 }
 
 func (r *replay) playArchive(a *archive, stride int) {
 	for i, row := range a.rows {
 		r.cut = r.cut || row.started
-		if r.held(row.tick, row.applied) {
+		if r.held(row.seq, row.applied) {
 			r.play(replica.Cell{Tick: row.tick, Class: row.class, Owned: row.owned}, row.time, row.present, a.row(i, stride))
 		}
 	}
@@ -95,7 +86,10 @@ func (r *replay) playArchive(a *archive, stride int) {
 func (r *replay) playRecent(s *slot, age int, line *replica.Timeline) {
 	tick := s.tick - uint32(age)
 	r.cut = r.cut || replica.Has(s.starts, age)
-	if replica.Has(s.sent, age) && r.held(tick, false) {
+	if !replica.Has(s.sent, age) {
+		return
+	}
+	if seq := r.log.carrier(tick, r.slot); r.held(seq, r.log.isApplied(seq)) {
 		cell := replica.Cell{Tick: tick, Class: s.entity.classes[tick%window], Owned: replica.Has(s.owned, age)}
 		r.play(cell, line.Time(age), replica.Has(s.present, age), s.entity.row(tick))
 	}

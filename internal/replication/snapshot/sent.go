@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/mlreckon/mlreckon/internal/fifo"
 	"github.com/mlreckon/mlreckon/internal/replication/connection"
@@ -75,6 +76,18 @@ func (l *sentLog) covers(p *sentPacket, slot int32) bool {
 	runs := l.runsOf(p)
 	i, _ := slices.BinarySearchFunc(runs, slot+1, func(run packet.SlotRun, end int32) int { return cmp.Compare(run.To, end) })
 	return p.all || i < len(runs) && runs[i].From <= slot
+}
+
+// carrier returns the packet that covered a slot at a tick, or 0 if it is forgotten.
+func (l *sentLog) carrier(tick uint32, slot int32) connection.Seq {
+	packets := l.packets.All()
+	i := sort.Search(len(packets), func(i int) bool { return int32(packets[i].Tick-tick) >= 0 })
+	for ; i < len(packets) && packets[i].Tick == tick; i++ {
+		if l.covers(&packets[i], slot) {
+			return l.dropped + 1 + connection.Seq(i)
+		}
+	}
+	return 0
 }
 
 // open starts a tick, and forgets the packets that no ack, base or view can name any more.

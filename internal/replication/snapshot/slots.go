@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/mlreckon/mlreckon/internal/fifo"
@@ -179,10 +180,12 @@ func (p *Peer) knownGone(s *slot) bool {
 
 func (p *Peer) sleep(index int32) {
 	ss := &p.slots
-	if p.order.rationed {
-		p.archive(index, archiving{ticks: ^uint64(0)}) // nothing will while it sleeps
+	// Nothing archives a slot while it sleeps, which matters only if its rows are far apart.
+	s := &ss.all[index]
+	if s.is(archived) || 2*bits.OnesCount64(p.appliedTicks(s)) < bits.OnesCount64(s.present) {
+		p.archive(index, archiving{ticks: math.MaxUint64})
 	}
-	ss.all[index].flags &= archived
+	s.flags &= archived
 	ss.awake[index/64] &^= 1 << (index % 64)
 	ss.sleepers.Push(sleeper{index, p.tick})
 }

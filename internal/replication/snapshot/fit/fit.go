@@ -39,10 +39,15 @@ type Budget struct {
 }
 
 // A trained model is mostly shipped and not downloaded, so its bytes cost little.
-const (
-	trainedUses     = 15
-	trainedOffChain = 4
-)
+const trainedUses = 15
+
+// trainedOffChain returns [Budget.OffChain]. At a slow tick a repair would take too long, so few peers are on a chain.
+func trainedOffChain(tick time.Duration) int {
+	if tick > 60*time.Millisecond {
+		return 1
+	}
+	return 4
+}
 
 // Fit returns a model for the classes, at every lag. A class with few rows or none gets a cautious
 // model, which still codes any row. The same runs and options give the same model on any number of cores.
@@ -69,7 +74,7 @@ func Fit(ctx context.Context, layouts []*field.Layout, runs []Run, o Options) (*
 	}
 	programs := make([]entropy.Program, len(layouts))
 	for class, size := range sizes(layouts, byClass) {
-		b := Budget{Examples: int(math.Ceil(size * mostExamples)), OffChain: trainedOffChain, Size: size, Uses: trainedUses}
+		b := Budget{Examples: int(math.Ceil(size * mostExamples)), OffChain: trainedOffChain(o.Tick), Size: size, Uses: trainedUses}
 		var err error
 		programs[class], err = newFitter(ctx, layouts[class], byClass[class], o, b).fit(ctx, fitted)
 		if err != nil {

@@ -14,6 +14,9 @@ type Runs []int
 // runOrders are the orders of the lengths of runs in the set, and out of it.
 var runOrders = [2]uint{2, 0}
 
+// The acks of the last packets before an outage are likely lost with it, so those are named again after it.
+const outage, namedBeforeOutage = 16, 256 // packets
+
 // writeRuns describes a set back to its oldest packet of interest, and further until it
 // has named some that are in the set. It stops early to keep the writer within a length.
 func writeRuns(w *bitio.Writer, set *connection.Recent, oldest connection.Seq, least, maxLen int) {
@@ -23,6 +26,8 @@ func writeRuns(w *bitio.Writer, set *connection.Recent, oldest connection.Seq, l
 		if i%2 == 0 {
 			n = min(n, max(int(from-oldest)+1, least))
 			least -= n
+		} else if n >= outage {
+			least = max(least, namedBeforeOutage)
 		}
 		// A run that does not fit is halved until it does, and is the last.
 		whole := n

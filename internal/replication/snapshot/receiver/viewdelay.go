@@ -32,11 +32,12 @@ const (
 	fallRate = 0.12
 
 	// A level is covered for some of its usual gaps, within limits.
-	gapsCovered   = 6
+	gapsCovered   = 8
 	shortestCover = 2 * time.Second
-	// One that has not come for this many periods is taken to be new, with a gap of firstGap.
-	forgetPeriods = 300
-	firstGap      = 800 * time.Millisecond
+	// One that has not come for this many periods is taken to be new, with a gap of some periods, or shortestFirstGap.
+	forgetPeriods    = 300
+	firstGapPeriods  = 16
+	shortestFirstGap = 700 * time.Millisecond
 )
 
 func (d *viewDelay) start(now, period time.Duration) {
@@ -88,7 +89,7 @@ func (l *level) came(now, period time.Duration) {
 	since := max(now-l.seen, 0)
 	l.seen = now
 	if l.gap == 0 || since > forgetPeriods*period {
-		l.gap = firstGap
+		l.gap = max(firstGapPeriods*period, shortestFirstGap)
 		return
 	}
 	l.gap = max(l.gap+scale(since-l.gap, 0.25), time.Microsecond)
