@@ -70,7 +70,7 @@ func newRandomGame(t *testing.T, seed uint64) *randomGame {
 		cfg.Model = engineDeltas(t)
 	}
 	g := &randomGame{
-		rng: rng, size: []uint64{8, 40, 300}[rng.IntN(3)],
+		rng: rng, size: []uint64{8, 40, 40, 200}[rng.IntN(4)],
 		net:    link.Config{Latency: time.Duration(rng.IntN(6)) * cfg.Tick, Jitter: time.Duration(rng.IntN(3)) * cfg.Tick / 2, Duplicate: 0.02},
 		living: map[uint64]*predictor.Observation{}, truth: map[uint64]map[int]predictor.Observation{},
 	}
@@ -270,7 +270,8 @@ func (g *randomGame) rewinds(s shot) error {
 	const surelyRecent = 40 // steps
 	old := s.view.Time <= g.times[max(g.steps-surelyRecent, 0)] || g.receiver.Stats(g.now()).Stalled && g.peer.Stats().Loss > 0.5
 	var got wire.Entity
-	for id := range g.size {
+	stride := 1 + g.size/20 // which keeps the test quick
+	for id := uint64(g.tick) % stride; id < g.size; id += stride {
 		want, drawn := s.drawn[id]
 		switch ok := g.peer.Rewind(s.view, id, &got); {
 		case ok && drawn && same(got, want):

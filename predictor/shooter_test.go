@@ -165,7 +165,7 @@ func TestABudgetGoesToWhatMattersAndStarvesNothing(t *testing.T) {
 	cfg := declare(t, fastTick, "pos=1", "pos=1")
 	cfg.Classes[1].Weight = 100
 	m := newMatch(t, cfg, link.Config{}, 0)
-	m.budget = 350
+	m.budget = 200
 	m.check(m.peer.Own(0))
 	var sends [n + 1]int
 	longestWait := time.Duration(0)

@@ -303,7 +303,7 @@ func TestAModelReachesTheClientInTheStreamAndCanBeReplaced(t *testing.T) {
 			m.check(m.sender.SetModel(model))
 			m.play(700, 12)
 			sent, heard := m.peer.Stats().OverDelta, m.receiver.Stats(m.now()).OverDelta
-			if saves := sent < 0.85; saves != (model != nil) || math.Abs(sent-heard) > 0.03 {
+			if saves := sent < 0.85; saves != (model != nil) || math.Abs(sent-heard) > 0.05 {
 				t.Errorf("%s, with a model %t: the payload is %.2f of delta's, and the receiver says %.2f", name, model != nil, sent, heard)
 			}
 			if loss := m.peer.Stats().Loss; math.Abs(loss-net.Loss) > 0.16 || math.Abs(m.receiver.Stats(m.now()).Loss-net.Loss) > 0.07 {

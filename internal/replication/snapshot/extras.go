@@ -11,6 +11,7 @@ import (
 type extras struct {
 	digest     bool // the packets of the newest snapshot have one
 	lastDigest time.Duration
+	saving     uint8 // as last reported
 
 	// The bytes of the newest snapshot so far, and the same in delta's codes.
 	bytes, asDelta int
@@ -26,7 +27,8 @@ const (
 	digestEvery         = 1500 * time.Millisecond
 	rationedDigestEvery = digestEvery / 8
 
-	savingEvery = 64 // packets
+	// The packets between two reports of the saving, and between two of the same one.
+	savingEvery, sameSavingEvery = 64, 512
 )
 
 // open starts a snapshot.
@@ -55,8 +57,13 @@ func (x *extras) open(p *Peer) {
 
 // reportedSaving returns what the next header says of the saving over delta's codes, which is mostly nothing.
 func (p *Peer) reportedSaving() uint8 {
-	if p.sent.last()%savingEvery != savingEvery/4 {
+	packets := p.sent.last()
+	if packets%savingEvery != savingEvery/4 {
 		return 0
 	}
-	return uint8(min(max(math.Round(packet.SavingUnit*p.overDelta()), 1), math.MaxUint8))
+	saving := uint8(min(max(math.Round(packet.SavingUnit*p.overDelta()), 1), math.MaxUint8))
+	if saving == p.extras.saving && packets%sameSavingEvery >= savingEvery {
+		return 0
+	}
+	return saving
 }

@@ -104,8 +104,8 @@ func (p *Peer) gainFrom(c *codebook) float64 {
 		return 0
 	}
 	size := int64(len(c.model.Bytes()))
-	// Play may change before a model has paid. So that a peer is never far behind, it is not sent a third while two are unpaid.
-	if m.spent-m.saved > size {
+	// Play may change before a learned model has paid. So that a peer is never far behind, it is not sent a third while two are unpaid.
+	if c != p.sender.models.loaded && m.spent-m.saved > size {
 		return 0
 	}
 	horizon := max(paybackTime, p.sender.host.Now-p.joined)

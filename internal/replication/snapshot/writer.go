@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mlreckon/mlreckon/internal/bitio"
@@ -108,6 +109,7 @@ func (w *writer) commit(p *Peer, next *connection.Header, size int) {
 		}
 	}
 	p.order.next += len(w.items)
+	p.extras.saving = cmp.Or(w.header.OverDelta, p.extras.saving)
 
 	sent := sentPacket{Stamp: w.header.Stamp, all: w.outline.All, share: 1, code: e.Code, protected: e.Protected}
 	if !sent.all {

@@ -78,8 +78,8 @@ type pick struct {
 type examples struct {
 	runs    []Run
 	resting []pick
-	moving  []pick // all but the resting ones that stayed still
-	drawn   float64   // the share of the rows that were looked at
+	moving  []pick  // all but the resting ones that stayed still
+	drawn   float64 // the share of the rows that were looked at
 }
 
 func (e *examples) example(l *field.Layout, p pick) Example {
@@ -120,7 +120,7 @@ func drawExamples(ctx context.Context, l *field.Layout, runs []Run, o Options, b
 		_, end := runs[run].Coded(l)
 		row := end - (ends[run] - at)
 		example := runs[run].Example(l, row)
-		if choice >= rows {
+		if choice >= rows || b.OffChain == 1 && random.IntN(2) == 0 {
 			example.known = drawAcknowledged(random, o.Tick, min(row, longestLag))
 		}
 		resting, still := example.rest(l)
