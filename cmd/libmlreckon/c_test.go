@@ -64,6 +64,9 @@ func TestFromC(t *testing.T) {
 			t.Errorf("the recording has %d rows of the ball, want 10", rows)
 		}
 	})
+	t.Run("gameplay", func(t *testing.T) {
+		run(t, nil, compile(t, "testdata/gameplay.c"))
+	})
 	t.Run("contract", func(t *testing.T) {
 		run(t, nil, compile(t, "testdata/contract.c"), folder.Path("lead"))
 	})

@@ -23,7 +23,7 @@ func (a *arguments) classes(first *C.const_class, count C.int32_t) []predictor.C
 		if err != nil {
 			a.refuse("classes[%d]: %w", i, err)
 		}
-		classes = append(classes, predictor.Class{Name: C.GoString(class.name), Fields: fields})
+		classes = append(classes, predictor.Class{Name: C.GoString(class.name), Fields: fields, Weight: float64(class.weight)})
 	}
 	return classes
 }
@@ -63,7 +63,7 @@ func listFields(classes []predictor.Class, room []C.mlr_field, count *C.int32_t)
 				continue
 			}
 			out := &room[n-1]
-			*out = C.mlr_field{step: C.double(f.Step), class_index: C.int32_t(index), kind: C.int32_t(f.Kind), value: -1}
+			*out = C.mlr_field{step: C.double(f.Step), class_index: C.int32_t(index), kind: C.int32_t(f.Kind), value: -1, owner_only: cBool(f.OwnerOnly)}
 			setText(out.class_name[:], class.Name)
 			setText(out.name[:], f.Name)
 			if !f.HasMember() {

@@ -34,15 +34,19 @@ func (a entityArray) set(i int, e *wire.Entity) error {
 		return fmt.Errorf("the stride is %d, and class %d has %d values", a.stride, e.Class, len(e.Values))
 	}
 	if i < len(a.entities) {
-		q := e.Rotation
-		a.entities[i] = C.mlr_entity{
-			id: C.uint64_t(e.ID), class_index: C.int32_t(e.Class),
-			position: cVec(e.Pos), velocity: cVec(e.Vel), facing: C.double(e.Facing),
-			rotation: C.mlr_quaternion{C.double(q.X), C.double(q.Y), C.double(q.Z), C.double(q.W)},
-		}
+		a.entities[i] = cEntity(e)
 		copy(a.values[i*a.stride:], e.Values)
 	}
 	return nil
+}
+
+func cEntity(e *wire.Entity) C.mlr_entity {
+	q := e.Rotation
+	return C.mlr_entity{
+		id: C.uint64_t(e.ID), class_index: C.int32_t(e.Class),
+		position: cVec(e.Pos), velocity: cVec(e.Vel), facing: C.double(e.Facing),
+		rotation: C.mlr_quaternion{C.double(q.X), C.double(q.Y), C.double(q.Z), C.double(q.W)},
+	}
 }
 
 //export mlr_sender_tick_entities
@@ -102,6 +106,29 @@ func mlr_receiver_entities(
 			n++
 		}
 		return needs("entities", n, len(room.entities), count)
+	})
+}
+
+//export mlr_receiver_newest
+func mlr_receiver_newest(
+	h C.mlr_receiver, id C.uint64_t, micros *C.int64_t, entity *C.mlr_entity, values *C.double, stride C.int32_t, known *C.int32_t,
+) C.mlr_status {
+	var args arguments
+	output(&args, "time_us", micros)
+	output(&args, "entity", entity)
+	output(&args, "known", known)
+	room := args.entities(entity, 1, values, stride)
+	return with(receivers, h, args, func(r *receiver) error {
+		sent, ok := r.Newest(uint64(id), &r.entity)
+		if !ok {
+			return nil
+		}
+		if err := room.set(0, &r.entity); err != nil {
+			return err
+		}
+		*micros = cMicros(sent)
+		*known = 1
+		return nil
 	})
 }
 

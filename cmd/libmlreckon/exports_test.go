@@ -104,6 +104,9 @@ func TestSnapshotsAllocateNothing(t *testing.T) {
 		buffer                      [size]_Ctype_uint8_t
 		packet                      _Ctype_mlr_packet
 		view                        _Ctype_mlr_view
+		newest                      _Ctype_int64_t
+		message                     [predictor.MaxMessage]_Ctype_uint8_t
+		event                       = _Ctype_mlr_event{size: sizeOf[_Ctype_mlr_event]()}
 		sending                     = _Ctype_mlr_peer_figures{size: sizeOf[_Ctype_mlr_peer_figures]()}
 		receiving                   = _Ctype_mlr_receiver_figures{size: sizeOf[_Ctype_mlr_receiver_figures]()}
 	)
@@ -126,6 +129,9 @@ func TestSnapshotsAllocateNothing(t *testing.T) {
 			status |= mlr_receiver_ack(r, now, &buffer[0], size, &acked)
 			status |= mlr_sender_acks(s, &_Ctype_mlr_ack{peer: p, arrived_us: now, size: acked}, 1, &buffer[0], size)
 			status |= mlr_receiver_entities(r, now, &view, &entities[0], avatars, &values[0], 1, &all)
+			status |= mlr_peer_own(p, &id, 1) | mlr_peer_send(p, &message[0], 1)
+			status |= mlr_receiver_event(r, now, &event, &message[0], predictor.MaxMessage)
+			status |= mlr_receiver_newest(r, id, &newest, &entities[0], &values[0], 1, &hit)
 			status |= mlr_peer_rewind(p, &view, &id, 1, &entities[0], &values[0], 1, &hit)
 			status |= mlr_peer_dashboard(p, &sending) | mlr_receiver_dashboard(r, now, &receiving)
 		}

@@ -15,13 +15,14 @@ const (
 	receiverKind
 	advisorKind
 	recorderKind
+	learnerKind
 
 	kindBits = 3
 )
 
 var kindNames = [1 << kindBits]string{
 	modelKind: "a model", senderKind: "a sender", peerKind: "a peer",
-	receiverKind: "a receiver", advisorKind: "an advisor", recorderKind: "a recorder",
+	receiverKind: "a receiver", advisorKind: "an advisor", recorderKind: "a recorder", learnerKind: "a learner",
 }
 
 func kindOf(h C.mlr_handle) kind { return kind(h % (1 << kindBits)) }
@@ -52,6 +53,14 @@ func (t *table[T]) get(h C.mlr_handle) (T, error) {
 	t.mu.RLock()
 	defer t.mu.RUnlock()
 	return t.find(h)
+}
+
+// optional is [table.get], except that the handle 0 gives nil.
+func (t *table[T]) optional(h C.mlr_handle) (object T, err error) {
+	if h == 0 {
+		return object, nil
+	}
+	return t.get(h)
 }
 
 func (t *table[T]) remove(h C.mlr_handle) (T, error) {
@@ -108,6 +117,8 @@ func mlr_free(h C.mlr_handle) C.mlr_status {
 			_, err = advisors.remove(h)
 		case recorderKind:
 			err = freeRecorder(h)
+		case learnerKind:
+			_, err = learners.remove(h)
 		default:
 			if h != 0 {
 				err = failf(C.MLR_ERR_HANDLE, "%#x is not a handle", h)

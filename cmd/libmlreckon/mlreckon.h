@@ -14,11 +14,12 @@
  *
  * Memory.  The caller owns every buffer, and no pointer is kept after a call. An
  * array may be NULL if its count is 0. Calls that succeed allocate nothing once
- * the numbers of avatars, peers and unacknowledged packets stop growing.
+ * the numbers of avatars, peers and unacknowledged packets stop growing, except
+ * to learn or to take in a model.
  *
  * Units.  Times are microseconds on the caller's own steady clock, from any
- * origin within 9e15. Distances are in the game's unit, with z up. Angles are
- * radians from +x towards +y.
+ * origin within 9e15. Distances are in the game's unit. Unless mlr_config names
+ * other axes, z is up, and facing is in radians from +x towards +y.
  *
  * Structs.  They have no hidden padding. Set reserved fields to 0. Where a struct
  * starts with size, set that to its sizeof, even if the call only writes to it:
@@ -44,6 +45,8 @@ extern "C" {
 #define MLR_DEFAULT_MTU 1100
 #define MLR_MIN_PACKET 400 /* a budget in which any one update fits */
 #define MLR_MAX_ACK 132    /* the largest ack, in bytes */
+#define MLR_MAX_MESSAGE 16384
+#define MLR_MAX_BACKLOG 262144 /* bytes of messages that one peer has not yet acknowledged */
 
 typedef int32_t mlr_status;
 #define MLR_OK 0
@@ -54,10 +57,11 @@ typedef int32_t mlr_status;
 #define MLR_ERR_PACKET 5       /* a packet or ack was refused, and changed nothing */
 #define MLR_ERR_INTERNAL 6     /* a fault in the library: the object can only be freed */
 #define MLR_ERR_FILE 7         /* a recording could not be started or written */
+#define MLR_ERR_BACKLOG 8      /* a peer is at MLR_MAX_BACKLOG, and is not sent the message */
 
 /* A handle names an object. It is never 0, and never reused. */
 typedef uint64_t mlr_handle;
-typedef mlr_handle mlr_model, mlr_sender, mlr_peer, mlr_receiver, mlr_advisor, mlr_recorder;
+typedef mlr_handle mlr_model, mlr_sender, mlr_peer, mlr_receiver, mlr_advisor, mlr_recorder, mlr_learner;
 
 /* Returns the library's MLR_ABI_VERSION. Compare it with the header's first. */
 uint32_t mlr_abi_version(void);
@@ -75,8 +79,8 @@ void mlr_restore_signals(void);
 const char *mlr_last_error(void);
 
 /* Ends any object. A freed peer has left its sender, and a sender takes its
- * peers with it. A model may be freed while in use. A recorder finishes its
- * file, and reports any write that failed. Freeing 0 does nothing. */
+ * peers with it. A model or a learner may be freed while in use. A recorder
+ * finishes its file, and reports any write that failed. Freeing 0 does nothing. */
 mlr_status mlr_free(mlr_handle handle);
 
 /* ---- Models ---- */
@@ -86,6 +90,9 @@ mlr_status mlr_model_load(const char *path, mlr_model *model);
 
 /* Reads the bytes of such a file. */
 mlr_status mlr_model_read(const uint8_t *bytes, int32_t size, mlr_model *model);
+
+/* Gives the bytes of a model's file. With MLR_ERR_SHORT_BUFFER, *size is the capacity needed. */
+mlr_status mlr_model_write(mlr_model model, uint8_t *buffer, int32_t capacity, int32_t *size);
 
 /* Gives an untuned baseline: delta for snapshots, and snapshot, hold, dr, dr2,
  * kinematic, maadr or ant for threshold updates. */
@@ -107,7 +114,7 @@ typedef struct mlr_field { /* 168 bytes: one thing that snapshots carry */
     int32_t class_index;
     int32_t kind;  /* MLR_VECTOR to MLR_DISCRETE */
     int32_t value; /* where it starts in an entity's values; -1 if mlr_entity holds it */
-    int32_t reserved;
+    int32_t owner_only;
 } mlr_field;
 
 /* Lists the fields that an entropy model was trained for, class by class. With
@@ -116,12 +123,23 @@ mlr_status mlr_model_fields(mlr_model model, mlr_field *fields, int32_t capacity
 
 /* ---- Configuration ---- */
 
-/* 88 bytes. Snapshots require tick_us, and threshold updates the threshold too.
+/* Makes a learner, through which senders of snapshots share what they learn. Together
+ * they take the time and memory of one, and a new sender starts with their model. They
+ * must have the same classes, planar, axes and time between snapshots. */
+mlr_status mlr_learner_new(mlr_learner *learner);
+
+/* The axes in which snapshots' positions, rotations and facing are observed and drawn. */
+#define MLR_Z_UP 0   /* right-handed; facing in radians from +x towards +y */
+#define MLR_UNITY 1  /* left-handed, y up; facing in degrees from +z towards +x */
+#define MLR_GODOT 2  /* right-handed, y up; facing in radians from -z towards -x */
+#define MLR_UNREAL 3 /* left-handed, z up; facing in degrees from +x towards +y */
+
+/* 112 bytes. Snapshots require tick_us, and threshold updates the threshold too.
  * 0 is every other default. */
 typedef struct mlr_config {
     uint32_t size;
     int32_t planar;         /* if not 0, heights are left out */
-    mlr_model model;        /* 0 for dead reckoning, or with snapshots for delta */
+    mlr_model model;        /* 0 for dead reckoning, or with snapshots to learn one */
     double threshold;       /* how far a replica may be from the truth */
     int64_t tick_us;        /* the usual time between ticks */
     int64_t heartbeat_us;   /* the longest time between updates of an avatar */
@@ -132,6 +150,12 @@ typedef struct mlr_config {
     double interest_radius; /* how far a peer that follows an avatar sees */
     int32_t max_near;       /* the most avatars that such a peer is given */
     int32_t mtu;            /* the largest packet, from MLR_MIN_PACKET to 65536 */
+    /* The rest is for snapshots. */
+    mlr_learner learner; /* 0 to learn alone */
+    int32_t axes;        /* MLR_Z_UP to MLR_UNREAL */
+    int32_t no_learning; /* if 0, the sender learns, even beside a trained model */
+    int32_t no_checksum; /* if not 0, the transport refuses damaged packets, as QUIC and TLS do */
+    int32_t reserved;
 } mlr_config;
 
 /* Fills in all but size: the defaults, and the settings that the model was trained
@@ -194,7 +218,8 @@ typedef struct mlr_class {
     uint32_t size; /* the same in every class of an array */
     uint32_t reserved;
     const char *name;   /* may be NULL if there is only one class */
-    const char *fields; /* such as "pos=0.01,facing=1,pitch=angle:1,health=1,weapon=discrete" */
+    const char *fields; /* such as "pos=0.01,facing=1,pitch=angle:1,health=1,ammo=owner:discrete" */
+    double weight;      /* multiplies its entities' priority under a budget; 0 stands for 1 */
 } mlr_class;
 
 /* Makes a sender of snapshots of these classes. */
@@ -204,6 +229,11 @@ mlr_status mlr_sender_new_snapshots(const mlr_config *config, const mlr_class *c
 /* Replaces the model, and drops no client. The new one must be for the same kind
  * of replication, and 0 is as in mlr_config. After an error nothing has changed. */
 mlr_status mlr_sender_set_model(mlr_sender sender, mlr_model model);
+
+/* Gives the entropy model that suits the sender's play best: the one that it has learned,
+ * or the one that it was given. *model is 0 if there is neither yet. Save it with
+ * mlr_model_write, and the next match saves bytes from its first seconds. Free it. */
+mlr_status mlr_sender_model(mlr_sender sender, mlr_model *model);
 
 /* Takes in every avatar, moving or not, and queues the updates that are due.
  * A new id spawns an avatar. Time must not go back. */
@@ -248,17 +278,31 @@ mlr_status mlr_peer_follow(mlr_peer peer, uint64_t id);
 /* Limits a peer to these avatars, which need not have spawned yet. */
 mlr_status mlr_peer_set_relevant(mlr_peer peer, const uint64_t *ids, int32_t count);
 
-typedef struct mlr_peer_figures { /* 64 bytes */
+/* Says which entities are the peer's, in place of any earlier list. It is always sent
+ * those, before any others, and with the fields that are for the owner only. Those
+ * values are NaN for other peers. The ids need not have spawned yet. */
+mlr_status mlr_peer_own(mlr_peer peer, const uint64_t *ids, int32_t count);
+
+/* Queues a copy of a message, which goes with the peer's next snapshot. Messages arrive
+ * once and in order. mlr_receiver_event gives each when the view reaches that snapshot. */
+mlr_status mlr_peer_send(mlr_peer peer, const uint8_t *message, int32_t size);
+
+/* Like mlr_peer_send, to each peer that sees an entity. That may be one which the next
+ * tick spawns, or which the last removed. With MLR_ERR_BACKLOG, the other peers are sent it. */
+mlr_status mlr_sender_broadcast(mlr_sender sender, uint64_t id, const uint8_t *message, int32_t size);
+
+typedef struct mlr_peer_figures { /* 72 bytes */
     uint32_t size;
     int32_t backlog; /* avatars that wait to be sent */
     /* The next four are totals since the peer joined. */
     int64_t packets;
     int64_t updates; /* repairs included, removals not */
-    int64_t payload; /* bytes of updates and removals */
+    int64_t payload; /* bytes of updates, removals, parity and messages */
     int64_t bytes;   /* payload, the packets' headers, and any schema or model */
     int64_t round_trip_us;
-    double loss;       /* the share of recent packets */
-    double over_delta; /* recent payload over delta's; 0 for threshold updates */
+    double loss;         /* the share of recent packets */
+    double over_delta;   /* recent payload over delta's; 0 for threshold updates */
+    int64_t model_bytes; /* the part of bytes that models have taken */
 } mlr_peer_figures;
 
 /* Gives the totals and the present state of a peer's link. */
@@ -324,13 +368,15 @@ mlr_status mlr_recorder_dropped(mlr_recorder recorder, int64_t *dropped);
 
 /* ---- The receiver, on each client ---- */
 
-typedef struct mlr_receiver_options { /* 24 bytes */
+typedef struct mlr_receiver_options { /* 32 bytes */
     uint32_t size;
     uint32_t reserved;
     /* Snapshots are drawn this long after they arrive. With 0, the delay adapts to jitter and loss. */
     int64_t view_delay_us;
     /* Threshold updates are blended in over this time, at the price of error past the threshold. */
     int64_t smoothing_us;
+    /* If not 0, it caps the delay that adapts. A snapshot that comes later than that is extrapolated to. */
+    int64_t max_view_delay_us;
 } mlr_receiver_options;
 
 /* Makes a receiver for one connection. It needs no model. options may be NULL. */
@@ -367,6 +413,32 @@ mlr_status mlr_receiver_pose(mlr_receiver receiver, int64_t now_us, uint64_t id,
  * capacity * stride. */
 mlr_status mlr_receiver_entities(mlr_receiver receiver, int64_t now_us, mlr_view *view, mlr_entity *entities,
                                  int32_t capacity, double *values, int32_t stride, int32_t *count);
+
+/* Gives the newest state of an entity that has arrived, exactly as it was sent, and its
+ * time on the sender's clock. A client corrects its prediction of its own player by it.
+ * values needs room for stride. *known is 0 if the entity is not there. */
+mlr_status mlr_receiver_newest(mlr_receiver receiver, uint64_t id, int64_t *time_us, mlr_entity *entity,
+                               double *values, int32_t stride, int32_t *known);
+
+#define MLR_APPEARED 1 /* an entity spawned, or came into view */
+#define MLR_WENT 2     /* it was removed, left the view or timed out */
+#define MLR_MESSAGE 3
+
+typedef struct mlr_event { /* 128 bytes: something that the view has reached */
+    uint32_t size;
+    int32_t kind;         /* MLR_APPEARED to MLR_MESSAGE, or 0 if there are no more */
+    int64_t time_us;      /* of its snapshot, on the sender's clock */
+    mlr_entity entity;    /* as it appeared; of one that went, only the id and class */
+    int32_t message_size; /* in the call's buffer */
+    int32_t reserved;
+} mlr_event;
+
+/* Gives the next thing that has happened up to the view of now_us: first the entities that
+ * have appeared, then the messages, then the entities that have gone. Before each frame is
+ * drawn, call it until kind is 0, with a capacity of at least MLR_MAX_MESSAGE. An entity
+ * that lived only between two frames both appears and goes. */
+mlr_status mlr_receiver_event(mlr_receiver receiver, int64_t now_us, mlr_event *event,
+                              uint8_t *buffer, int32_t capacity);
 
 /* Like mlr_model_fields, for the classes that the sender declared. There are none
  * until those have arrived. */

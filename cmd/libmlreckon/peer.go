@@ -82,6 +82,13 @@ func mlr_peer_set_relevant(h C.mlr_peer, ids *C.const_id, count C.int32_t) C.mlr
 	})
 }
 
+//export mlr_peer_own
+func mlr_peer_own(h C.mlr_peer, ids *C.const_id, count C.int32_t) C.mlr_status {
+	var args arguments
+	owned := args.ids(ids, count)
+	return withPeer(h, args, func(p *peer) error { return p.Own(owned...) })
+}
+
 //export mlr_peer_set_round_trip
 func mlr_peer_set_round_trip(h C.mlr_peer, micros C.int64_t) C.mlr_status {
 	var args arguments
@@ -109,7 +116,7 @@ func mlr_peer_dashboard(h C.mlr_peer, figures *C.mlr_peer_figures) C.mlr_status 
 		out.set(C.mlr_peer_figures{
 			packets: C.int64_t(s.Packets), updates: C.int64_t(s.Updates), payload: C.int64_t(s.Payload), bytes: C.int64_t(s.Bytes),
 			round_trip_us: cMicros(s.RoundTrip), backlog: C.int32_t(s.Backlog),
-			loss: C.double(s.Loss), over_delta: C.double(s.OverDelta),
+			loss: C.double(s.Loss), over_delta: C.double(s.OverDelta), model_bytes: C.int64_t(s.ModelBytes),
 		})
 		return nil
 	})

@@ -27,8 +27,9 @@ func (a *arguments) receiverOptions(options *C.const_receiver_options) wire.Rece
 	}
 	o := readSized(a, "options", options)
 	return wire.ReceiverOptions{
-		ViewDelay: a.span("view_delay_us", o.view_delay_us),
-		Smoothing: a.span("smoothing_us", o.smoothing_us),
+		ViewDelay:    a.span("view_delay_us", o.view_delay_us),
+		Smoothing:    a.span("smoothing_us", o.smoothing_us),
+		MaxViewDelay: a.span("max_view_delay_us", o.max_view_delay_us),
 	}
 }
 

@@ -67,7 +67,7 @@ func freeSender(h C.mlr_sender) error {
 
 //export mlr_sender_set_model
 func mlr_sender_set_model(h C.mlr_sender, model C.mlr_model) C.mlr_status {
-	m, err := optionalModel(model)
+	m, err := models.optional(model)
 	return with(senders, h, arguments{err}, func(s *sender) error { return coded(C.MLR_ERR_MODEL, s.SetModel(m)) })
 }
 

@@ -1,7 +1,7 @@
 // Udp is a game server and client that replicate avatars over UDP.
 // Run each in a terminal of its own:
 //
-//	go run ./examples/udp server [-addr 127.0.0.1:7777] [-model FILE | -threshold DISTANCE]
+//	go run ./examples/udp server [-addr 127.0.0.1:7777] [-model FILE | -threshold DISTANCE] [-unity]
 //	go run ./examples/udp client [-addr 127.0.0.1:7777]
 //
 // The server sends snapshots, unless it is given a threshold or a model for
@@ -18,7 +18,6 @@ import (
 	"fmt"
 	"iter"
 	"log"
-	"math"
 	"net"
 	"os"
 	"os/signal"
@@ -36,12 +35,13 @@ func main() {
 
 func run(args []string) error {
 	if len(args) == 0 || args[0] != "server" && args[0] != "client" {
-		return errors.New("usage: udp server|client [-addr HOST:PORT] [-model FILE | -threshold DISTANCE]")
+		return errors.New("usage: udp server|client [-addr HOST:PORT] [-model FILE | -threshold DISTANCE] [-unity]")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	addr := flags.String("addr", "127.0.0.1:7777", "the server's address")
-	model := flags.String("model", "", "the server's model `file` (default: delta snapshots)")
+	model := flags.String("model", "", "the server's model `file` (default: snapshots that learn one)")
 	threshold := flags.Float64("threshold", 0, "send dead reckoning's updates, when a replica strays by this `distance`")
+	unity := flags.Bool("unity", false, "play in Unity's axes, for the C# package's sample")
 	if err := flags.Parse(args[1:]); err != nil {
 		return err
 	}
@@ -54,7 +54,11 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	return runServer(ctx, *addr, cfg)
+	if *unity {
+		cfg.Axes = predictor.Unity
+		return runServer(ctx, *addr, cfg, unityRunners)
+	}
+	return runServer(ctx, *addr, cfg, runners)
 }
 
 func configure(modelFile string, threshold float64) (predictor.Config, error) {
@@ -77,29 +81,13 @@ func configure(modelFile string, threshold float64) (predictor.Config, error) {
 	return cfg, nil
 }
 
-func runServer(ctx context.Context, addr string, cfg predictor.Config) error {
+func runServer(ctx context.Context, addr string, cfg predictor.Config, inPlay game) error {
 	conn, err := new(net.ListenConfig).ListenPacket(ctx, "udp", addr)
 	if err != nil {
 		return err
 	}
 	log.Println("serving synthetic runners on", conn.LocalAddr())
-	return errors.Join(serve(ctx, conn, cfg, runners), conn.Close())
-}
-
-// runners stands in for a game: three avatars lap round tracks.
-func runners(now time.Duration) []predictor.Observation {
-	avatars := make([]predictor.Observation, 3)
-	for i := range avatars {
-		const speed = 5
-		radius := 5 * float64(i+1)
-		angle := speed * now.Seconds() / radius
-		avatars[i] = predictor.Observation{
-			ID:     uint64(i),
-			Pos:    predictor.Vec{X: radius * math.Cos(angle), Y: radius * math.Sin(angle)},
-			Facing: angle + math.Pi/2,
-		}
-	}
-	return avatars
+	return errors.Join(serve(ctx, conn, cfg, inPlay), conn.Close())
 }
 
 func runClient(ctx context.Context, addr string) error {

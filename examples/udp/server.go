@@ -6,6 +6,7 @@ import (
 	"log"
 	"net"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/mlreckon/mlreckon/predictor"
@@ -21,7 +22,8 @@ type server struct {
 	conn    net.PacketConn
 	start   time.Time
 	sender  *predictor.Sender
-	clients map[string]*client // by address
+	clients map[string]*client      // by address
+	avatars []predictor.Observation // of the last tick
 	buf     []byte
 }
 
@@ -31,9 +33,9 @@ type client struct {
 	heard time.Time
 }
 
-// serve replicates the avatars that game returns, until ctx ends. One goroutine
+// serve replicates the avatars that are in play, until ctx ends. One goroutine
 // does everything, so the sender needs no lock.
-func serve(ctx context.Context, conn net.PacketConn, cfg predictor.Config, game func(now time.Duration) []predictor.Observation) error {
+func serve(ctx context.Context, conn net.PacketConn, cfg predictor.Config, inPlay game) error {
 	sender, err := predictor.NewSender(cfg)
 	if err != nil {
 		return err
@@ -41,9 +43,7 @@ func serve(ctx context.Context, conn net.PacketConn, cfg predictor.Config, game 
 	s := server{conn: conn, start: time.Now(), sender: sender, clients: map[string]*client{}, buf: make([]byte, wire.MaxPacket)}
 	for ctx.Err() == nil {
 		now := time.Since(s.start)
-		if err := sender.Tick(now, game(now)); err != nil {
-			log.Println(err) // a bad observation; the others went ahead
-		}
+		s.tick(now, inPlay(now))
 		for key, c := range s.clients {
 			if time.Since(c.heard) > silence {
 				log.Printf("%v left: %+v", c.addr, c.peer.Stats())
@@ -58,6 +58,19 @@ func serve(ctx context.Context, conn net.PacketConn, cfg predictor.Config, game 
 		}
 	}
 	return nil
+}
+
+// tick also removes the avatars that have left. A real game does that where it destroys them.
+func (s *server) tick(now time.Duration, avatars []predictor.Observation) {
+	for _, old := range s.avatars {
+		if !slices.ContainsFunc(avatars, func(o predictor.Observation) bool { return o.ID == old.ID }) {
+			s.sender.Remove(old.ID)
+		}
+	}
+	s.avatars = avatars
+	if err := s.sender.Tick(now, avatars); err != nil {
+		log.Println(err) // a bad observation; the others went ahead
+	}
 }
 
 func (s *server) send(c *client) {

@@ -17,7 +17,7 @@ work=$(mktemp -d)
 trap 'kill ${server:-} 2>/dev/null || true; rm -rf "$work"' EXIT
 export NUGET_PACKAGES=$work/cache # or an earlier build of the same version would be used
 go build -C "$CLONE" -o "$work/udp" ./examples/udp
-"$work/udp" server -addr 127.0.0.1:0 2>"$work/log" &
+"$work/udp" server -unity -addr 127.0.0.1:0 2>"$work/log" &
 server=$!
 
 mkdir "$work/game"

@@ -20,7 +20,7 @@ namespace Mlreckon.Server
     /// <summary>The parts of mlreckon.h that a sender of snapshots needs.</summary>
     internal static class Native
     {
-        public const int ShortBuffer = 3, BadPacket = 5, MaxValues = 256;
+        public const int ShortBuffer = 3, BadPacket = 5, Backlog = 8, MaxValues = 256;
         private const int AbiVersion = 2;
         private const string Library = "mlreckon";
 
@@ -40,10 +40,14 @@ namespace Mlreckon.Server
         [DllImport(Library)] public static extern int mlr_free(ulong handle);
         [DllImport(Library)] public static extern int mlr_model_read(in byte bytes, int size, out ulong model);
         [DllImport(Library)] public static extern int mlr_model_client_file(ulong model, ref byte buffer, int capacity, out int size);
+        [DllImport(Library)] public static extern int mlr_model_write(ulong model, ref byte buffer, int capacity, out int size);
+        [DllImport(Library)] public static extern int mlr_learner_new(out ulong learner);
         [DllImport(Library)] public static extern int mlr_config_defaults(ulong model, ref Config config);
         [DllImport(Library)] public static extern int mlr_sender_new(in Config config, out ulong sender);
         [DllImport(Library)] public static extern int mlr_sender_new_snapshots(in Config config, Class[] classes, int count, out ulong sender);
         [DllImport(Library)] public static extern int mlr_sender_set_model(ulong sender, ulong model);
+        [DllImport(Library)] public static extern int mlr_sender_model(ulong sender, out ulong model);
+        [DllImport(Library)] public static extern int mlr_sender_broadcast(ulong sender, ulong id, in byte message, int size);
         [DllImport(Library)] public static extern int mlr_sender_tick_entities(ulong sender, long now, in Entity entities, int count, in double values, int stride);
         [DllImport(Library)] public static extern int mlr_sender_remove(ulong sender, in ulong ids, int count);
         [DllImport(Library)] public static extern int mlr_sender_join(ulong sender, out ulong peer);
@@ -57,6 +61,8 @@ namespace Mlreckon.Server
         [DllImport(Library)] public static extern int mlr_recorder_dropped(ulong recorder, out long dropped);
         [DllImport(Library)] public static extern int mlr_peer_follow(ulong peer, ulong id);
         [DllImport(Library)] public static extern int mlr_peer_set_relevant(ulong peer, in ulong ids, int count);
+        [DllImport(Library)] public static extern int mlr_peer_own(ulong peer, in ulong ids, int count);
+        [DllImport(Library)] public static extern int mlr_peer_send(ulong peer, in byte message, int size);
         [DllImport(Library)] public static extern int mlr_peer_set_round_trip(ulong peer, long roundTrip);
         [DllImport(Library)] public static extern int mlr_peer_set_client_model(ulong peer, uint id);
         [DllImport(Library)] public static extern int mlr_peer_dashboard(ulong peer, ref PeerStats figures);
@@ -69,6 +75,13 @@ namespace Mlreckon.Server
             {
                 throw new SenderException(Marshal.PtrToStringUTF8(mlr_last_error()) ?? "");
             }
+        }
+
+        /// <summary>Reports false for one error that the caller expects, and throws for any other.</summary>
+        public static bool Succeeded(int status, int unless)
+        {
+            Check(status == unless ? 0 : status);
+            return status == 0;
         }
 
         /// <summary>Returns a span's start, which the runtime pins for the length of a call. The span may be empty.</summary>
@@ -88,6 +101,8 @@ namespace Mlreckon.Server
             public long Tick, Heartbeat, Lookahead;
             public double AngleThreshold, Rate, TeleportSpeed, InterestRadius;
             public int MaxNear, Mtu;
+            public ulong Learner;
+            public int Axes, NoLearning, NoChecksum, Reserved;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -95,6 +110,7 @@ namespace Mlreckon.Server
         {
             public int Size, Reserved;
             public IntPtr Name, Fields;
+            public double Weight;
         }
 
         [StructLayout(LayoutKind.Sequential)]

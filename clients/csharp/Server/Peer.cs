@@ -12,7 +12,11 @@ namespace Mlreckon.Server
 
         private readonly ulong sender, handle;
 
-        internal Peer(ulong sender, ulong handle) => (this.sender, this.handle) = (sender, handle);
+        internal Peer(ulong sender, ulong handle)
+        {
+            this.sender = sender;
+            this.handle = handle;
+        }
 
         /// <summary>
         /// Writes a packet of at most budget bytes, and returns its size. After each tick, call it until that is 0.
@@ -30,8 +34,7 @@ namespace Mlreckon.Server
         public bool Ack(TimeSpan now, ReadOnlySpan<byte> ack)
         {
             int status = mlr_sender_acks(sender, new Ack { Peer = handle, Arrived = Micros(now), Size = ack.Length }, 1, Start(ack), ack.Length);
-            Check(status == BadPacket ? 0 : status);
-            return status == 0;
+            return Succeeded(status, unless: BadPacket);
         }
 
         /// <summary>Like <see cref="Ack"/>, for a game with acks of its own. A packet's sequence is its first two bytes, lowest first.</summary>
@@ -49,6 +52,18 @@ namespace Mlreckon.Server
 
         /// <summary>Limits the peer to these entities, which need not have spawned yet.</summary>
         public void SetRelevant(ReadOnlySpan<ulong> ids) => Check(mlr_peer_set_relevant(handle, Start(ids), ids.Length));
+
+        /// <summary>
+        /// Says which entities are the peer's, in place of any earlier list. It is always sent those, before any others,
+        /// and with the fields that are for the owner only. They need not have spawned yet.
+        /// </summary>
+        public void Own(params ulong[] ids) => Check(mlr_peer_own(handle, Start<ulong>(ids), ids.Length));
+
+        /// <summary>
+        /// Queues a copy of a message of up to 16 KiB, which goes with the next snapshot. Messages arrive once and in order,
+        /// through <see cref="Receiver.Events"/>. It reports false, and sends nothing, if the peer would have over 256 KiB to acknowledge.
+        /// </summary>
+        public bool Send(ReadOnlySpan<byte> message) => Succeeded(mlr_peer_send(handle, Start(message), message.Length), unless: Backlog);
 
         /// <summary>
         /// For lag compensation, gives an entity exactly as the receiver drew it in a view, with as many of its values as
@@ -84,6 +99,7 @@ namespace Mlreckon.Server
         private readonly int size, backlog;
         private readonly long packets, updates, payload, bytes, roundTrip;
         private readonly double loss, overDelta;
+        private readonly long modelBytes;
 
         internal PeerStats(int size) : this() => this.size = size;
 
@@ -91,10 +107,12 @@ namespace Mlreckon.Server
         public long Packets => packets;
         /// <summary>The entities in them.</summary>
         public long Updates => updates;
-        /// <summary>The bytes of those entities.</summary>
+        /// <summary>The bytes of those entities, of parity and of messages.</summary>
         public long Payload => payload;
         /// <summary>The payload, the packets' headers, and any schema or model.</summary>
         public long Bytes => bytes;
+        /// <summary>The part of those bytes that models have taken.</summary>
+        public long ModelBytes => modelBytes;
         /// <summary>The round trip.</summary>
         public TimeSpan RoundTrip => TimeSpan.FromTicks(10 * roundTrip);
         /// <summary>The entities that wait to be sent.</summary>

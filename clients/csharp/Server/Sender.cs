@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Linq;
 using System.Runtime.InteropServices;
 using System.Text;
 using static Mlreckon.Server.Native;
@@ -15,11 +16,15 @@ namespace Mlreckon.Server
         private readonly ulong handle;
 
         /// <summary>
-        /// Makes a sender. Each class has a name and a list of fields, such as "pos=0.01,facing=1,health=1,weapon=discrete".
+        /// Makes a sender. Each class has a name and a list of fields, such as "pos=0.01,facing=1,health=1,ammo=owner:discrete".
         /// With no classes, they are those that the model was trained for.
         /// </summary>
         public Sender(SenderOptions options, params (string Name, string Fields)[] classes)
         {
+            if (options.Weights.Keys.Except(classes.Select(c => c.Name)).FirstOrDefault() is string unknown)
+            {
+                throw new ArgumentException($"\"{unknown}\" has a weight, and is not among the classes given", nameof(options));
+            }
             var defaults = new Config { Size = Marshal.SizeOf<Config>() };
             Check(mlr_config_defaults(options.Model?.Handle ?? 0, ref defaults));
             Config config = options.Over(defaults);
@@ -36,6 +41,7 @@ namespace Mlreckon.Server
                 Size = Marshal.SizeOf<Class>(),
                 Name = Marshal.StringToCoTaskMemUTF8(c.Name),
                 Fields = Marshal.StringToCoTaskMemUTF8(c.Fields),
+                Weight = options.Weights.TryGetValue(c.Name ?? "", out double weight) ? weight : 0,
             });
             int status = mlr_sender_new_snapshots(config, declared, declared.Length, out handle);
             foreach (Class c in declared)
@@ -71,7 +77,24 @@ namespace Mlreckon.Server
             return new Peer(handle, peer);
         }
 
-        /// <summary>Replaces the model, and drops no client. Null stands for delta. After an error nothing has changed.</summary>
+        /// <summary>
+        /// Like <see cref="Peer.Send"/>, to each peer that sees an entity. That may be one which the next tick spawns, or which
+        /// the last removed. It reports false if some peers had no room. The others are still sent the message.
+        /// </summary>
+        public bool Broadcast(ulong id, ReadOnlySpan<byte> message) =>
+            Succeeded(mlr_sender_broadcast(handle, id, Start(message), message.Length), unless: Backlog);
+
+        /// <summary>
+        /// Returns the model that suits its play best: the one that it has learned, or the one that it was given. It is null if
+        /// there is neither yet. Save it for the next match, and dispose it.
+        /// </summary>
+        public Model? GetModel()
+        {
+            Check(mlr_sender_model(handle, out ulong model));
+            return model == 0 ? null : new Model(model);
+        }
+
+        /// <summary>Replaces the model, and drops no client. With null it has only what it learns. After an error nothing has changed.</summary>
         public void SetModel(Model? model) => Check(mlr_sender_set_model(handle, model?.Handle ?? 0));
 
         /// <summary>Writes every observation from the next tick on to a new file, as a trace for "mlreckon train". It refuses a path that exists.</summary>

@@ -5,10 +5,10 @@
 
 #include "check.h"
 
-SIZE(mlr_config, 88);
+SIZE(mlr_config, 112);
 SIZE(mlr_vec, 24);
 SIZE(mlr_observation, 72);
-SIZE(mlr_receiver_options, 24);
+SIZE(mlr_receiver_options, 32);
 SIZE(mlr_budget, 16);
 SIZE(mlr_packet, 24);
 SIZE(mlr_ack, 24);
@@ -163,7 +163,7 @@ static void handles(void) {
     mlr_config config = plain;
     mlr_peer left;
     FAILS(HANDLE, "not a handle", mlr_sender_tick(0, 0, NULL, 0));
-    FAILS(HANDLE, "not a handle", mlr_free(UINT64_MAX));
+    FAILS(HANDLE, "not a handle", mlr_free(UINT64_C(1) << 63));
     FAILS(HANDLE, "for a receiver, and a sender is needed", mlr_sender_tick(r.receiver, 0, NULL, 0));
     config.model = r.peer;
     FAILS(HANDLE, "a model is needed", mlr_sender_new(&config, &left));
@@ -314,7 +314,7 @@ static void *churn(void *shared) {
 static void threads(void) {
     rig r = new_rig(plain);
     pthread_t workers[4];
-    FAILS(HANDLE, "not a handle", mlr_free(UINT64_MAX));
+    FAILS(HANDLE, "not a handle", mlr_free(UINT64_C(1) << 63));
     for (int i = 0; i < 4; i++)
         TRUE(pthread_create(&workers[i], NULL, churn, &r) == 0);
     for (int i = 0; i < 4; i++)

@@ -15,10 +15,11 @@ namespace Mlreckon.Tests
         public Receiver Receiver { get; set; } = new Receiver();
         public bool Acks { get; set; } = true;
         public int LoseEvery { get; set; } = int.MaxValue;
+        public int Budget { get; set; } = int.MaxValue; // for each tick
 
         public void Exchange(TimeSpan now)
         {
-            for (int size; (size = Peer.WritePacket(buffer)) > 0;)
+            for (int size, left = Budget; (size = Peer.WritePacket(buffer, left)) > 0; left -= size)
             {
                 Assert.True(++packets % LoseEvery == 0 || Receiver.Apply(now, buffer.AsSpan(0, size)) == PacketError.None, "the packet is taken");
             }
@@ -65,7 +66,9 @@ namespace Mlreckon.Tests
                 entities[i] = new Entity { Id = (ulong)i, Pos = new Vec(radius * Math.Cos(angle), radius * Math.Sin(angle), 1), Facing = angle };
                 health[i] = 100 - i;
             }
-            (entities[0].Class, entities[0].Vel, entities[0].Rotation) = (1, new Vec(-entities[0].Pos.Y, entities[0].Pos.X, 0), new Quat(0, 0, 0.6, 0.8));
+            entities[0].Class = 1;
+            entities[0].Vel = new Vec(-entities[0].Pos.Y, entities[0].Pos.X, 0);
+            entities[0].Rotation = new Quat(0, 0, 0.6, 0.8);
             Sender.Tick(Now, entities, health);
         }
 

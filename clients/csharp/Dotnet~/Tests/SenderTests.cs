@@ -40,7 +40,7 @@ namespace Mlreckon.Tests
 
         private static void Figures()
         {
-            using var match = new Match();
+            using var match = new Match(new SenderOptions { Tick = Match.Tick, NoLearning = true });
             var client = new Client(match.Sender.Join()) { LoseEvery = 10, Receiver = new Receiver(3 * Match.Tick) };
             client.Peer.SetRoundTrip(Match.Tick);
             match.Play(305, client);
@@ -118,7 +118,7 @@ namespace Mlreckon.Tests
         private static void Swap(string modelPath)
         {
             using var model = new Model(File.ReadAllBytes(modelPath));
-            using var match = new Match(new SenderOptions { Model = model });
+            using var match = new Match(new SenderOptions { Model = model, NoLearning = true });
             var client = new Client(match.Sender.Join()) { LoseEvery = 7 };
             foreach (Model? next in new[] { null, model })
             {
@@ -134,11 +134,17 @@ namespace Mlreckon.Tests
         private static void Frames(Match match, Client client)
         {
             Span<double> health = stackalloc double[1];
+            Span<byte> message = stackalloc byte[1];
             for (int frame = 0; frame < 150; frame++)
             {
                 match.Play(1, client);
                 View view = client.Receiver.ViewAt(match.Now);
                 bool drawn = client.Receiver.Draw(view, 1, out _, health) && client.Peer.Rewind(view, 1, out _, health);
+                drawn &= client.Receiver.Newest(1, out _, out _, health) & client.Peer.Send(message);
+                foreach (ReceiverEvent e in client.Receiver.Events(view))
+                {
+                    Assert.True(e.Kind != EventKind.Went, "nothing goes");
+                }
                 bool counted = client.Receiver.Stats(match.Now).Packets <= client.Peer.Stats().Packets;
                 Assert.True(match.Now.TotalSeconds < 1 || (drawn && counted && client.Shown(match.Now) == Match.Runners), "the client is not dropped");
             }

@@ -28,7 +28,7 @@ namespace UnityEngine
     public class Transform : Object
     {
         public Vector3 position { get; set; }
-        public Vector3 forward { get; set; }
+        public Vector3 eulerAngles { get; set; }
     }
 
     public sealed class GameObject : Object

@@ -6,7 +6,10 @@ using System.Net.Sockets;
 using Mlreckon;
 using UnityEngine;
 
-/// <summary>Joins the server of mlreckon's examples/udp, and shows each of its avatars as a copy of a prefab.</summary>
+/// <summary>
+/// Joins mlreckon's "go run ./examples/udp server -unity", and shows each of its avatars as a copy of a prefab.
+/// That server names Unity's axes, so nothing here is converted.
+/// </summary>
 public sealed class AvatarClient : MonoBehaviour
 {
     // That server expects one of these at the start of each datagram.
@@ -20,7 +23,6 @@ public sealed class AvatarClient : MonoBehaviour
     private readonly Stopwatch clock = Stopwatch.StartNew(); // Time.time would follow the time scale
     private readonly byte[] buffer = new byte[Receiver.MaxPacket];
     private readonly Dictionary<ulong, GameObject> avatars = new Dictionary<ulong, GameObject>();
-    private readonly List<ulong> gone = new List<ulong>();
     private UdpClient? udp;
     private bool joined;
 
@@ -41,8 +43,14 @@ public sealed class AvatarClient : MonoBehaviour
             // The server is not running yet. The next frame asks again.
         }
         View view = receiver.ViewAt(clock.Elapsed);
-        Place(view);
-        RemoveGone(view);
+        foreach (ReceiverEvent e in receiver.Events(view))
+        {
+            Handle(e);
+        }
+        foreach (Entity entity in receiver.Entities(view))
+        {
+            Place(entity);
+        }
     }
 
     private void OnDestroy() => udp?.Dispose();
@@ -67,35 +75,22 @@ public sealed class AvatarClient : MonoBehaviour
         }
     }
 
-    private void Place(View view)
+    private void Handle(ReceiverEvent e)
     {
-        foreach (Entity entity in receiver.Entities(view))
+        if (e.Kind == EventKind.Appeared)
         {
-            if (!avatars.TryGetValue(entity.Id, out GameObject? avatar))
-            {
-                avatar = Instantiate(prefab);
-                avatars.Add(entity.Id, avatar);
-            }
-            // That server has z up, and Unity has y up.
-            avatar.transform.position = new Vector3((float)entity.Pos.X, (float)entity.Pos.Z, (float)entity.Pos.Y);
-            avatar.transform.forward = new Vector3((float)Math.Cos(entity.Facing), 0, (float)Math.Sin(entity.Facing));
+            avatars.Add(e.Id, Instantiate(prefab));
+        }
+        else if (e.Kind == EventKind.Went && avatars.Remove(e.Id, out GameObject? avatar))
+        {
+            Destroy(avatar);
         }
     }
 
-    private void RemoveGone(View view)
+    private void Place(Entity entity)
     {
-        gone.Clear();
-        foreach (ulong id in avatars.Keys)
-        {
-            if (!receiver.Draw(view, id, out _))
-            {
-                gone.Add(id);
-            }
-        }
-        foreach (ulong id in gone)
-        {
-            Destroy(avatars[id]);
-            avatars.Remove(id);
-        }
+        Transform avatar = avatars[entity.Id].transform;
+        avatar.position = new Vector3((float)entity.Pos.X, (float)entity.Pos.Y, (float)entity.Pos.Z);
+        avatar.eulerAngles = new Vector3(0, (float)entity.Facing, 0);
     }
 }
