@@ -10,6 +10,9 @@ const HELD_ORDER = 4;
 const LONGEST_HELD = 255;
 /** An ack names at least so many packets that arrived, so that the loss of several acks costs nothing. */
 const LEAST_NAMED = 12;
+/** In packets. The acks of the last ones before an outage are likely lost with it, so those are named again. */
+const OUTAGE = 16;
+const NAMED_BEFORE_OUTAGE = 256;
 /** Of the lengths of runs in a set, and out of it. */
 const RUN_ORDERS = [2, 0];
 
@@ -55,6 +58,8 @@ function writeRuns(set: Recent, oldest: number, least: number, mostBits: number)
     if (i % 2 === 0) {
       whole = Math.min(whole, Math.max(from - oldest + 1, least));
       least -= whole;
+    } else if (whole >= OUTAGE) {
+      least = Math.max(least, NAMED_BEFORE_OUTAGE);
     }
     // A run that does not fit is halved until it does, and is the last.
     let length = whole;

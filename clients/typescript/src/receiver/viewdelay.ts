@@ -6,11 +6,12 @@ const NEED_MEMORY = 5 * SECOND;
 /** How fast the delay comes down. The view can run that much fast without a jump. */
 const FALL_RATE = 0.12;
 /** A level is covered for some of its usual gaps, and at least for a while. */
-const GAPS_COVERED = 6;
+const GAPS_COVERED = 8;
 const SHORTEST_COVER = 2 * SECOND;
-/** One that has not come for this many periods is taken to be new, with a gap of FIRST_GAP. */
+/** One that has not come for this many periods is taken to be new, with a gap of some periods, or more. */
 const FORGET_PERIODS = 300;
-const FIRST_GAP = 800 * MILLISECOND;
+const FIRST_GAP_PERIODS = 16;
+const SHORTEST_FIRST_GAP = 700 * MILLISECOND;
 
 /** The game's settings, in microseconds. 0 leaves one out. */
 export interface DelayLimits {
@@ -34,7 +35,8 @@ class Level {
     const since = Math.max(now - this.seen, 0);
     const isNew = this.gap === 0 || since > FORGET_PERIODS * period;
     this.seen = now;
-    this.gap = isNew ? FIRST_GAP : Math.max(this.gap + scale(since - this.gap, 0.25), 1);
+    if (isNew) this.gap = Math.max(FIRST_GAP_PERIODS * period, SHORTEST_FIRST_GAP);
+    else this.gap = Math.max(this.gap + scale(since - this.gap, 0.25), 1);
   }
 
   measure(now: number, need: number, afresh: boolean): void {
