@@ -14,13 +14,7 @@ type lane struct {
 	peer     *predictor.Peer
 	down, up route
 	buf      []byte
-
-	modelBytes int64
 }
-
-// maxHeader is more bytes than a packet's header and the city's schema take together.
-// A packet with more than that outside its payload carries part of a model.
-const maxHeader = 100
 
 // laneTotals counts what a lane has sent, whether or not it arrived.
 type laneTotals struct {
@@ -56,14 +50,9 @@ func (l *lane) tick(now time.Duration, observations []predictor.Observation, rem
 		return err
 	}
 	for {
-		payloadBefore := l.peer.Stats().Payload
 		l.buf = l.peer.AppendPacket(l.buf[:0], predictor.DefaultMTU)
 		if len(l.buf) == 0 {
 			return nil
-		}
-		payload := l.peer.Stats().Payload - payloadBefore
-		if overhead := int64(len(l.buf)) - payload; overhead > maxHeader {
-			l.modelBytes += overhead
 		}
 		l.down.send(now, l.buf)
 	}
@@ -71,7 +60,7 @@ func (l *lane) tick(now time.Duration, observations []predictor.Observation, rem
 
 func (l *lane) totals() laneTotals {
 	stats := l.peer.Stats()
-	return laneTotals{Bytes: stats.Bytes, ModelBytes: l.modelBytes, UsesModel: l.modelBytes > 0 && stats.OverDelta != 1}
+	return laneTotals{Bytes: stats.Bytes, ModelBytes: stats.ModelBytes, UsesModel: stats.ModelBytes > 0 && stats.OverDelta != 1}
 }
 
 // A route is one direction of a link whose settings change. Packets are sent

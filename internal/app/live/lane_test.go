@@ -1,15 +1,12 @@
 package live
 
 import (
-	"strconv"
 	"testing"
 	"time"
 
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/sim/link"
-	"github.com/mlreckon/mlreckon/trace"
-	"github.com/mlreckon/mlreckon/train"
 )
 
 // playLane plays the city to a receiver on a virtual clock, and returns the lane's totals with the bytes that arrived.
@@ -55,32 +52,15 @@ func TestLostPacketsAreCounted(t *testing.T) {
 	}
 }
 
-func TestModelDownloadIsCounted(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it trains a model")
-	}
-	const ticks = 200
-	recorded := &trace.Trace{Name: "city", HasFacing: true, Synthetic: true}
-	tracks := map[uint64]int{}
-	for i := range ticks {
-		for _, s := range testCity().samples[i] {
-			if _, ok := tracks[s.id]; !ok {
-				tracks[s.id] = len(recorded.Tracks)
-				recorded.Tracks = append(recorded.Tracks, trace.Track{ID: strconv.FormatUint(s.id, 10)})
-			}
-			track := &recorded.Tracks[tracks[s.id]]
-			track.Samples = append(track.Samples, trace.Sample{T: float64(i) * tick.Seconds(), Pos: s.pos, Facing: s.facing})
-		}
-	}
-	trained, err := train.Run(t.Context(), []trace.Source{trace.Loaded(recorded)}, train.Options{
-		Models: []string{"entropy"}, Fields: config().Classes[0].Fields, Config: predictor.Config{Planar: true},
-	})
+func TestLearnedModelIsCountedAndSaves(t *testing.T) {
+	delta, err := predictor.Baseline("delta")
 	if err != nil {
 		t.Fatal(err)
 	}
-	model := trained.Models[0]
-	sent, _ := playLane(t, model, link.Config{}, ticks)
-	if size := int64(len(model.ClientFile())); !sent.UsesModel || sent.ModelBytes < size-maxHeader || sent.ModelBytes > size*5/4 {
-		t.Errorf("the model has %d bytes, and the totals are %+v", size, sent)
+	const ticks = int(2 * time.Minute / tick)
+	plain, _ := playLane(t, delta, link.Config{}, ticks)
+	online, _ := playLane(t, nil, link.Config{}, ticks)
+	if !online.UsesModel || online.ModelBytes == 0 || online.Bytes >= plain.Bytes {
+		t.Errorf("the totals are %+v with learning, and %+v without", online, plain)
 	}
 }

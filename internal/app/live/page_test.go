@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"strconv"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -21,11 +22,16 @@ import (
 	"github.com/mlreckon/mlreckon/internal/testkit/browser"
 )
 
+// patience is how long one step may wait. It is far more than a slow machine needs.
+const patience = 30 * time.Second
+
 // A tab is the page in a browser. Each step waits for what the page shows, so a slow machine only takes longer.
 type tab struct {
 	t      *testing.T
 	ctx    context.Context
-	faults chan string // holds the first
+	faults chan string // holds the first exception or logged error
+	// offline says that the server has been stopped, so that failures of the network are no faults.
+	offline atomic.Bool
 }
 
 func newTab(t *testing.T) *tab {
@@ -33,6 +39,11 @@ func newTab(t *testing.T) *tab {
 	ctx, cancel := context.WithTimeout(browser.Start(t), 3*time.Minute)
 	t.Cleanup(cancel)
 	b := &tab{t: t, ctx: ctx, faults: make(chan string, 1)}
+	t.Cleanup(func() {
+		if len(b.faults) > 0 && !t.Failed() {
+			t.Error("the page reported:", <-b.faults)
+		}
+	})
 	if err := chromedp.Listen(ctx, b.noteFault); err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +56,7 @@ func (b *tab) noteFault(event any) {
 	case *runtime.EventExceptionThrown:
 		fault = e.ExceptionDetails.Exception.Description
 	case *log.EventEntryAdded:
-		if e.Entry.Level == "error" {
+		if e.Entry.Level == "error" && (e.Entry.Source != "network" || !b.offline.Load()) {
 			fault = e.Entry.Text
 		}
 	}
@@ -70,12 +81,25 @@ func (b *tab) holds(condition string) bool {
 	return met
 }
 
-// until polls, because the page's content policy refuses chromedp's own polling.
+// poll waits for something, and ends the test at once if the page reports a fault.
+// The page's content policy refuses chromedp's own polling.
+func (b *tab) poll(what string, done func() bool) {
+	b.t.Helper()
+	deadline := time.After(patience)
+	for !done() {
+		select {
+		case fault := <-b.faults:
+			b.t.Fatal("the page reported:", fault)
+		case <-deadline:
+			b.t.Fatal("never true:", what)
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}
+
 func (b *tab) until(condition string) {
 	b.t.Helper()
-	for !b.holds(condition) {
-		time.Sleep(50 * time.Millisecond)
-	}
+	b.poll(condition, func() bool { return b.holds(condition) })
 }
 
 func shows(selector, pattern string) string {
@@ -112,11 +136,9 @@ func TestPageShowsTheCityAndReconnects(t *testing.T) {
 	b.until(figure("online", "Round trip") + " > 550")
 	b.do(chromedp.Focus(chromedp.CSS("#loss")), chromedp.KeyEvent(kb.End))
 	b.until(figure("delta", "Lost") + " > 5")
-	if len(b.faults) > 0 {
-		t.Error(<-b.faults)
-	}
 
 	// After a restart the page plays again, on the link that its controls show.
+	b.offline.Store(true)
 	stop()
 	b.until(shows("#status", "Reconnecting") + " && " + shows("#delta .rate b", "–"))
 	serve(t, portOf(t, address))
@@ -144,16 +166,10 @@ func (b *tab) setLifecycle(state cdppage.SetWebLifecycleStateState) {
 // untilBack waits for the page to return. Until it has, an evaluation may fail.
 func (b *tab) untilBack() {
 	b.t.Helper()
-	for {
-		back, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](shows("header", "Synthetic")))
-		if back {
-			return
-		}
-		if b.ctx.Err() != nil {
-			b.t.Fatal("Back did not return to the page:", err)
-		}
-		time.Sleep(50 * time.Millisecond)
-	}
+	b.poll("Back returns to the page", func() bool {
+		back, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](shows("header", "Synthetic")))
+		return back
+	})
 }
 
 func portOf(t *testing.T, address string) uint16 {
@@ -202,7 +218,10 @@ func TestPageTellsTheStateOfTheServer(t *testing.T) {
 	var sent totals
 	play := func(each laneTotals, condition string) {
 		t.Helper()
-		for !b.holds(condition) {
+		b.poll(condition, func() bool {
+			if b.holds(condition) {
+				return true
+			}
 			sent.Seconds++
 			sent.Lanes[deltaLane].Bytes += 1000
 			online := &sent.Lanes[onlineLane]
@@ -214,8 +233,9 @@ func TestPageTellsTheStateOfTheServer(t *testing.T) {
 			default:
 			}
 			_ = wsjson.Write(b.ctx, conn, update{Totals: &sent})
-			time.Sleep(150 * time.Millisecond)
-		}
+			time.Sleep(100 * time.Millisecond)
+			return false
+		})
 	}
 	play(laneTotals{Bytes: 1000}, shows("#saving", "still learning")+" && "+shows("#online .rate b", "^1,000$"))
 	play(laneTotals{Bytes: 3000, ModelBytes: 2000}, shows("#status", "is sending it"))
@@ -227,7 +247,7 @@ func TestPageTellsTheStateOfTheServer(t *testing.T) {
 	b.until(shows("#status", "silent|Reconnecting") + " && " + shows("#online .rate b", "–"))
 	select {
 	case <-sockets:
-	case <-b.ctx.Done():
+	case <-time.After(patience):
 		t.Error("the page did not give up on a silent server")
 	}
 }
