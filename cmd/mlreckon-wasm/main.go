@@ -8,7 +8,7 @@
 // result, or the complement of the size of an error's message. Numbers in the
 // buffer are little-endian, and times are microseconds.
 //
-// The caller names each sender, peer and recorder by a handle of its own choice.
+// The caller names each sender, peer, learner and recorder by a handle of its own choice.
 // It is the only user, so none of this is a stable interface.
 package main
 
@@ -28,6 +28,7 @@ var (
 
 	senders   = handles[predictor.Sender]{}
 	peers     = handles[predictor.Peer]{}
+	learners  = handles[predictor.Learner]{}
 	recorders = handles[recorder]{}
 )
 
@@ -46,6 +47,7 @@ func Buffer(size int32) unsafe.Pointer {
 func Free(handle int32) {
 	delete(senders, handle)
 	delete(peers, handle)
+	delete(learners, handle)
 	delete(recorders, handle)
 }
 

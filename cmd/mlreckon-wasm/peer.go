@@ -75,16 +75,36 @@ func Follow(peer int32, id uint64) int32 {
 	return peers.tell(peer, func(p *predictor.Peer) error { return p.Follow(id) })
 }
 
+func readIDs(size int32) []uint64 {
+	ids := make([]uint64, size/8)
+	for i := range ids {
+		ids[i] = binary.LittleEndian.Uint64(buffer[8*i:])
+	}
+	return ids
+}
+
 // SetRelevant takes ids.
 //
 //go:wasmexport setRelevant
 func SetRelevant(peer, size int32) int32 {
 	return peers.tell(peer, func(p *predictor.Peer) error {
-		ids := make([]uint64, size/8)
-		_, err := binary.Decode(buffer[:size], binary.LittleEndian, ids)
-		p.SetRelevant(ids)
-		return err
+		p.SetRelevant(readIDs(size))
+		return nil
 	})
+}
+
+// Own takes ids.
+//
+//go:wasmexport own
+func Own(peer, size int32) int32 {
+	return peers.tell(peer, func(p *predictor.Peer) error { return p.Own(readIDs(size)...) })
+}
+
+// Send takes a message.
+//
+//go:wasmexport send
+func Send(peer, size int32) int32 {
+	return peers.tell(peer, func(p *predictor.Peer) error { return p.Send(buffer[:size]) })
 }
 
 // Relevant returns ids.
@@ -121,7 +141,8 @@ func Stats(peer int32) int32 {
 		s := p.Stats()
 		text, err := json.Marshal(map[string]float64{
 			"packets": float64(s.Packets), "updates": float64(s.Updates), "payload": float64(s.Payload), "bytes": float64(s.Bytes),
-			"roundTrip": 1000 * s.RoundTrip.Seconds(), "loss": s.Loss, "backlog": float64(s.Backlog), "overDelta": s.OverDelta,
+			"modelBytes": float64(s.ModelBytes), "roundTrip": 1000 * s.RoundTrip.Seconds(), "loss": s.Loss,
+			"backlog": float64(s.Backlog), "overDelta": s.OverDelta,
 		})
 		return append(buffer[:0], text...), err
 	})

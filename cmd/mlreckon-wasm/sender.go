@@ -2,53 +2,9 @@ package main
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/mlreckon/mlreckon/predictor"
-	"github.com/mlreckon/mlreckon/trace"
 )
-
-// options is SenderOptions in the npm package. Its times are milliseconds.
-type options struct {
-	Fields                                               string
-	Classes                                              []predictor.Class
-	Planar                                               *bool
-	Tick, Heartbeat, Rate, TeleportSpeed, InterestRadius float64
-	MaxNear, MTU                                         int
-}
-
-// config lays the options over what a model, if there is one, was trained for.
-func (o *options) config(model *predictor.Model) (cfg predictor.Config, err error) {
-	if model != nil {
-		cfg = model.Config()
-	}
-	switch {
-	case o.Fields != "" && o.Classes != nil:
-		return cfg, errors.New("give fields or classes, not both")
-	case o.Fields != "":
-		cfg.Classes = make([]predictor.Class, 1)
-		cfg.Classes[0].Fields, err = predictor.ParseFields(o.Fields)
-	case len(o.Classes) > 0:
-		cfg.Classes = o.Classes
-	case len(cfg.Classes) == 0:
-		return cfg, errors.New("a sender needs fields, classes or an entropy model")
-	}
-	if o.Planar != nil {
-		cfg.Planar = *o.Planar
-	}
-	cfg.Tick = cmp.Or(trace.Duration(o.Tick/1000), cfg.Tick)
-	cfg.Heartbeat = cmp.Or(trace.Duration(o.Heartbeat/1000), cfg.Heartbeat)
-	cfg.Rate = cmp.Or(o.Rate, cfg.Rate)
-	cfg.TeleportSpeed = cmp.Or(o.TeleportSpeed, cfg.TeleportSpeed)
-	cfg.InterestRadius = o.InterestRadius
-	cfg.MaxNear = o.MaxNear
-	cfg.MTU = o.MTU
-	return cfg, err
-}
 
 // readModel reads a model file, or returns nil if the size is negative.
 func readModel(at, size int32) (*predictor.Model, error) {
@@ -62,11 +18,9 @@ func readModel(at, size int32) (*predictor.Model, error) {
 //
 //go:wasmexport newSender
 func NewSender(handle, optionsSize, modelSize int32) int32 {
-	var o options
-	decoder := json.NewDecoder(bytes.NewReader(buffer[:optionsSize]))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&o); err != nil {
-		return reply(nil, fmt.Errorf("options: %s", strings.TrimPrefix(err.Error(), "json: ")))
+	o, err := parseOptions(buffer[:optionsSize])
+	if err != nil {
+		return reply(nil, err)
 	}
 	model, err := readModel(optionsSize, modelSize)
 	if err != nil {
@@ -83,7 +37,27 @@ func NewSender(handle, optionsSize, modelSize int32) int32 {
 	return reply(nil, err)
 }
 
-// SetModel takes a model file, or a negative size for delta.
+// NewLearner makes a learner for senders to share.
+//
+//go:wasmexport newLearner
+func NewLearner(handle int32) { learners[handle] = new(predictor.Learner) }
+
+// Model returns the file of a sender's best model, or nothing if it has none.
+//
+//go:wasmexport model
+func Model(sender int32) int32 {
+	return senders.ask(sender, func(s *predictor.Sender) ([]byte, error) {
+		model := s.Model()
+		if model == nil {
+			return nil, nil
+		}
+		file := bytes.NewBuffer(buffer[:0])
+		_, err := model.WriteTo(file)
+		return file.Bytes(), err
+	})
+}
+
+// SetModel takes a model file, or a negative size for none.
 //
 //go:wasmexport setModel
 func SetModel(sender, size int32) int32 {
@@ -111,6 +85,13 @@ func Remove(sender int32, id uint64) int32 {
 		s.Remove(id)
 		return nil
 	})
+}
+
+// Broadcast takes a message for the peers that see an entity.
+//
+//go:wasmexport broadcast
+func Broadcast(sender int32, id uint64, size int32) int32 {
+	return senders.tell(sender, func(s *predictor.Sender) error { return s.Broadcast(id, buffer[:size]) })
 }
 
 // Join adds a peer.

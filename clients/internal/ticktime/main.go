@@ -40,7 +40,9 @@ func run(in io.Reader, out io.Writer) error {
 		return err
 	}
 	cfg := model.Config()
-	if cfg.InterestRadius = c.InterestRadius; c.Delta {
+	cfg.InterestRadius = c.InterestRadius
+	cfg.NoLearning = true
+	if c.Delta {
 		cfg.Model = nil
 	}
 	best := slices.Repeat([]time.Duration{math.MaxInt64}, len(c.Ticks))

@@ -2,8 +2,10 @@
 // of "mlreckon sim --stream-model --packets", it times the receiver on those.
 import { readFileSync } from "node:fs";
 
+import { Receiver } from "../src/index.js";
 import { Sender } from "../src/sender/index.js";
 import { crowd, TICK, train } from "../test/rig.js";
+import { benchLearning } from "./learning.js";
 import { type Arrival, benchReceiver } from "./receiver.js";
 import { benchSender } from "./sender.js";
 
@@ -19,18 +21,21 @@ function read(path: string): Arrival[] {
 }
 
 async function synthetic(): Promise<void> {
+  console.log("Ten minutes of 64 synthetic avatars, from a cold start");
+  console.table(benchLearning());
   const trained = await train(crowd(1, 64, 1000));
   const arrivals = (delta: boolean): Arrival[] => {
-    const sender = new Sender({ model: trained.model, mtu: 8000 });
+    const sender = new Sender({ model: trained.model, mtu: 8000, noLearning: true });
     if (delta) sender.setModel(undefined);
     const peer = sender.join({ reliable: true });
+    peer.setClientModel(new Receiver().addModel(trained.clientFile));
     return crowd(2, 128, 1000).flatMap((observations, tick) => {
       sender.tick(tick * TICK, observations);
       return peer.packets().map((packet) => ({ now: tick * TICK, packet }));
     });
   };
   console.log("The receiver, on 128 synthetic avatars");
-  console.table({ delta: benchReceiver(arrivals(true)), entropy: benchReceiver(arrivals(false)) });
+  console.table({ delta: benchReceiver(arrivals(true)), entropy: benchReceiver(arrivals(false), trained.clientFile) });
   console.log("The sender, on a synthetic crowd");
   console.table({ delta: benchSender(trained, true), entropy: benchSender(trained, false) });
 }

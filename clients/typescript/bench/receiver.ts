@@ -11,9 +11,10 @@ export interface Arrival {
 const PASSES = 12;
 
 /** Times the receiver beside @colyseus/schema on the same states. Each snapshot must be one packet. */
-export function benchReceiver(arrivals: readonly Arrival[]): Record<string, number> {
+export function benchReceiver(arrivals: readonly Arrival[], clientFile?: Uint8Array): Record<string, number> {
   const decoded: Row[] = [];
   const reference = new Receiver({ onDecoded: (_, rows) => decoded.push(...rows) });
+  if (clientFile) reference.addModel(clientFile);
   const states = arrivals.map(({ now, packet }) => {
     reference.apply(now, packet);
     return decoded.splice(0);
@@ -25,6 +26,7 @@ export function benchReceiver(arrivals: readonly Arrival[]): Record<string, numb
     (draws: boolean): Run =>
     () => {
       const [receiver, view] = [new Receiver(), new View()];
+      if (clientFile) receiver.addModel(clientFile);
       return (step) => {
         const { now, packet } = arrivals[step];
         receiver.apply(now, packet);

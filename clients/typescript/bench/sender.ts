@@ -15,7 +15,7 @@ export function benchSender(trained: Trained, delta: boolean): Record<string, nu
   const modelId = new Receiver().addModel(trained.clientFile);
   let peers: Peer[] = [];
   const run: Run = () => {
-    const sender = new Sender({ model: trained.model, interestRadius: RADIUS });
+    const sender = new Sender({ model: trained.model, interestRadius: RADIUS, noLearning: true });
     if (delta) sender.setModel(undefined);
     peers = ticks[0].map(({ id }) => {
       const peer = sender.join({ reliable: true });

@@ -20,13 +20,13 @@ export function seeded(seed: number): () => number {
   };
 }
 
-/** Returns the ticks of synthetic avatars that run, turn, climb and rest in a square 100 units wide. */
-export function crowd(seed: number, avatars: number, ticks: number): Observation[][] {
+/** Returns a source of ticks of synthetic avatars that run, turn, climb and rest, from a square 100 units wide. */
+export function liveCrowd(seed: number, avatars: number): () => Observation[] {
   const random = seeded(seed);
   const runners = Array.from({ length: avatars }, () => {
     return { pos: { x: 100 * random(), y: 100 * random(), z: 0 }, facing: 6 * random(), speed: 0.3, turn: 0, climb: 0 };
   });
-  return Array.from({ length: ticks }, () =>
+  return () =>
     runners.map((r, id) => {
       if (random() < 0.05) {
         const moves = Number(random() < 0.85);
@@ -39,8 +39,11 @@ export function crowd(seed: number, avatars: number, ticks: number): Observation
         z: r.pos.z + r.climb,
       };
       return { id, pos: r.pos, facing: r.facing };
-    }),
-  );
+    });
+}
+
+export function crowd(seed: number, avatars: number, ticks: number): Observation[][] {
+  return Array.from({ length: ticks }, liveCrowd(seed, avatars));
 }
 
 /** Returns a new folder outside the clone, which is removed when the process ends. */

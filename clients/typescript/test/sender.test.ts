@@ -1,37 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Entity, MAX_ACK, Receiver } from "../src/index.js";
-import { type Observation, type Peer, Sender, sequence } from "../src/sender/index.js";
+import { Entity, MAX_MESSAGE } from "../src/index.js";
+import { type Observation, Sender, sequence } from "../src/sender/index.js";
+import { Client } from "./client.js";
 import { valuesOf } from "./replay.js";
-import { crowd, FIELDS, seeded, TICK, train } from "./rig.js";
-
-/** A receiver whose packets and acks arrive at once, or never. */
-class Client {
-  readonly receiver = new Receiver();
-  private readonly random = seeded(9);
-
-  constructor(
-    readonly peer: Peer,
-    private readonly loss = 0,
-  ) {}
-
-  /** Returns the bytes that were sent. */
-  exchange(now: number, budget?: number): number {
-    const packets = this.peer.packets(budget);
-    for (const packet of packets) if (this.random() >= this.loss) this.receiver.apply(now, packet);
-    const ack = new Uint8Array(MAX_ACK);
-    const length = this.receiver.writeAck(now, ack);
-    if (length > 0 && this.random() >= this.loss) this.peer.ack(now, ack.subarray(0, length));
-    return Buffer.concat(packets).length;
-  }
-
-  ids(now: number): bigint[] {
-    const ids: bigint[] = [];
-    this.receiver.each(this.receiver.view(now), ({ id }) => ids.push(id));
-    return ids.sort((a, b) => Number(a - b));
-  }
-}
+import { crowd, FIELDS, TICK, train } from "./rig.js";
 
 const line = (count: number): Observation[] => Array.from({ length: count }, (_, id) => ({ id, pos: { x: id, y: 0 } }));
 
@@ -123,9 +97,113 @@ test("interest, removals and budgets limit what a client is sent", () => {
   assert.deepEqual(poor.peer.packets(), []);
 });
 
+test("a class's weight gives it more of a budget", () => {
+  const fields = [{ name: "pos", kind: "vector", step: 0.001 }] as const;
+  const sender = new Sender({
+    tick: TICK,
+    classes: [
+      { name: "prop", fields },
+      { name: "player", fields, weight: 20 },
+    ],
+  });
+  const client = new Client(sender.join());
+  const ages = [0, 0];
+  for (const [tick, observations] of crowd(1, 400, 60).entries()) {
+    sender.tick(
+      tick * TICK,
+      observations.map((o, id) => ({ ...o, class: Number(id < 20) })),
+    );
+    client.exchange(tick * TICK, 400);
+    if (tick < 30) continue;
+    for (let id = 0; id < 40; id++)
+      ages[Number(id < 20)] += tick * TICK - (client.receiver.newest(id, new Entity()) ?? 0);
+  }
+  assert.ok(ages[1] < ages[0] / 2, String(ages));
+});
+
+test("an engine's axes and yaw are drawn as they were given", () => {
+  const pos = { x: 1, y: 2, z: 3 };
+  for (const [axes, facing, flat] of [
+    ["z-up", -1, { ...pos, z: 0 }],
+    ["unity", 270, { ...pos, y: 0 }],
+    ["godot", -1, { ...pos, y: 0 }],
+    ["unreal", -90, { ...pos, z: 0 }],
+  ] as const) {
+    const sender = new Sender({ tick: TICK, fields: "pos=0.5,facing=0.1", planar: true, axes });
+    const client = new Client(sender.join());
+    sender.tick(0, [{ id: 1, pos, facing }]);
+    client.exchange(0);
+    const drawn = new Entity();
+    assert.equal(client.receiver.newest(1, drawn), 0);
+    assert.deepEqual([drawn.pos.x, drawn.pos.y, drawn.pos.z], [flat.x, flat.y, flat.z], axes);
+    assert.ok(Math.abs(drawn.facing - facing) < 0.01, `${axes}: ${drawn.facing}`);
+  }
+});
+
+test("without checksums each packet is two bytes shorter", () => {
+  const [checked, unchecked] = [false, true].map((noChecksum) => {
+    const sender = new Sender({ tick: TICK, fields: FIELDS, noChecksum });
+    const client = new Client(sender.join());
+    const sizes = crowd(1, 4, 10).map((observations, tick) => {
+      sender.tick(tick * TICK, observations);
+      return client.exchange(tick * TICK);
+    });
+    assert.equal(client.receiver.newest(3, new Entity()), 9 * TICK);
+    return sizes[9];
+  });
+  assert.equal(checked - unchecked, 2);
+});
+
+test("only an entity's owner is sent its private fields", () => {
+  const sender = new Sender({ tick: TICK, fields: "pos=1,ammo=owner:discrete,health=1", interestRadius: 10 });
+  const [owner, other] = [new Client(sender.join()), new Client(sender.join())];
+  owner.peer.follow(1);
+  owner.peer.own(1);
+  for (let now = 0; now <= 500; now += TICK) {
+    sender.tick(
+      now,
+      line(2).map((o) => ({ ...o, values: [now, 80] })),
+    );
+    for (const client of [owner, other]) client.exchange(now);
+  }
+  const valuesAt = ({ receiver }: Client, id: number) => {
+    const entity = new Entity();
+    return [receiver.newest(id, entity), ...entity.values];
+  };
+  assert.deepEqual(valuesAt(owner, 1), [500, 500, 80]);
+  assert.deepEqual(valuesAt(owner, 0), [500, NaN, 80]);
+  assert.deepEqual(valuesAt(other, 1), [500, NaN, 80]);
+  assert.equal(other.receiver.newest(2, new Entity()), undefined);
+  assert.equal(other.receiver.classes[0].fields[1].ownerOnly, true);
+});
+
+test("messages arrive once and in order on a bad link, and a broadcast reaches those who see its entity", () => {
+  const sender = new Sender({ tick: TICK, fields: "pos=1" });
+  const [seeing, blind] = [new Client(sender.join(), 0.3), new Client(sender.join())];
+  blind.peer.setRelevant([0]);
+  const sent = Array.from({ length: 40 }, (_, i) => new Uint8Array(i === 7 ? MAX_MESSAGE : i).fill(i));
+  const got: Uint8Array[][] = [[], []];
+  for (let tick = 0; tick < 160; tick++) {
+    const message = sent.at(tick);
+    if (message && tick % 2 === 0) seeing.peer.send(message);
+    else if (message) sender.broadcast(1, message);
+    sender.tick(tick * TICK, line(2));
+    for (const [i, client] of [seeing, blind].entries()) {
+      client.exchange(tick * TICK);
+      for (const event of client.events(tick * TICK)) if (event.kind === "message") got[i].push(event.data);
+    }
+  }
+  assert.deepEqual(got, [sent, []]);
+
+  assert.throws(blind.peer.send.bind(blind.peer, new Uint8Array(MAX_MESSAGE + 1)), /message/);
+  assert.throws(() => {
+    for (let i = 0; i < 1000; i++) blind.peer.send(new Uint8Array(MAX_MESSAGE));
+  }, /backlog|wait/);
+});
+
 test("a model trained on a recording is swapped in, and the bytes fall", async () => {
   const { model, clientFile } = await train(crowd(1, 16, 400));
-  const sender = new Sender({ tick: TICK, fields: FIELDS });
+  const sender = new Sender({ tick: TICK, fields: FIELDS, noLearning: true });
   const clients = [new Client(sender.join(), 0.05), new Client(sender.join({ reliable: true }))];
   const bytes = [0, 0, 0];
   for (const [tick, observations] of crowd(2, 64, 450).entries()) {
@@ -157,6 +235,7 @@ test("bad input is refused with the cause", async () => {
   assert.throws(() => new Sender({ fields: FIELDS }), /tick must be/);
   assert.throws(() => new Sender({ tick: NaN, fields: FIELDS }), /tick is NaN/);
   assert.throws(() => new Sender({ tick: TICK, fields: "pos=-1" }), /"pos": the step/);
+  assert.throws(() => new Sender({ tick: TICK, fields: FIELDS, axes: "y-up" as "unity" }), /axes must be.*"y-up"/);
   assert.throws(() => new Sender({ tick: TICK, fields: FIELDS, ...{ radius: 5 } }), /unknown field "radius"/);
 
   const sender = new Sender({ tick: TICK, fields: FIELDS });

@@ -21,6 +21,8 @@ export interface Field {
 export interface EntityClass {
   readonly name?: string;
   readonly fields: readonly Field[];
+  /** Multiplies the priority of its entities under a budget; 1 by default. Only the sender knows it. */
+  readonly weight?: number;
 }
 
 export const MAX_CLASSES = 64;

@@ -12,9 +12,12 @@ interface Exports {
   free(handle: number): void;
 
   newSender(sender: number, optionsSize: number, modelSize: number): number;
+  newLearner(learner: number): void;
+  model(sender: number): number;
   setModel(sender: number, size: number): number;
   tick(sender: number, now: number, size: number): number;
   remove(sender: number, id: bigint): number;
+  broadcast(sender: number, id: bigint, size: number): number;
   join(sender: number, peer: number, reliable: boolean): number;
 
   packets(peer: number, budget: number): number;
@@ -24,6 +27,8 @@ interface Exports {
   setClientModel(peer: number, id: number): number;
   follow(peer: number, id: bigint): number;
   setRelevant(peer: number, size: number): number;
+  own(peer: number, size: number): number;
+  send(peer: number, size: number): number;
   relevant(peer: number): number;
   rewind(peer: number, id: bigint, size: number): number;
   stats(peer: number): number;

@@ -6,10 +6,10 @@ export interface Observation {
   readonly id: Id;
   /** Its place among the declared classes; 0 by default. */
   readonly class?: number;
-  /** With z up. Interest needs a position, even if the class does not declare one. */
+  /** With z up, or in the sender's axes. Interest needs a position, even if the class does not declare one. */
   readonly pos: Point;
   readonly vel?: Point;
-  /** Radians from +x towards +y. */
+  /** Radians from +x towards +y, or the yaw of the sender's axes. */
   readonly facing?: number;
   readonly rotation?: Required<Point> & { readonly w: number };
   /** The other fields in declared order: 3 values for a vector, 4 for a rotation, else 1. Angles are in degrees. */

@@ -12,6 +12,8 @@ export interface PeerStats {
   readonly updates: number;
   readonly payload: number;
   readonly bytes: number;
+  /** The part of `bytes` that models have taken. */
+  readonly modelBytes: number;
   /** In milliseconds. */
   readonly roundTrip: number;
   /** The share of recent packets that were not acknowledged in time. */
@@ -67,14 +69,32 @@ export class Peer {
     check(go.setClientModel(this.#handle, id));
   }
 
-  /** Limits the peer to the entities within the interest radius of one, its own, which it is not sent. */
+  /** Limits the peer to the entities within the interest radius of one, which it is not sent unless it owns it. */
   follow(id: Id): void {
     check(go.follow(this.#handle, asBigInt(id)));
   }
 
   /** Limits the peer to these entities, by the next tick. They need not have spawned yet. */
   setRelevant(ids: Iterable<Id>): void {
-    check(go.setRelevant(this.#handle, put(new Uint8Array(BigUint64Array.from(Array.from(ids, asBigInt)).buffer))));
+    check(go.setRelevant(this.#handle, putIds(ids)));
+  }
+
+  /**
+   * Says which entities are the peer's, in place of any earlier list, from the next tick on. It is always sent those,
+   * before any others, and with the fields that are for the owner only. They need not have spawned yet.
+   */
+  own(...ids: Id[]): void {
+    check(go.own(this.#handle, putIds(ids)));
+  }
+
+  /**
+   * Queues a message, which goes with the next snapshot. Messages arrive once and in order, and `Receiver.events` gives
+   * each when the view reaches that snapshot.
+   *
+   * @throws If it is over `MAX_MESSAGE` bytes, or too many are waiting for this peer. It is then not sent.
+   */
+  send(message: Bytes): void {
+    check(go.send(this.#handle, put(asArray(message))));
   }
 
   /** Returns the ids of the entities that the peer is being sent. */
@@ -101,6 +121,10 @@ export class Peer {
   leave(): void {
     check(go.leave(this.#handle));
   }
+}
+
+function putIds(ids: Iterable<Id>): number {
+  return put(new Uint8Array(BigUint64Array.from(Array.from(ids, asBigInt)).buffer));
 }
 
 /** Returns a packet's number, for `Peer.delivered`. */

@@ -1,21 +1,28 @@
-import { asArray, type Bytes } from "../bytes.js";
+import { asArray, type Bytes, type NewBytes } from "../bytes.js";
 import type { EntityClass } from "../field/layout.js";
 import { asBigInt, type Id } from "../id.js";
 import { microseconds } from "../time.js";
-import { check, go, newHandle, put } from "./library.js";
+import type { Learner } from "./learner.js";
+import { check, go, newHandle, put, take } from "./library.js";
 import { encodeObservations, type Observation } from "./observation.js";
 import { Peer } from "./peer.js";
 import { Recorder } from "./recorder.js";
 
 /** A sender needs `tick` and either `fields` or `classes`, or else a model, which holds what it was trained for. */
 export interface SenderOptions {
-  /** The fields of a game's only class, such as "pos=0.01,facing=1,health=1,weapon=discrete". */
+  /** The fields of a game's only class, such as "pos=0.01,facing=1,health=1,ammo=owner:discrete". */
   readonly fields?: string;
   readonly classes?: readonly EntityClass[];
   /** The usual milliseconds between ticks. */
   readonly tick?: number;
-  /** The `entropy.mlreckon` that `mlreckon train` wrote. Without one, `delta` codes the snapshots. */
+  /** What `Sender.model` gave, or the `entropy.mlreckon` that `mlreckon train` wrote. */
   readonly model?: Bytes;
+  /** Keeps the sender from learning a model as it runs, which it otherwise does even beside a given one. */
+  readonly noLearning?: boolean;
+  /** Shares what is learned with the other senders that are given it. */
+  readonly learner?: Learner;
+  /** The convention for positions, rotations and yaw, at both ends. A model does not hold it. */
+  readonly axes?: "z-up" | "unity" | "godot" | "unreal";
   /** Snapshots a second, rounded to whole ticks; by default one on every tick. */
   readonly rate?: number;
   /** Leaves heights out. */
@@ -29,6 +36,8 @@ export interface SenderOptions {
   readonly maxNear?: number;
   /** The bytes of the largest packet; 1,100 by default. */
   readonly mtu?: number;
+  /** Says that the transport refuses damaged packets, as TLS and QUIC do. Each is then two bytes shorter. */
+  readonly noChecksum?: boolean;
 }
 
 /** The size that stands for no model. */
@@ -43,8 +52,8 @@ export class Sender {
   readonly #handle = newHandle(this);
   #recorder: Recorder | undefined;
 
-  constructor({ model, ...options }: SenderOptions) {
-    const text = Buffer.from(JSON.stringify(options, refuseNonFinite));
+  constructor({ model, learner, ...options }: SenderOptions) {
+    const text = Buffer.from(JSON.stringify({ ...options, learner: learner?.handle }, refuseNonFinite));
     const file = model === undefined ? undefined : asArray(model);
     put(Buffer.concat(file ? [text, file] : [text]));
     check(go.newSender(this.#handle, text.length, file?.length ?? NONE));
@@ -67,6 +76,15 @@ export class Sender {
   }
 
   /**
+   * Is `Peer.send` to each peer that sees an entity, which the next tick may spawn or the last may have removed.
+   *
+   * @throws As `send` does. If only some peers have too many waiting, the others are still sent the message.
+   */
+  broadcast(id: Id, message: Bytes): void {
+    check(go.broadcast(this.#handle, asBigInt(id), put(asArray(message))));
+  }
+
+  /**
    * Adds a peer that sees every entity, for one new `Receiver`. A reliable one needs no acks, and is for a transport
    * that delivers every packet in order, such as a WebSocket.
    */
@@ -74,7 +92,16 @@ export class Sender {
     return new Peer(this.#handle, reliable);
   }
 
-  /** Replaces the model, or goes back to `delta`. No client is dropped, and after an error the sender is as it was. */
+  /**
+   * Returns the model that suits the play best, learned or given, or `undefined` if there is none yet.
+   * Give it to the next match as `model`, which then saves bytes from its first seconds and goes on learning.
+   */
+  model(): NewBytes | undefined {
+    const file = take(go.model(this.#handle));
+    return file.length === 0 ? undefined : file;
+  }
+
+  /** Replaces or withdraws the given model. No client is dropped, and after an error the sender is as it was. */
   setModel(model: Bytes | undefined): void {
     check(go.setModel(this.#handle, model === undefined ? NONE : put(asArray(model))));
   }
