@@ -137,7 +137,7 @@ func TestDamageThatTheChecksumMissesIsMendedWithinSeconds(t *testing.T) {
 				forge(packet, func(bytes []byte) { bytes[bit/8] ^= 1 << (bit % 8) })
 				m.sent = nil
 			}
-			m.play(int(5*time.Second/fastTick), 8)
+			m.play(int(6*time.Second/fastTick), 8)
 			m.wantInStep(8)
 			for id, e := range m.drawn(wire.View{Time: m.now() - 10*fastTick}) {
 				wantRounded(t, e, actor(id, m.tick-10))

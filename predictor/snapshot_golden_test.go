@@ -179,11 +179,16 @@ func goldenDamage(t *testing.T, lines *[]string) {
 	s := newScript(m, lines, "damage that the checksum misses", wire.ReceiverOptions{})
 	s.run(10, 10, func() { s.play(1, 2) })
 	s.tolerant = true
-	s.sent = func(packet []byte) {
-		forge(packet, func(bytes []byte) { bytes[len(bytes)-2] ^= 1 })
-		s.sent = nil
+	for _, damage := range []func([]byte){
+		func(bytes []byte) { bytes[len(bytes)-2] ^= 1 },
+		func(bytes []byte) { binary.LittleEndian.PutUint16(bytes, wire.Sequence(bytes)+200) },
+	} {
+		s.sent = func(packet []byte) {
+			forge(packet, damage)
+			s.sent = nil
+		}
+		s.run(60, 10, func() { s.play(1, 2) })
 	}
-	s.run(60, 10, func() { s.play(1, 2) })
 
 	s = newScript(newMatch(t, arena(t), link.Config{}, 0), lines, "a fixed delay that is too long", wire.ReceiverOptions{ViewDelay: 4 * time.Second})
 	s.run(2, 2, func() { s.play(1, 1) })

@@ -106,7 +106,9 @@ func (r *Receiver) commit(now time.Duration, b *body) {
 	r.decoded.Add(b.seq)
 	r.viewRuns = packet.PackRuns(&r.decoded, &r.scratch)
 	r.heard = now
-	r.idle = 0
+	if b.newest {
+		r.idle = 0
+	}
 	if h.OverDelta > 0 {
 		r.overDelta = h.OverDelta
 	}

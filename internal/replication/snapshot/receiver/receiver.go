@@ -59,7 +59,7 @@ type snapshots struct {
 	stalls      int64
 	overDelta   uint8
 
-	// Packets that came to nothing since one was last decoded, and when the first did.
+	// Packets that came late or to nothing since a newest one was last decoded, and when the first did.
 	idle      int
 	idleSince time.Duration
 	outOfStep bool
@@ -141,7 +141,7 @@ func (r *Receiver) repair(now time.Duration, seq connection.Seq) {
 	})
 }
 
-// noteIdle counts a packet that could not be decoded. If all are like that for
+// noteIdle counts a packet that came late or could not be decoded. If all are like that for
 // far longer than a repair takes, the two ends disagree on what the receiver has.
 func (r *Receiver) noteIdle(now time.Duration) {
 	const (

@@ -57,6 +57,9 @@ const (
 func (r *Receiver) offer(now time.Duration, b *body) (bool, error) {
 	switch result, err := r.decode(now, b); result {
 	case applied:
+		if !b.newest { // as all are, for a long time, after one with a damaged number
+			r.noteIdle(now)
+		}
 		return true, nil
 	case waits:
 		r.waiting.add(b)
