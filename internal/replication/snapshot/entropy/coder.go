@@ -2,7 +2,7 @@
 // coder, in integers only, so that every platform decodes the same.
 //
 // A [Model] holds a small [Program] for each class. The program works out
-// inputs from the entity's acknowledged past, guesses each number with a tree
+// inputs from the entity's known past, guesses each number with a tree
 // of linear rules, and picks a table of frequencies for the miss with another
 // tree. All that is known of how things move lies in the program, so a decoder
 // is a short interpreter, and training can improve without it changing.

@@ -57,12 +57,14 @@ func randomProgram(random *rand.Rand, l *field.Layout) entropy.Program {
 		case entropy.OpGuess:
 			op.Tree = a.tree(3, 2)
 		case entropy.OpCode:
-			op.Tree, uncoded = a.tree(3, 0), uncoded[1:]
+			op.Tree = a.tree(3, 0)
+			uncoded = uncoded[1:]
 		case entropy.OpStill:
 			op.Tree = a.tree(3, 0)
 		default:
 		}
-		a.program.Ops, a.registers = append(a.program.Ops, op), a.registers+op.Results()
+		a.program.Ops = append(a.program.Ops, op)
+		a.registers += op.Results()
 	}
 	return a.program
 }

@@ -49,7 +49,7 @@ type Register uint16
 // MaxRegisters limits a program's length.
 const MaxRegisters = 1 << 13
 
-// The input registers. The base is the newest acknowledged row.
+// The input registers. The base is the newest known row.
 const (
 	Lag   Register = iota // ticks since the base
 	Gap                   // ticks from the row before the base to the base, or 0 if there is none

@@ -98,6 +98,30 @@ func TestItLearnsHowACarMoves(t *testing.T) {
 	}
 }
 
+func TestAProgramThatWillBeUsedLessIsSmaller(t *testing.T) {
+	l := fieldtest.Layout(t, "pos=1,facing=1.40625", false)
+	runs := []fit.Run{{Numbers: drive(t, 1, l, 3000)}}
+	modelFor := func(uses float64) *entropy.Model {
+		p, err := fit.Program(t.Context(), l, runs, options, fit.Budget{Examples: 3000, OffChain: 10, Size: 1, Uses: uses})
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, err := entropy.New([]entropy.Program{p})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return m
+	}
+	small, large := modelFor(0.3), modelFor(100)
+	if size := len(small.Bytes()); size > 600 || 2*size > len(large.Bytes()) {
+		t.Errorf("the models have %d and %d bytes", size, len(large.Bytes()))
+	}
+	chain := func(tick int) uint64 { return 1<<min(tick, 48) - 1 }
+	if got := overDelta(t, small, 0, l, drive(t, 2, l, 600), chain); got > 0.6 {
+		t.Errorf("the small one takes %.3f of delta's bits", got)
+	}
+}
+
 func TestAnyClassAndAnyRowsGiveAModel(t *testing.T) {
 	var widest strings.Builder
 	for i := range field.MaxFields {

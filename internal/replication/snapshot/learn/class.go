@@ -83,10 +83,12 @@ func (c *class) hasFresh(rows int) bool {
 // budget returns the budget for a fit that takes about so much work, and whose program will code so many rows.
 func (c *class) budget(work, expectedRows float64) fit.Budget {
 	const (
-		numberWork                   = 3500 // to fit one number of one example
-		fewestExamples, mostExamples = 500, 18_000
-		mostUses                     = 6 // which keeps a model small enough for a peer that has just joined
-		size, fullSizeWidth          = 0.3, 8
+		numberWork     = 3500 // to fit one number of one example
+		fewestExamples = 500
+		mostExamples   = 18_000 // which keeps a fit to about 10 MB
+		mostUses       = 6      // which keeps a model small enough for a peer that has just joined
+		size           = 0.3
+		fullSizeWidth  = 8 // numbers; a wider class has smaller trees
 	)
 	width := float64(c.layout.Width)
 	return fit.Budget{

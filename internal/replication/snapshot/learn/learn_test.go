@@ -247,3 +247,32 @@ func TestALearnerThatIsDroppedInMidFitLeavesNothing(t *testing.T) {
 	dropped := weak.Make(l)
 	settle(func() bool { return dropped.Value() == nil && !fitting() })
 }
+
+func TestItLearnsEveryKindOfFieldDespiteWildValues(t *testing.T) {
+	const ticks, entities = 1500, 6
+	lists := []string{fieldtest.EveryKind, "vel=1,facing=180", "gun=discrete", "rotation=0.0001,pos=1"}
+	for seed, wild := range []float64{0.001, 0.05, 1} {
+		random := rand.New(rand.NewPCG(uint64(seed), 0))
+		var layouts []*field.Layout
+		var walks [][]int32
+		for class, list := range lists {
+			layouts = append(layouts, fieldtest.Layout(t, list, class%2 == 1))
+			for range entities {
+				walks = append(walks, fieldtest.Walk(random, layouts[class], ticks, wild))
+			}
+		}
+		feed := learn.New(layouts, period).NewFeed()
+		var model *entropy.Model
+		for tick := range ticks {
+			var rows []snapshot.Row
+			for id, walk := range walks {
+				width := layouts[id/entities].Width
+				rows = append(rows, snapshot.Row{ID: uint64(id), Class: id / entities, Numbers: walk[tick*width:][:width], Starts: tick == 0})
+			}
+			model = feed.Observe(slices.Values(rows))
+		}
+		if model == nil || model.Match(layouts)[0] < 0 {
+			t.Errorf("with a share %v of wild steps, the first class has no program", wild)
+		}
+	}
+}
