@@ -91,7 +91,7 @@ func whatItIs(name string) string {
 	case "online":
 		return "snapshots that learn in play; nothing to ship"
 	case "chain":
-		return "the best snapshots with no learning"
+		return "snapshots with learning turned off"
 	case "delta":
 		return "snapshots as engines send them"
 	case "dr":
@@ -103,11 +103,11 @@ func whatItIs(name string) string {
 	return "dead reckoning, with another rule"
 }
 
-// passedOver says why the shortlist's predictors that sent clearly less than the recommended one were not chosen.
+// passedOver says why the shortlist's predictors that sent less than the recommended one were not chosen.
 func passedOver(o *train.Outcome) string {
 	const clearly = 0.97
 	best := o.Best()
-	var jumpy, unusable, unproven []string
+	var jumpy, unusable, unproven, slight []string
 	for _, name := range o.Shortlist() {
 		r := o.Result(name)
 		switch {
@@ -118,6 +118,8 @@ func passedOver(o *train.Outcome) string {
 			jumpy = append(jumpy, name)
 		case float64(r.WireBytes) < clearly*float64(best.WireBytes):
 			unproven = append(unproven, name)
+		case slices.Contains(train.Names(o.Models), name) && !slices.Contains(train.Names(o.Models), best.Predictor):
+			slight = append(slight, name)
 		}
 	}
 	var sentences []string
@@ -130,6 +132,7 @@ func passedOver(o *train.Outcome) string {
 	say("Smaller, but ruled out since your game needs snapshots: %s.", unusable)
 	if !o.Undecided {
 		say("Ahead on this play, but not on the other play that the choice was made on: %s.", unproven)
+		say("Smaller, but by too little to be worth a trained model: %s.", slight)
 	}
 	return strings.Join(sentences, " ")
 }

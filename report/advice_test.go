@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/mlreckon/mlreckon/eval/stats"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/sim"
@@ -63,6 +64,15 @@ func TestTheAdviceSaysWhyASmallerOneWasNotChosen(t *testing.T) {
 		if got := printed(t, invented(300, pops)); !strings.Contains(got, want) {
 			t.Errorf("with %g pops, want %q in\n%s", pops, want, got)
 		}
+	}
+}
+
+func TestTheAdviceSaysWhenTrainingGainsTooLittle(t *testing.T) {
+	o := invented(800, 20)
+	o.Models = []*predictor.Model{{Name: "entropy", Params: &snapshot.Params{}}}
+	o.Summary.Results = append(o.Summary.Results, sim.Result{Predictor: "entropy", Snapshots: true, WireBytes: 690})
+	if got, want := printed(t, o), "too little to be worth a trained model: entropy."; !strings.Contains(got, want) {
+		t.Errorf("want %q in\n%s", want, got)
 	}
 }
 

@@ -14,7 +14,10 @@ import (
 )
 
 // frameRate is how many frames a second the clients draw.
-const frameRate = 60
+const (
+	frameRate   = 60
+	framePeriod = time.Second / frameRate
+)
 
 // frameAt returns the time of the first frame at or after t, which is not negative.
 func frameAt(t time.Duration) time.Duration {
@@ -158,8 +161,7 @@ func (c *client) nextFrame() time.Duration {
 // lastLinearFrame returns the frame that can stand for all from first on: the last before a
 // packet arrives or the sender ticks at now. At slow ticks this saves most of the drawing.
 func (c *client) lastLinearFrame(first, now time.Duration) time.Duration {
-	const period = time.Second / frameRate
-	justTicked := first-c.now <= period // the truth may have turned
+	justTicked := first-c.now <= framePeriod // the truth may have turned
 	if justTicked || c.owesAck || !c.kind.linear(&c.opts) {
 		return first
 	}
@@ -167,10 +169,10 @@ func (c *client) lastLinearFrame(first, now time.Duration) time.Duration {
 	if arrival, ok := c.down.Next(); ok {
 		change = min(change, arrival)
 	}
-	if change-first <= period {
+	if change-first <= framePeriod {
 		return first
 	}
-	return frameAt(change - period - 1)
+	return frameAt(change - framePeriod - 1)
 }
 
 func (c *client) receive(now time.Duration) error {

@@ -54,7 +54,7 @@ func (c *client) countAvatar(f *drawnFrame, id uint64, pos trace.Vec) {
 		c.moveTo(d, samples, max(trace.Search(samples, t)-1, 0))
 		c.detectors[id] = d
 	}
-	follows := d.missKnown && framesIn(f.at-d.frame) == f.frames
+	follows := d.missKnown && f.at-d.frame < time.Duration(f.frames)*framePeriod+framePeriod/2
 	for d.sample+1 < len(samples) && samples[d.sample+1].T <= t {
 		c.moveTo(d, samples, d.sample+1)
 	}

@@ -117,7 +117,7 @@ func (r *Replay) acksEveryTick(net Network) bool {
 func (r *Replay) Tick(cfg predictor.Config) time.Duration {
 	cfg.Tick = cmp.Or(trace.Duration(r.cadence.Tick), time.Millisecond)
 	if len(cfg.Classes) > 0 && !r.SharesTicks() {
-		return max(cfg.Tick, time.Second/frameRate)
+		return max(cfg.Tick, framePeriod)
 	}
 	if m := cfg.Model; m != nil && m.Training != nil && !m.Snapshots() && !r.cadence.Regular && m.Check(cfg) != nil {
 		return m.Config().Tick

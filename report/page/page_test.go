@@ -306,3 +306,16 @@ func TestWritable(t *testing.T) {
 		t.Errorf("the check left %v", left)
 	}
 }
+
+func TestOnlineSavesMoreOnceItHasLearned(t *testing.T) {
+	opts := train.Options{Models: []string{"entropy"}, Test: []*trace.Trace{play.Random(2, 24, 2400)}}
+	o, err := train.Run(t.Context(), loaded([]*trace.Trace{play.Random(1, 4, 600)}), opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	inEach := (&Page{outcome: o}).byMinute().Figures[0]
+	online, chain := pointsOf(inEach, "online"), pointsOf(inEach, "chain")
+	if len(online) < 3 || online[2].Y >= online[0].Y || online[2].Y >= 0.95*chain[2].Y {
+		t.Errorf("online has %+v, and chain %+v", online, chain)
+	}
+}

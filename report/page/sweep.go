@@ -69,6 +69,7 @@ func (p *Page) sweepLatency(ctx context.Context) ([]trial, error) {
 		plan.Models = p.featuredOf("delta", "chain", "entropy", "dr", p.rival())
 		plan.Latencies = []time.Duration{latency}
 		plan.SkipEqualError = true
+		plan.Config.NoLearning = true // entropy keeps to its shipped model
 		report, err := plan.Run(ctx, o.Worlds)
 		if errors.Is(err, sim.ErrNothingArrived) {
 			continue
