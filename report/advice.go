@@ -141,11 +141,11 @@ func (a Advice) certainty(o *train.Outcome) string {
 	if o.Undecided {
 		return "There is too little play to be sure that a trained model does better: train on ten minutes or more."
 	}
-	in := a.Over(o.Best()).Interval
-	if !in.Known() || in.Low == in.High {
+	interval := Range(a.Over(o.Best()).Interval)
+	if interval == "" {
 		return ""
 	}
-	return fmt.Sprintf("The 95%% interval of %s against %s is %v to %v.", a.Use, a.Baseline, Change(in.Low), Change(in.High))
+	return fmt.Sprintf("The 95%% interval of %s against %s is %s.", a.Use, a.Baseline, interval)
 }
 
 func howToRun(o *train.Outcome) string {

@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"math"
+
+	"github.com/mlreckon/mlreckon/eval/stats"
 )
 
 // A Change is a ratio to a baseline, shown as a percentage.
@@ -20,6 +22,15 @@ func (c Change) String() string {
 		return "0.0%"
 	}
 	return fmt.Sprintf("%+.1f%%", c.percent())
+}
+
+// Range writes an interval of ratios as two changes. It is empty if the interval is unknown, or too narrow to show.
+func Range(in stats.Interval) string {
+	low, high := Change(in.Low), Change(in.High)
+	if !in.Known() || low.percent() == high.percent() {
+		return ""
+	}
+	return low.String() + " to " + high.String()
 }
 
 // Bytes compares bytes with a baseline's, such as "25.0% fewer bytes than delta".

@@ -19,10 +19,7 @@ func (c card) Change() report.Change { return report.Change(c.Ratio.Value) }
 
 // Range returns the ratio's interval as percentages, if it has one.
 func (c card) Range() string {
-	if in := c.Ratio.Interval; in.Low < in.High {
-		return report.Change(in.Low).String() + " to " + report.Change(in.High).String()
-	}
-	return ""
+	return report.Range(c.Ratio.Interval)
 }
 
 func wireCard(r, baseline sim.Result, note string) card {

@@ -68,7 +68,7 @@ func (p *Page) ranking() (figures, error) {
 	o := p.outcome
 	baseline := p.advice.Baseline
 	ranking := figures{Tables: []report.Table{p.rankingTable(baseline)}}
-	bytes, err := p.bars("Whole packets", "Bytes (times "+baseline+"'s)", o.Summary.Results, p.advice.Over)
+	bytes, err := p.bars("Whole packets", "Bytes (times "+baseline+"'s)", p.listed(), p.advice.Over)
 	ranking.Figures = append(ranking.Figures, bytes)
 	if err != nil || !o.ComparesUpdates {
 		return ranking, err

@@ -235,7 +235,7 @@ func TestOtherOutcomes(t *testing.T) {
 		test                 *trace.Trace
 	}{
 		{"updates alone", "did not train entropy", "does learning pay", train.Options{Models: []string{"reptree"}}, nil},
-		{"snapshots alone", "does learning pay", "Where are threshold updates", train.Options{Models: []string{"entropy"}}, nil},
+		{"snapshots alone", "does learning pay", "Threshold updates", train.Options{Models: []string{"entropy"}}, nil},
 		{"nobody moves", "no avatar moves", "", train.Options{Models: []string{"entropy", "reptree"}}, still(50)},
 		{"one sample", "no avatar moves", "", train.Options{Models: []string{"entropy", "reptree"}}, still(1)},
 		{"no position", "delta</th><td>–</td>", "for how much error", train.Options{Models: []string{"entropy"}, Fields: facing}, nil},

@@ -46,7 +46,7 @@ func (p *Page) costTable() report.Table {
 func (p *Page) rankingTable(baseline string) report.Table {
 	measures := []measure{wireRate, payloadRate, meanError, viewDelay, pops}
 	t := p.measureTable("Every predictor", []string{"Predictor", "Whole packets over " + baseline + "'s", "Messages over dr's"}, measures)
-	for _, r := range p.outcome.Summary.Results {
+	for _, r := range p.listed() {
 		ratios := []string{r.Predictor, fmt.Sprintf("%.3f", p.advice.Over(r).Value), fmt.Sprintf("%.3f", r.OverDR.Messages.Value)}
 		t.Add(append(ratios, p.cells(r, measures)...)...)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/report"
 	"github.com/mlreckon/mlreckon/report/chart"
+	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/train"
 )
 
@@ -116,17 +117,33 @@ func (p *Page) view() (*view, error) {
 
 // panels names the two predictors that the replay opens with. Snapshots all look alike, so one is of each kind if it can be.
 func (p *Page) panels() []string {
-	if o := p.outcome; o.ComparesSnapshots {
+	switch o := p.outcome; {
+	case !o.ComparesSnapshots:
+		return []string{"dr", p.rival()}
+	case !o.ComparesUpdates:
+		return []string{"delta", o.BestSnapshots}
+	default:
 		return []string{o.BestUpdates, o.BestSnapshots}
 	}
-	return []string{"dr", p.rival()}
 }
 
-// names returns every predictor's, the featured ones first.
+// names returns those of the listed predictors, the featured ones first.
 func (p *Page) names() []string {
-	featured := p.featured()
-	others := slices.DeleteFunc(train.Names(p.outcome.Predictors()), func(name string) bool { return slices.Contains(featured, name) })
-	return append(featured, others...)
+	names := p.featured()
+	for _, r := range p.listed() {
+		if !slices.Contains(names, r.Predictor) {
+			names = append(names, r.Predictor)
+		}
+	}
+	return names
+}
+
+// listed returns the summary's results, but for a baseline of a kind that was not compared.
+func (p *Page) listed() []sim.Result {
+	o := p.outcome
+	return slices.DeleteFunc(slices.Clone(o.Summary.Results), func(r sim.Result) bool {
+		return r.Predictor == "dr" && !o.ComparesUpdates || r.Predictor == "delta" && !o.ComparesSnapshots
+	})
 }
 
 // fileName leaves out the folders, since a page is for passing on.
