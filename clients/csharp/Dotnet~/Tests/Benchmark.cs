@@ -12,11 +12,13 @@ namespace Mlreckon.Tests
         public static void Run(string path)
         {
             (TimeSpan Now, byte[] Bytes)[] packets = Transcript.Packets(path);
+            List<byte[]> models = Transcript.Models(path);
             var times = new List<double>();
             for (int pass = 0; pass < Passes; pass++)
             {
                 int decoded = 0;
                 var receiver = new Receiver { Decoded = body => decoded += body.Entries.Count };
+                models.ForEach(model => receiver.AddModel(model));
                 times.Clear();
                 foreach ((TimeSpan now, byte[] bytes) in packets)
                 {

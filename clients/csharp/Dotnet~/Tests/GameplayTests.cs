@@ -18,6 +18,7 @@ namespace Mlreckon.Tests
             ("a class with more weight is sent more often", Weights),
             ("packets without a checksum are shorter", NoChecksum),
             ("the view delay keeps to its cap, and comes down after loss", ViewDelay),
+            ("in an outage only positions carry on, and after a timeout the old world stays gone", Outage),
             ("senders learn, share and save a model", Learning),
         };
 
@@ -152,6 +153,30 @@ namespace Mlreckon.Tests
             Assert.True(Ticks(free) > 2 && Ticks(capped) < 1.51, $"loss raises the delay to {Ticks(free)} ticks, or to its cap: {Ticks(capped)}");
             Play(loseEvery: int.MaxValue);
             Assert.True(Ticks(free) < 1.2, $"it comes down to {Ticks(free)} ticks");
+        }
+
+        private static void Outage()
+        {
+            using var sender = new Sender(Plain(), ("", "pos=0.5,health=1"));
+            var client = new Client(sender.Join());
+            var health = new double[1];
+            for (int tick = 0; tick <= 10; tick++)
+            {
+                sender.Tick(tick * Match.Tick, new[] { new Entity { Id = 7, Pos = new Vec(tick, 0, 0) } }, new double[] { 100 - 10 * tick });
+                client.Exchange(tick * Match.Tick);
+            }
+            Receiver r = client.Receiver;
+            Assert.True(r.Draw(r.ViewAt(20 * Match.Tick), 7, out Entity carried, health), "it is still drawn");
+            Assert.Equal((carried.Pos.X, health[0]), (12.0, 0.0), "its position and health");
+
+            sender.Remove(7);
+            for (int tick = 1000; tick < 1010; tick++)
+            {
+                sender.Tick(tick * Match.Tick, new[] { new Entity { Id = 8 } }, health);
+                client.Exchange(tick * Match.Tick);
+                Assert.True(!r.Draw(r.ViewAt(tick * Match.Tick), 7, out _), "the old entity is not drawn again");
+            }
+            Assert.True(r.Draw(r.ViewAt(1010 * Match.Tick), 8, out _), "the new one is");
         }
 
         private static void Learning()

@@ -50,8 +50,9 @@ namespace Mlreckon.Tests
             return packets.ToArray();
         }
 
-        /// <summary>Returns the first model that a file ships.</summary>
-        public static byte[] Model(string path) => Bytes(File.ReadLines(path).Select(line => line.Split(' ')).First(words => words[0] == "model")[1]);
+        /// <summary>Returns the models that a file ships.</summary>
+        public static List<byte[]> Models(string path) =>
+            File.ReadLines(path).Select(line => line.Split(' ')).Where(words => words[0] == "model").Select(words => Bytes(words[1])).ToList();
 
         private void Check(string line, string where)
         {

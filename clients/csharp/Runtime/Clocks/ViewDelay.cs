@@ -66,9 +66,9 @@ namespace Mlreckon
         {
             private const long NeedMemory = 5 * Nanos.Second;
             // A level is covered for some of its usual gaps, within limits.
-            private const long GapsCovered = 6, ShortestCover = 2 * Nanos.Second;
-            // One that has not come for this many periods is taken to be new, with the first gap.
-            private const long ForgetPeriods = 300, FirstGap = 800 * Nanos.Millisecond;
+            private const long GapsCovered = 8, ShortestCover = 2 * Nanos.Second;
+            // One that has not come for this many periods is taken to be new, with a first gap of some periods.
+            private const long ForgetPeriods = 300, FirstGapPeriods = 16, ShortestFirstGap = 700 * Nanos.Millisecond;
 
             public long Need; // about the most that it has needed lately
             private long measured; // when that was last updated
@@ -81,7 +81,9 @@ namespace Mlreckon
             {
                 long since = Math.Max(now - seen, 0);
                 seen = now;
-                gap = gap == 0 || since > ForgetPeriods * period ? FirstGap : Math.Max(gap + Nanos.Scale(since - gap, 0.25), Nanos.Microsecond);
+                gap = gap == 0 || since > ForgetPeriods * period
+                    ? Math.Max(FirstGapPeriods * period, ShortestFirstGap)
+                    : Math.Max(gap + Nanos.Scale(since - gap, 0.25), Nanos.Microsecond);
             }
 
             public void Measure(long now, long need, bool afresh)

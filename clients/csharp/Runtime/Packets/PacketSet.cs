@@ -9,6 +9,8 @@ namespace Mlreckon
         /// <summary>How many packets behind the newest another may be and still count.</summary>
         public const int Window = 1024;
         private const int InOrder = 2, OutOrder = 0; // of the lengths of runs in the set, and out of it
+        // The acks of the last packets before an outage are likely lost with it, so those are named again after it.
+        private const int Outage = 16, NamedBeforeOutage = 256;
 
         private readonly ulong[] words = new ulong[Window / 64];
 
@@ -46,6 +48,10 @@ namespace Mlreckon
                 {
                     whole = (int)Math.Min(whole, Math.Max(from - oldest + 1, least));
                     least -= whole;
+                }
+                else if (whole >= Outage)
+                {
+                    least = Math.Max(least, NamedBeforeOutage);
                 }
                 int n = whole;
                 while (n > 0 && !w.Fits(n - 1, order))
