@@ -9,7 +9,7 @@ namespace Mlreckon
     /// </summary>
     internal sealed class Chain
     {
-        // If so many packets in a row come to nothing, for far longer than a repair takes, the two ends disagree.
+        // If so many packets in a row come late or to nothing, for far longer than a repair takes, the two ends disagree.
         private const int MaxIdle = 8;
         private const long Patience = Nanos.Second;
 
@@ -27,7 +27,7 @@ namespace Mlreckon
         private readonly Bases bases;
         private readonly Decoder decoder = new Decoder();
         private long newestArrived;
-        private int idle; // packets that came to nothing since one was last decoded
+        private int idle; // packets that came late or to nothing since a newest one was last decoded
         private long idleSince;
 
         public Chain(Streams streams, Models models, EventQueue events, ViewClock clock)
@@ -53,7 +53,8 @@ namespace Mlreckon
             {
                 waiting.Add(body);
             }
-            if (outcome is Outcome.Waits or Outcome.TooLate)
+            bool late = outcome == Outcome.Applied && body.After == null; // as all are, for a long time, after one with a damaged number
+            if (late || outcome is Outcome.Waits or Outcome.TooLate)
             {
                 NoteIdle(now);
             }
@@ -72,7 +73,7 @@ namespace Mlreckon
             waiting.RetryAll(now, retry);
         }
 
-        /// <summary>Counts a packet that could not be decoded.</summary>
+        /// <summary>Counts a packet that came late or could not be decoded.</summary>
         public void NoteIdle(long now)
         {
             if (idle == 0)
@@ -154,7 +155,10 @@ namespace Mlreckon
             }
             World.Store(decoder, body.Seq, bases.Ahead, schema.Stride);
             log.Add(body.Seq, decoder.Header.Stamp, decoder.Outline.All, World.Line.Tick);
-            idle = 0;
+            if (body.After != null)
+            {
+                idle = 0;
+            }
             Playback.Add(now, body, decoder.Header, bases.Ahead, schema, log);
             Decoded?.Invoke(decoder);
         }
