@@ -46,3 +46,4 @@ bench: ## mlreckon beside its peers; see docs/performance.md
 include dist.mk
 include clients/typescript/typescript.mk
 include clients/csharp/csharp.mk
+include examples/godot/godot.mk
