@@ -41,9 +41,12 @@ type Budget struct {
 // A trained model is mostly shipped and not downloaded, so its bytes cost little.
 const trainedUses = 15
 
-// trainedOffChain returns [Budget.OffChain]. At a slow tick a repair would take too long, so few peers are on a chain.
+// SlowestChain is the longest tick at which most peers are on a chain. Past it, a repair would take too long.
+const SlowestChain = 60 * time.Millisecond
+
+// trainedOffChain returns [Budget.OffChain].
 func trainedOffChain(tick time.Duration) int {
-	if tick > 60*time.Millisecond {
+	if tick > SlowestChain {
 		return 1
 	}
 	return 4

@@ -116,7 +116,7 @@ func (l *Learner) startFit() {
 	expected := l.expectedRows()
 	for _, i := range due {
 		c := l.classes[i]
-		job.classes[i] = classToFit{c.layout, c.sample.forJob().runs, c.budget(work/float64(len(due)), expected[i])}
+		job.classes[i] = classToFit{c.layout, c.sample.forJob().runs, c.budget(l.period, work/float64(len(due)), expected[i])}
 		c.fitted = c.play
 		c.fresh = runList{}
 	}
