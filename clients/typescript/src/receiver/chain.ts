@@ -20,7 +20,7 @@ export class Chain {
   private readonly parity = new ParityDecoder((now, seq, { bytes, length }) => {
     this.waiting.add(this.waiting.newBody(now, seq, bytes, 0, length));
   });
-  /** Packets that came to nothing since one was last decoded, and when the first did. */
+  /** Packets that came late or to nothing since a newest one was last decoded, and when the first did. */
   private idle = 0;
   private idleSince = 0;
 
@@ -36,7 +36,8 @@ export class Chain {
     const outcome = this.decode(now, body);
     if (outcome === "waits") this.waiting.add(body);
     else this.waiting.release(body);
-    if (outcome !== "applied") this.noteIdle(now);
+    // After one packet with a damaged number, all are late for a long time.
+    if (outcome !== "applied" || !newest) this.noteIdle(now);
     return outcome !== "too late";
   }
 
@@ -56,7 +57,7 @@ export class Chain {
     while (bodies.length > left) bodies.pop();
   }
 
-  /** Counts a packet that could not be decoded. */
+  /** Counts a packet that came late or could not be decoded. */
   noteIdle(now: number): void {
     if (this.idle === 0) this.idleSince = now;
     this.idle++;
@@ -83,7 +84,7 @@ export class Chain {
     if (playback.log.find(body.seq) !== undefined) return "applied";
     try {
       const outcome = playback.apply(now, body);
-      if (outcome === "applied") this.idle = 0;
+      if (outcome === "applied" && body.newest) this.idle = 0;
       return outcome;
     } catch (error) {
       // A body that passed its checksum and makes no sense shows that an earlier one was damaged.
