@@ -31,11 +31,11 @@ func runner(x, health float64) []predictor.Observation {
 	return []predictor.Observation{{ID: 1, Pos: predictor.Vec{X: x}, Values: []float64{health}}}
 }
 
-// frames calls look with an entity as it is drawn on four frames of the coming tick, if it is there.
-func (m *match) frames(id uint64, look func(e *wire.Entity)) {
+// frames calls look with entity 1 as it is drawn on four frames of the coming tick, if it is there.
+func (m *match) frames(look func(e *wire.Entity)) {
 	var e wire.Entity
 	for frame := range time.Duration(4) {
-		if m.receiver.Draw(m.receiver.View(m.now()+frame*m.config.Tick/4), id, &e) {
+		if m.receiver.Draw(m.receiver.View(m.now()+frame*m.config.Tick/4), 1, &e) {
 			look(&e)
 		}
 	}
@@ -51,7 +51,7 @@ func TestOnlyAPositionIsExtrapolated(t *testing.T) {
 	m.cutOff(link.Config{}, func() {
 		for range 3 {
 			m.step(runner(float64(m.tick), 30))
-			m.frames(1, func(e *wire.Entity) {
+			m.frames(func(e *wire.Entity) {
 				furthest = e.Pos.X
 				if health := e.Values[0]; health < 30 || health > 100 {
 					t.Errorf("health is drawn as %g", health)
@@ -78,7 +78,7 @@ func TestAFastSpinNeverTurnsBack(t *testing.T) {
 		m.step([]predictor.Observation{o})
 		// After a stall the view jumps on, by what may be over half a turn.
 		stalled := m.receiver.Stats(m.now()).Stalls
-		m.frames(1, func(e *wire.Entity) {
+		m.frames(func(e *wire.Entity) {
 			for i, angle := range [...]float64{e.Facing, 2 * math.Atan2(e.Rotation.Z, e.Rotation.W)} {
 				turned := math.Mod(angle-last[i]+8*math.Pi+0.02, 2*math.Pi) - 0.02
 				if m.tick > 20 && turned > 1.8*math.Pi && stalled == stalls {
@@ -156,7 +156,7 @@ func (m *match) glide(length time.Duration, pace float64) (frozen, longest float
 	for range length / m.config.Tick {
 		m.behind += time.Duration(float64(m.config.Tick) * (1 - pace))
 		m.step(runner((m.gameTime() + m.config.Tick).Seconds(), 0))
-		m.frames(1, func(e *wire.Entity) {
+		m.frames(func(e *wire.Entity) {
 			frames++
 			if e.Pos.X == last {
 				frozen++
@@ -284,7 +284,7 @@ func TestTheWorldBeforeALongOutageDoesNotComeBack(t *testing.T) {
 		})
 		for range 20 {
 			m.step(later)
-			m.frames(1, func(*wire.Entity) { t.Fatalf("at a tick of %v, the old world is drawn at %v", tick, m.now()) })
+			m.frames(func(*wire.Entity) { t.Fatalf("at a tick of %v, the old world is drawn at %v", tick, m.now()) })
 		}
 		if _, drawn := m.receiver.At(2, m.now()); !drawn {
 			t.Errorf("at a tick of %v, the new world is not drawn", tick)

@@ -45,15 +45,16 @@ type stream interface {
 
 // Stats holds a peer's figures for a dashboard. Its members are:
 //
-//	Packets     int64          since the peer joined, as are the next four
-//	Updates     int64          one for each avatar in each packet
-//	Payload     int64          bytes of updates, removals, parity and messages
-//	Bytes       int64          Payload, the packets' headers, and any schema or model
-//	ModelBytes  int64          the part of Bytes that models have taken
-//	RoundTrip   time.Duration
-//	Loss        float64        the share of the last few seconds' packets that were not acknowledged in time
-//	Backlog     int            avatars that wait to be sent
-//	OverDelta   float64        the recent size of snapshots over that in delta's codes; 0 for threshold updates
+//	Packets         int64          since the peer joined, as are the next five
+//	Updates         int64          one for each avatar in each packet
+//	Payload         int64          bytes of updates, removals, parity and messages
+//	Bytes           int64          Payload, the packets' headers, and any schema or model
+//	ModelBytes      int64          the part of Bytes that models have taken
+//	MissedMessages  int64          broadcasts that found its backlog full
+//	RoundTrip       time.Duration
+//	Loss            float64        the share of the last few seconds' packets that were not acknowledged in time
+//	Backlog         int            avatars that wait to be sent
+//	OverDelta       float64        the recent size of snapshots over that in delta's codes; 0 for threshold updates
 type Stats = connection.Stats
 
 // AppendPacket appends one packet of at most budget bytes, and at most the MTU.

@@ -80,7 +80,7 @@ func (s *Sender) JoinReliable() *Peer {
 
 // Broadcast is [Peer.Send] to each peer that sees an entity. That may be one which the
 // next tick spawns, or which the last tick removed. If some peers' backlogs are full, the
-// others are still sent the message, and the error is an [ErrBacklog].
+// others are still sent the message, the error is an [ErrBacklog], and their [Stats] show which.
 func (s *Sender) Broadcast(id uint64, message []byte) error {
 	return s.replicator.Broadcast(id, message)
 }

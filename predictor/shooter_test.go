@@ -107,6 +107,17 @@ func TestEventsComeWhenTheViewReachesTheirTick(t *testing.T) {
 	}
 }
 
+func TestABroadcastReachesAPeerThatHasJustJoined(t *testing.T) {
+	m := newMatch(t, arena(t), link.Config{}, 0)
+	m.play(3, 1)
+	m.join()
+	m.check(m.sender.Broadcast(0, []byte("welcome")))
+	m.play(3, 1)
+	if got := m.events(); !slices.Equal(got, []string{"0 appeared at 4", "welcome at 4"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAnEntityThatLivesBetweenTwoSnapshotsAppears(t *testing.T) {
 	cfg := declare(t, fastTick, "pos=1")
 	cfg.Rate = 5
@@ -127,9 +138,10 @@ func TestMessagesAreRefusedPastTheirLimits(t *testing.T) {
 		t.Error("a message that is too long was taken")
 	}
 	taken := 0
-	for ; m.peer.Send(make([]byte, predictor.MaxMessage)) == nil; taken++ {
+	for m.peer.Send(make([]byte, predictor.MaxMessage)) == nil {
+		taken++
 	}
-	if err := m.sender.Broadcast(0, make([]byte, predictor.MaxMessage)); !errors.Is(err, predictor.ErrBacklog) || taken != 15 {
+	if err := m.sender.Broadcast(0, make([]byte, predictor.MaxMessage)); !errors.Is(err, predictor.ErrBacklog) || taken != 15 || m.peer.Stats().MissedMessages != 1 {
 		t.Errorf("after %d messages: %v", taken, err)
 	}
 	m.play(5, 1)

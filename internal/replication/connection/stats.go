@@ -11,6 +11,8 @@ type Stats struct {
 	Bytes   int64 // Payload, the packets' headers, and any schema or model
 	// ModelBytes is the part of Bytes that models have taken.
 	ModelBytes int64
+	// MissedMessages counts the broadcasts that found the backlog full.
+	MissedMessages int64
 
 	RoundTrip time.Duration
 	Loss      float64 // share of recent packets that were not acknowledged in time

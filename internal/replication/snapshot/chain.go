@@ -208,13 +208,13 @@ func (lp *lossPattern) endRun() {
 // It reports false if a chain would stall too often on this link.
 //
 // A lone loss is repaired as many packets later as there are parts. The view delay covers one,
-// and the rest is bridged by extrapolation, which shows if it is much over 50 ms.
+// and the rest is bridged by extrapolation, which shows if it is much over 100 ms.
 func (lp *lossPattern) parts(period time.Duration) (parts int, ok bool) {
 	const (
 		// A link goes without parity after this many packets with no loss. One that has lost some must prove more.
-		neverLost, lossless = 600, 3600
-		rare, usual         = 0.006, 0.019
-		quick, moderate     = 20 * time.Millisecond, 60 * time.Millisecond
+		neverLost, lossless   = 600, 3600
+		rare, usual           = 0.006, 0.019
+		quick, moderate, slow = 20 * time.Millisecond, 60 * time.Millisecond, 120 * time.Millisecond
 	)
 	// One loss is assumed, so that a link is not taken for a good one before it has shown itself to be.
 	loss := (lp.lost + 1) / (lp.packets + 50)
@@ -226,5 +226,5 @@ func (lp *lossPattern) parts(period time.Duration) (parts int, ok bool) {
 	case period <= quick && loss <= usual, period <= moderate && loss <= rare:
 		return 3, true
 	}
-	return 2, period <= moderate || loss <= rare
+	return 2, period <= slow || loss <= rare
 }

@@ -20,11 +20,12 @@ type outbox struct {
 	data     []byte
 	lastTime time.Duration // of the last message in the stream
 	scratch  []byte
+	refused  int64 // broadcasts
 }
 
 type message struct {
 	size int
-	// One that is about an entity which is in no snapshot yet goes only if the peer then sees it.
+	// If the entity or the peer is in no snapshot yet, a broadcast goes only if the peer then sees it.
 	conditional bool
 	entity      uint64
 }
@@ -65,10 +66,12 @@ func (s *Sender) Broadcast(id uint64, data []byte) error {
 	full := 0
 	for _, p := range s.peers {
 		p.CatchUp()
-		if known && !p.sees(id) {
+		conditional := !known || p.phase == joined
+		if !conditional && !p.sees(id) {
 			continue
 		}
-		if p.post(message{len(data), !known, id}, data) != nil {
+		if p.post(message{len(data), conditional, id}, data) != nil {
+			p.lanes.outbox.refused++
 			full++
 		}
 	}

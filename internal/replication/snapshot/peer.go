@@ -40,7 +40,8 @@ type Peer struct {
 type phase uint8
 
 const (
-	skipped phase = iota // it is not to be sent
+	joined  phase = iota // there has been none since the peer joined
+	skipped              // it is not to be sent
 	caughtUp
 	opened  // its coding is chosen
 	started // a packet of it has gone
@@ -89,7 +90,7 @@ func (p *Peer) AppendPacket(buf []byte, budget int) []byte {
 	if p.phase == caughtUp {
 		p.open()
 	}
-	if p.phase == skipped || p.phase == started && p.order.left() == 0 && !p.lanes.urgent() {
+	if p.phase <= skipped || p.phase == started && p.order.left() == 0 && !p.lanes.urgent() {
 		return buf
 	}
 	w := s.writers.Get()
@@ -188,6 +189,7 @@ func (p *Peer) Stats() connection.Stats {
 	stats := p.Outbound.Stats()
 	stats.Backlog = p.order.left()
 	stats.OverDelta = p.overDelta()
+	stats.MissedMessages = p.lanes.outbox.refused
 	stats.ModelBytes = p.models.spent
 	return stats
 }
