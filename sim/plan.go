@@ -196,7 +196,8 @@ func (p *Plan) Trace(ctx context.Context, tr *trace.Trace) (Tally, error) {
 	err := parallel.Map(ctx, p.settings(),
 		func(ctx context.Context, s setting) (*Summary, error) {
 			opts := p.Options(s.model, s.threshold, s.latency)
-			opts.trafficOnly = s.model == delta && !p.asks(delta)
+			// A reference needs its error only for the figures at equal error.
+			opts.trafficOnly = !p.asks(s.model) && (s.model == delta || len(p.referenceMultiples()) == 1)
 			opts.SenderOnly = opts.trafficOnly && replay.acksEveryTick(opts.Network)
 			return replay.Run(ctx, opts)
 		},

@@ -48,12 +48,7 @@ func (n *run) countFrame(f drawnFrame) {
 func (c *client) countAvatar(f *drawnFrame, id uint64, pos trace.Vec) {
 	samples := c.tr.Tracks[id].Samples
 	t := c.start + f.shown.Seconds()
-	d := c.detectors[id]
-	if d == nil {
-		d = &popDetector{}
-		c.moveTo(d, samples, max(trace.Search(samples, t)-1, 0))
-		c.detectors[id] = d
-	}
+	d := c.detectorOf(id, t)
 	follows := d.missKnown && f.at-d.frame < time.Duration(f.frames)*framePeriod+framePeriod/2
 	for d.sample+1 < len(samples) && samples[d.sample+1].T <= t {
 		c.moveTo(d, samples, d.sample+1)
@@ -73,6 +68,25 @@ func (c *client) countAvatar(f *drawnFrame, id uint64, pos trace.Vec) {
 		c.block.Pops += int64(f.frames)
 	}
 	d.miss = miss
+}
+
+// detectorOf returns the client's detector of an avatar, which is shown at a time of the trace.
+func (c *client) detectorOf(id uint64, t float64) *popDetector {
+	state := &c.tracks[id]
+	if state.detector != nil {
+		return state.detector
+	}
+	d := c.detectors[id]
+	if d == nil {
+		samples := c.tr.Tracks[id].Samples
+		d = &popDetector{}
+		c.moveTo(d, samples, max(trace.Search(samples, t)-1, 0))
+		c.detectors[id] = d
+	}
+	if c.opts.Config.InterestRadius == 0 {
+		state.detector = d
+	}
+	return d
 }
 
 // moveTo puts a detector on the step that starts at a sample. The truth along it is

@@ -251,3 +251,15 @@ func TestTheSenderAloneCountsWhatAPerfectLinkDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestAResultIsTheSameWhetherOrNotDRIsAskedFor(t *testing.T) {
+	for _, latency := range []time.Duration{0, 60 * ms} {
+		tr := play.Random(1, 5, 1500)
+		plan := sim.Plan{Models: baselines(t, "delta"), Latencies: []time.Duration{latency}}
+		alone := result(t, plan, tr)[0]
+		plan.Models = baselines(t, "delta", "dr")
+		if diff := cmp.Diff(alone, result(t, plan, tr)[0]); diff != "" {
+			t.Errorf("at a latency of %v, asking for dr changed delta's result:\n%s", latency, diff)
+		}
+	}
+}
