@@ -87,12 +87,19 @@ func (c *client) send() error {
 		if c.opts.Packet != nil && !c.ended {
 			c.opts.Packet(c.now, c.buf)
 		}
-		if !c.opts.SenderOnly {
+		if c.opts.SenderOnly {
+			c.numbers = append(c.numbers, wire.Sequence(c.buf))
+		} else {
 			c.down.Send(c.now, c.buf)
-		} else if err := c.kind.acknowledge(c, c.buf); err != nil {
+		}
+	}
+	// No ack could arrive between the packets of one tick.
+	for _, number := range c.numbers {
+		if err := c.kind.acknowledge(c, number); err != nil {
 			return err
 		}
 	}
+	c.numbers = c.numbers[:0]
 	if !c.ended {
 		c.countSent()
 	}

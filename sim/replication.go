@@ -21,8 +21,8 @@ type replication interface {
 	expect(c *client, shown Shown)
 	// draw plays one of a client's frames, which stands for so many.
 	draw(c *client, frame time.Duration, frames int)
-	// acknowledge tells a client's peer that its last packet has arrived, when there is no receiver to do so.
-	acknowledge(c *client, packet []byte) error
+	// acknowledge tells a client's peer that a packet has arrived, when there is no receiver to do so.
+	acknowledge(c *client, number uint16) error
 	// linear reports whether what a client draws goes in straight lines from one packet to the next.
 	linear(opts *Options) bool
 }

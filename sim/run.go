@@ -33,7 +33,8 @@ type run struct {
 	scored    time.Duration // the time of the last frame that was scored
 	played    float64       // seconds up to it, with long gaps cut short
 
-	buf []byte
+	buf     []byte
+	numbers []uint16 // if there is only a sender, of the packets that a peer has just written
 }
 
 type trackState struct {

@@ -254,7 +254,7 @@ func TestTheSenderAloneCountsWhatAPerfectLinkDoes(t *testing.T) {
 
 func TestAResultIsTheSameWhetherOrNotDRIsAskedFor(t *testing.T) {
 	for _, latency := range []time.Duration{0, 60 * ms} {
-		tr := play.Random(1, 5, 1500)
+		tr := play.Random(1, 600, 20) // a tick takes several packets
 		plan := sim.Plan{Models: baselines(t, "delta"), Latencies: []time.Duration{latency}}
 		alone := result(t, plan, tr)[0]
 		plan.Models = baselines(t, "delta", "dr")

@@ -89,10 +89,10 @@ func (*snapshots) catchUp(*run, time.Duration) error { return nil }
 func (*snapshots) expect(c *client, shown Shown) { c.awaited.Push(shown) }
 
 // acknowledge writes a receiver's ack. A game's own would not put off the sender's refresh, and so would cost bytes.
-func (s *snapshots) acknowledge(c *client, sent []byte) error {
+func (s *snapshots) acknowledge(c *client, number uint16) error {
 	seq := c.arrived.Newest() + 1
 	if seq == 1 { // a peer's first packet may have any number
-		seq = connection.Seq(wire.Sequence(sent)) + 1<<16
+		seq = connection.Seq(number) + 1<<16
 	}
 	c.arrived.Add(seq)
 	s.ack = new(packet.Ack).Append(s.ack[:0], connection.Receipt{Arrived: &c.arrived, Oldest: seq})

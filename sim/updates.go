@@ -3,7 +3,6 @@ package sim
 import (
 	"time"
 
-	"github.com/mlreckon/mlreckon/predictor/wire"
 	"github.com/mlreckon/mlreckon/trace/replay"
 )
 
@@ -37,8 +36,8 @@ func (u *thresholdUpdates) expect(c *client, shown Shown) {
 	c.count(shown)
 }
 
-func (*thresholdUpdates) acknowledge(c *client, packet []byte) error {
-	c.peer.Delivered(c.now, wire.Sequence(packet))
+func (*thresholdUpdates) acknowledge(c *client, number uint16) error {
+	c.peer.Delivered(c.now, number)
 	return nil
 }
 
