@@ -291,7 +291,7 @@ mlr_status mlr_peer_send(mlr_peer peer, const uint8_t *message, int32_t size);
  * tick spawns, or which the last removed. With MLR_ERR_BACKLOG, the other peers are sent it. */
 mlr_status mlr_sender_broadcast(mlr_sender sender, uint64_t id, const uint8_t *message, int32_t size);
 
-typedef struct mlr_peer_figures { /* 72 bytes */
+typedef struct mlr_peer_figures { /* 80 bytes */
     uint32_t size;
     int32_t backlog; /* avatars that wait to be sent */
     /* The next four are totals since the peer joined. */
@@ -300,9 +300,10 @@ typedef struct mlr_peer_figures { /* 72 bytes */
     int64_t payload; /* bytes of updates, removals, parity and messages */
     int64_t bytes;   /* payload, the packets' headers, and any schema or model */
     int64_t round_trip_us;
-    double loss;         /* the share of recent packets */
-    double over_delta;   /* recent payload over delta's; 0 for threshold updates */
-    int64_t model_bytes; /* the part of bytes that models have taken */
+    double loss;             /* the share of recent packets */
+    double over_delta;       /* recent payload over delta's; 0 for threshold updates */
+    int64_t model_bytes;     /* the part of bytes that models have taken */
+    int64_t missed_messages; /* broadcasts that found its backlog full */
 } mlr_peer_figures;
 
 /* Gives the totals and the present state of a peer's link. */

@@ -116,7 +116,8 @@ func mlr_peer_dashboard(h C.mlr_peer, figures *C.mlr_peer_figures) C.mlr_status 
 		out.set(C.mlr_peer_figures{
 			packets: C.int64_t(s.Packets), updates: C.int64_t(s.Updates), payload: C.int64_t(s.Payload), bytes: C.int64_t(s.Bytes),
 			round_trip_us: cMicros(s.RoundTrip), backlog: C.int32_t(s.Backlog),
-			loss: C.double(s.Loss), over_delta: C.double(s.OverDelta), model_bytes: C.int64_t(s.ModelBytes),
+			loss: C.double(s.Loss), over_delta: C.double(s.OverDelta),
+			model_bytes: C.int64_t(s.ModelBytes), missed_messages: C.int64_t(s.MissedMessages),
 		})
 		return nil
 	})

@@ -99,7 +99,7 @@ namespace Mlreckon.Server
         private readonly int size, backlog;
         private readonly long packets, updates, payload, bytes, roundTrip;
         private readonly double loss, overDelta;
-        private readonly long modelBytes;
+        private readonly long modelBytes, missedMessages;
 
         internal PeerStats(int size) : this() => this.size = size;
 
@@ -113,6 +113,8 @@ namespace Mlreckon.Server
         public long Bytes => bytes;
         /// <summary>The part of those bytes that models have taken.</summary>
         public long ModelBytes => modelBytes;
+        /// <summary>The broadcasts that found it with no room.</summary>
+        public long MissedMessages => missedMessages;
         /// <summary>The round trip.</summary>
         public TimeSpan RoundTrip => TimeSpan.FromTicks(10 * roundTrip);
         /// <summary>The entities that wait to be sent.</summary>

@@ -99,6 +99,7 @@ static void limits_of_messages(void) {
         OK(mlr_peer_send(c.peer, message, MLR_MAX_MESSAGE));
     FAILS(BACKLOG, "", mlr_peer_send(c.peer, message, MLR_MAX_MESSAGE));
     FAILS(BACKLOG, "1 of the peers", mlr_sender_broadcast(c.sender, 0, message, MLR_MAX_MESSAGE));
+    TRUE(figures_of(&c).missed_messages == 1);
 }
 
 static void capped_delay(void) {

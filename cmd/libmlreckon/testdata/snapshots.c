@@ -7,7 +7,7 @@ SIZE(mlr_field, 168);
 SIZE(mlr_quaternion, 32);
 SIZE(mlr_entity, 104);
 SIZE(mlr_view, 18);
-SIZE(mlr_peer_figures, 72);
+SIZE(mlr_peer_figures, 80);
 SIZE(mlr_receiver_figures, 72);
 
 static void fields_and_rewinding(void) {

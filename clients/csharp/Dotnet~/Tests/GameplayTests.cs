@@ -102,7 +102,7 @@ namespace Mlreckon.Tests
             var largest = new byte[16 << 10];
             Assert.Throws<SenderException>("16384", () => peer.Send(new byte[largest.Length + 1]));
             Assert.Equal(Enumerable.Range(0, 20).Count(_ => peer.Send(largest)), 15, "the messages that fit");
-            Assert.True(!match.Sender.Broadcast(0, largest), "a broadcast reports the full peer");
+            Assert.True(!match.Sender.Broadcast(0, largest) && peer.Stats().MissedMessages == 1, "a broadcast reports the full peer");
         }
 
         private static void Weights()
