@@ -47,3 +47,4 @@ include dist.mk
 include clients/typescript/typescript.mk
 include clients/csharp/csharp.mk
 include examples/godot/godot.mk
+include clients/c/c.mk

@@ -139,6 +139,18 @@ static mlrc_status take_new(mlrc_receiver *r, mlrc_time now, const struct envelo
     return MLRC_OK;
 }
 
+/* Starts the connection from a hello, or starts it again. */
+static mlrc_status take_first(mlrc_receiver *r, mlrc_time now, const struct envelope *hello) {
+    struct placement first = {hello->number, STANDING_FIRST};
+    struct greeting greeting = {hello->id, hello->unchecked};
+    mlrc_restart(r, greeting);
+    mlrc_status status = take_new(r, now, hello, first);
+    if (status == MLRC_ERR_MEMORY) { /* so that no ack names the packets that were just forgotten */
+        r->snapshots.out_of_step = status;
+    }
+    return status;
+}
+
 static mlrc_status take_opened(mlrc_receiver *r, mlrc_time now, const struct envelope *e) {
     struct snapshots *s = &r->snapshots;
     struct placement place = mlrc_inbound_place(&r->inbound, now, e);
@@ -149,10 +161,7 @@ static mlrc_status take_opened(mlrc_receiver *r, mlrc_time now, const struct env
         return s->out_of_step;
     }
     if (s->out_of_step != MLRC_OK || place.standing == STANDING_FIRST) {
-        struct placement first = {e->number, STANDING_FIRST};
-        struct greeting greeting = {e->id, e->unchecked};
-        mlrc_restart(r, greeting);
-        return take_new(r, now, e, first);
+        return take_first(r, now, e);
     }
     if (place.standing == STANDING_NEWEST || place.standing == STANDING_LATE) {
         return take_new(r, now, e, place);

@@ -40,8 +40,12 @@ static inline int64_t unwrap(uint32_t low, int64_t about, int bits) {
 }
 
 /* These shifts give 0 for a count of 64 or more. */
-static inline uint64_t shift_up(uint64_t v, int count) { return count < 64 ? v << count : 0; }
-static inline uint64_t shift_down(uint64_t v, int count) { return count < 64 ? v >> count : 0; }
+static inline uint64_t shift_up(uint64_t v, int count) {
+    return (unsigned)count < 64 ? v << count : 0;
+}
+static inline uint64_t shift_down(uint64_t v, int count) {
+    return (unsigned)count < 64 ? v >> count : 0;
+}
 static inline uint64_t low_mask(int count) { return shift_up(1, count) - 1; }
 static inline uint64_t lowest_bit(uint64_t v) { return v & (0 - v); }
 static inline uint64_t without_lowest_bit(uint64_t v) { return v & (v - 1); }

@@ -4,7 +4,7 @@
 
 void mlrc_past_find(struct past *p, const struct history *h) {
     p->lag = trailing_zeros(h->known) + 1;
-    uint64_t known = h->known >> (p->lag - 1);
+    uint64_t known = shift_down(h->known, p->lag - 1);
     known = (known & low_mask(PAST_DEPTH)) | lowest_bit(known & ~low_mask(PAST_DEPTH));
     p->dense = known == low_mask(PAST_DEPTH + 1);
     p->ages[1] = 0;

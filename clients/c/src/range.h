@@ -52,16 +52,21 @@ static inline void range_take(struct range_decoder *d, uint32_t start, uint32_t 
     }
 }
 
-/* Reads up to 32 bits that are all equally likely. */
-static inline uint32_t range_bits(struct range_decoder *d, int count) {
-    uint32_t v = 0;
-    for (int done = 0; done < count; done += SYMBOL_BITS) {
-        int spare = count - done < SYMBOL_BITS ? SYMBOL_BITS - (count - done) : 0;
-        uint32_t part = range_peek(d) >> spare;
-        range_take(d, part << spare, UINT32_C(1) << spare);
-        v |= part << done;
-    }
+/* Reads from 1 to 16 bits that are all equally likely. */
+static inline uint32_t range_few_bits(struct range_decoder *d, int count) {
+    int spare = SYMBOL_BITS - count;
+    uint32_t v = range_peek(d) >> spare;
+    range_take(d, v << spare, UINT32_C(1) << spare);
     return v;
+}
+
+/* Likewise for 0 to 32 bits. */
+static inline uint32_t range_bits(struct range_decoder *d, int count) {
+    if (count <= SYMBOL_BITS) {
+        return count > 0 ? range_few_bits(d, count) : 0;
+    }
+    uint32_t low = range_few_bits(d, SYMBOL_BITS);
+    return low | range_few_bits(d, count - SYMBOL_BITS) << SYMBOL_BITS;
 }
 
 #endif

@@ -180,13 +180,6 @@ static void newest(struct replay *r) {
     }
 }
 
-static mlrc_status give_bytes(mlrc_receiver *receiver, const struct line *line) {
-    if (line_is(line, "model")) {
-        return mlrc_add_model(receiver, line->bytes, line->size, NULL);
-    }
-    return mlrc_apply(receiver, line->time, line->bytes, line->size);
-}
-
 static void play_line(struct replay *r, const struct line *line) {
     if (line->bytes != NULL) {
         mlrc_status status = give_bytes(r->receiver, line);

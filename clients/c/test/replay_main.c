@@ -9,7 +9,8 @@
 
 #define ROUNDS 5
 
-/* Returns the CPU time, in seconds, that a new receiver takes for a connection's packets. */
+/* Returns the CPU time, in seconds, that a new receiver takes to apply each packet of a connection
+ * and give a view. */
 static double time_packets(const struct transcript *t, size_t connect, mlrc_stats *stats) {
     size_t end = transcript_next_connection(t, connect + 1);
     mlrc_options options = line_options(&t->lines[connect]);
@@ -27,6 +28,7 @@ static double time_packets(const struct transcript *t, size_t connect, mlrc_stat
     clock_t start = clock();
     for (size_t i = 0; i < count; i++) {
         mlrc_apply(receiver, packets[i].time, packets[i].bytes, packets[i].size);
+        mlrc_view_at(receiver, packets[i].time);
     }
     double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
     *stats = mlrc_stats_at(receiver, 0);

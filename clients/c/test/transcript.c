@@ -87,3 +87,10 @@ mlrc_options line_options(const struct line *line) {
         line->time, strtoll(strchr(line->rest, ' '), NULL, 10), 0, {NULL, NULL, NULL}};
     return options;
 }
+
+mlrc_status give_bytes(mlrc_receiver *receiver, const struct line *line) {
+    if (line_is(line, "model")) {
+        return mlrc_add_model(receiver, line->bytes, line->size, NULL);
+    }
+    return mlrc_apply(receiver, line->time, line->bytes, line->size);
+}

@@ -36,4 +36,7 @@ size_t transcript_next_connection(const struct transcript *t, size_t from);
 /* Returns the options on a "connect" line. */
 mlrc_options line_options(const struct line *line);
 
+/* Gives a receiver the model or the packet on a line. */
+mlrc_status give_bytes(mlrc_receiver *receiver, const struct line *line);
+
 #endif
