@@ -11,6 +11,7 @@
 //   - Train a model: record play with [Sender.Record], run "mlreckon train", [Load] its file,
 //     and call [Sender.SetModel] or start from [Model.Config].
 //   - Limit what a client sees: [Peer.Follow] or [Peer.SetRelevant].
+//   - Give a client its own player, and messages: [Peer.Own], [Peer.Send] and [Sender.Broadcast].
 //   - Judge a shot by what its client saw: [Peer.Rewind].
 //   - Keep your own netcode, and only ask a model what to send: [NewAdvisor].
 //   - Plug in a predictor of your own: [Predictor], and [Custom] to simulate it.

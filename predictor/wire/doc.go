@@ -10,5 +10,8 @@
 //   - [Receiver.At] or [Receiver.All] to draw the avatars' poses, or
 //     [Receiver.Entities] for all of their fields.
 //
+// [Receiver.Events] gives messages and what has appeared or gone, and
+// [Receiver.Newest] the state from which a client predicts its own player.
+//
 // Positions are the same, bit for bit, on every platform and build.
 package wire

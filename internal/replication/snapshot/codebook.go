@@ -106,6 +106,12 @@ func (ms *models) codebookOf(m *entropy.Model) *codebook {
 			return c
 		}
 	}
+	// The others all but start afresh too, so that they are compared with the new one on the same records.
+	const kept = 0.02
+	for _, c := range ms.all {
+		c.bits *= kept
+		c.deltaBits *= kept
+	}
 	ms.count++
 	c := &codebook{model: m, programs: slices.Repeat([]int{-1}, len(ms.layouts)), number: ms.count}
 	if m != nil {

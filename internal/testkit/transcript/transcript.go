@@ -1,6 +1,22 @@
 // Package transcript writes down what the snapshot receiver makes of some
-// packets, so that its ports can be held to the same. docs/snapshot-format.md
-// describes the lines.
+// packets, so that its ports can be held to the same.
+//
+// Times are microseconds on the receiver's clock, or on the sender's in an outcome.
+// Each input is followed by its outcomes:
+//
+//	connect FIXED MAX             a new receiver, with these view delays
+//	model HEX                     it is given a model
+//	apply|refuse TIME HEX         a packet arrives, and is taken or gives an error
+//	  body TIME                   a body that could now be decoded
+//	  row ID CLASS NUMBER...      its entities, by rising id
+//	ack TIME HEX                  the ack that is owed
+//	look TIME VIEW                the view at a time
+//	  stats TRIP DELAY BACKLOG STALLED STALLS
+//	  appeared|went TIME ID CLASS
+//	  message TIME HEX
+//	  at ID CLASS VALUE...        position, velocity, facing, rotation and the other values
+//	newest ID
+//	  state TIME ID CLASS VALUE...
 package transcript
 
 import (
