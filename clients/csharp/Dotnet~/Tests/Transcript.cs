@@ -6,7 +6,7 @@ using System.Linq;
 
 namespace Mlreckon.Tests
 {
-    /// <summary>Replays a file in the format of the golden packets, which docs/snapshot-format.md gives.</summary>
+    /// <summary>Replays a file in the format of the golden packets, which internal/testkit/transcript describes.</summary>
     internal sealed class Transcript
     {
         public const string Golden = "predictor/wire/testdata/snapshots.txt";
