@@ -141,7 +141,8 @@ func Stats(peer int32) int32 {
 		s := p.Stats()
 		text, err := json.Marshal(map[string]float64{
 			"packets": float64(s.Packets), "updates": float64(s.Updates), "payload": float64(s.Payload), "bytes": float64(s.Bytes),
-			"modelBytes": float64(s.ModelBytes), "roundTrip": 1000 * s.RoundTrip.Seconds(), "loss": s.Loss,
+			"modelBytes": float64(s.ModelBytes), "missedMessages": float64(s.MissedMessages),
+			"roundTrip": 1000 * s.RoundTrip.Seconds(), "loss": s.Loss,
 			"backlog": float64(s.Backlog), "overDelta": s.OverDelta,
 		})
 		return append(buffer[:0], text...), err

@@ -199,6 +199,8 @@ test("messages arrive once and in order on a bad link, and a broadcast reaches t
   assert.throws(() => {
     for (let i = 0; i < 1000; i++) blind.peer.send(new Uint8Array(MAX_MESSAGE));
   }, /backlog|wait/);
+  assert.throws(sender.broadcast.bind(sender, 0, new Uint8Array(MAX_MESSAGE)), /backlog|wait/);
+  assert.deepEqual([seeing.peer.stats().missedMessages, blind.peer.stats().missedMessages], [0, 1]);
 });
 
 test("a model trained on a recording is swapped in, and the bytes fall", async () => {

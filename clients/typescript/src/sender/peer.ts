@@ -14,6 +14,8 @@ export interface PeerStats {
   readonly bytes: number;
   /** The part of `bytes` that models have taken. */
   readonly modelBytes: number;
+  /** Broadcasts that it was not sent, as too many messages were waiting. */
+  readonly missedMessages: number;
   /** In milliseconds. */
   readonly roundTrip: number;
   /** The share of recent packets that were not acknowledged in time. */
