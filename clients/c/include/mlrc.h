@@ -92,7 +92,7 @@ mlrc_status mlrc_add_model(mlrc_receiver *receiver, const void *file, size_t siz
 
 /* Takes in a packet that arrived at `now`. Packets may be lost, repeated or out of order.
  * One that gives an error changes nothing that is drawn, so log the error and carry on.
- * That holds for MLRC_ERR_MEMORY too: the connection recovers once there is room. */
+ * One that finds no memory counts as lost, so the sender makes up for it. */
 mlrc_status mlrc_apply(mlrc_receiver *receiver, mlrc_time now, const void *packet, size_t size);
 
 /* Writes the bytes to send back, and returns how many. That is 0 if no

@@ -7,20 +7,22 @@
 #define SHORTEST_PERIOD_NS 1000
 #define LONGEST_PERIOD_NS (INT64_C(1000) * 2 * 60 * 60 * SECOND)
 
-static bool read_name(struct bit_reader *r, char name[MAX_NAME + 1]) {
+/* Returns the length, which is over MAX_NAME if the name was not read. */
+static size_t read_name(struct bit_reader *r, char name[MAX_NAME + 1]) {
     uint32_t length = bits_read(r, 8);
     if (length > MAX_NAME) {
-        return false;
+        return length;
     }
     for (uint32_t i = 0; i < length; i++) {
         name[i] = (char)bits_read(r, 8);
     }
     name[length] = '\0';
-    return true;
+    return length;
 }
 
 static bool read_field(struct bit_reader *r, mlrc_field *field, char name[MAX_NAME + 1]) {
-    if (!read_name(r, name)) {
+    size_t length = read_name(r, name);
+    if (length > MAX_NAME || memchr(name, 0, length) != NULL) {
         return false;
     }
     uint32_t kind = bits_read(r, 7);
@@ -39,7 +41,7 @@ static bool read_field(struct bit_reader *r, mlrc_field *field, char name[MAX_NA
 
 static bool read_class(struct bit_reader *r, struct declared_class *declared, mlrc_class *seen,
                        bool planar) {
-    if (!read_name(r, declared->name)) {
+    if (read_name(r, declared->name) > MAX_NAME) {
         return false;
     }
     seen->name = declared->name;

@@ -126,6 +126,60 @@ static void follows_a_new_connection_that_keeps_greeting(void) {
     mlrc_free(r);
 }
 
+/* Returns the ID of the one model that the next ack names, or 0 if it names none. */
+static uint32_t model_in_ack(mlrc_receiver *r) {
+    uint8_t ack[MLRC_MAX_ACK];
+    struct bit_reader bits = bits_start(bytes_of(ack, mlrc_write_ack(r, 0, ack)), 16);
+    mlrc_bits_number(&bits, 4, UINT8_MAX); /* how long it was held */
+    if (!bits_flag(&bits)) {
+        return 0;
+    }
+    CHECK(!bits_flag(&bits) && mlrc_bits_number(&bits, 0, 1) == 1);
+    return bits_read(&bits, 32);
+}
+
+static void tells_the_sender_of_its_model(void) {
+    const uint8_t no_classes[] = {1, 0};
+    mlrc_receiver *r = mlrc_new(NULL);
+    uint32_t id = 0;
+    CHECK(mlrc_add_model(r, no_classes, sizeof no_classes, &id) == MLRC_OK);
+    CHECK(greet(r, CONNECTION_ID, 1, 1) == MLRC_OK && model_in_ack(r) == id);
+    CHECK(send_whole(r, 2, 1, 0) == MLRC_OK && model_in_ack(r) == 0);
+    CHECK(mlrc_add_model(r, no_classes, sizeof no_classes, &id) == MLRC_OK);
+    for (uint32_t i = 0; i < 20; i++) {
+        CHECK(send_whole(r, 3 + i, 1, 0) == MLRC_OK && model_in_ack(r) == (i < 16 ? id : 0));
+    }
+    mlrc_free(r);
+}
+
+static void lowers_the_delay_after_a_bad_spell(void) {
+    mlrc_receiver *r = connect_with(NULL, 1);
+    uint32_t tick = 1;
+    while (tick < 200) {
+        tick += 4; /* three of every four are lost */
+        CHECK(send_whole(r, tick, 1, 0) == MLRC_OK);
+    }
+    CHECK(mlrc_stats_at(r, tick * PERIOD).view_delay >= 4 * PERIOD);
+    CHECK(mlrc_stats_at(r, tick * PERIOD).loss > 0.7);
+    while (tick < 300) {
+        tick++;
+        CHECK(send_whole(r, tick, 1, 0) == MLRC_OK);
+    }
+    CHECK(mlrc_stats_at(r, tick * PERIOD).view_delay < 3 * PERIOD / 2);
+    mlrc_free(r);
+}
+
+static void never_shows_the_world_from_before_a_timeout(void) {
+    const uint32_t back = 2 * TIMEOUT / PERIOD;
+    mlrc_receiver *r = connect_with(NULL, 3);
+    CHECK(mlrc_view_at(r, back * PERIOD).time == MLRC_NEVER);
+    CHECK(send_whole(r, back, 1, 0) == MLRC_OK);
+    for (mlrc_time now = back * PERIOD; now < (back + 4) * PERIOD; now += MILLISECOND) {
+        CHECK(count_entities(r, mlrc_view_at(r, now)) == 1);
+    }
+    mlrc_free(r);
+}
+
 static void keeps_the_events_that_are_left(void) {
     const uint32_t entities = 100;
     mlrc_receiver *r = connect_with(NULL, entities);
@@ -222,6 +276,9 @@ void test_connections(void) {
     gives_the_classes();
     says_why_it_refuses();
     follows_a_new_connection_that_keeps_greeting();
+    tells_the_sender_of_its_model();
+    lowers_the_delay_after_a_bad_spell();
+    never_shows_the_world_from_before_a_timeout();
     keeps_the_events_that_are_left();
     refuses_messages_while_too_many_are_unread();
     goes_on_when_a_crowd_passes_the_cap();

@@ -5,5 +5,6 @@
 void test_golden(const char *transcript_path);
 void test_models(const char *version1_path);
 void test_connections(void);
+void test_parts(void);
 
 #endif

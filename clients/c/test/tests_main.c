@@ -10,6 +10,7 @@ int main(int argc, char **argv) {
     test_golden(argv[1]);
     test_models(argv[2]);
     test_connections();
+    test_parts();
     puts("ok");
     return 0;
 }
