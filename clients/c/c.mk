@@ -40,7 +40,7 @@ test-c-readme: ## the README's client, built in both of its ways, against exampl
 
 lint-c:
 	clang-format --dry-run --Werror $(C_FILES)
-	clang-tidy --quiet $(C_SOURCES) -- $(C_FLAGS)
+	clang-tidy --quiet $(C_SOURCES) -- $(C_FLAGS) -fno-caret-diagnostics
 
 # $(call c-cross,COMPILER,PROGRAM,RUNNER)
 c-cross = $(1) $(C_FLAGS) $(GCC_WARNINGS) -O2 -ffp-contract=fast -static $(C_SOURCES) $(C_TESTS) -lm -o $(C_OUT)/$(2) && $(3) $(C_OUT)/$(2) $(C_DATA)

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #define HELD_ORDER 4
-/* How many arrived packets an ack names at least, so that the loss of several acks costs nothing.
- */
+/* How many arrived packets an ack names at least, so
+ * that the loss of several acks costs nothing. */
 #define LEAST_NAMED 12
 
 size_t mlrc_ack_write(uint8_t ack[MLRC_MAX_ACK], const struct receipt *receipt,

@@ -4,8 +4,8 @@
 /* Leaves room in the window for the ticks on either side of the view. */
 #define MAX_FIXED_DELAY_TICKS 60
 
-/* So many packets that come to nothing, for so much longer than a round trip, show that no repair
- * is coming. */
+/* So many packets that come to nothing, for so much longer
+ * than a round trip, show that no repair is coming. */
 #define ENOUGH_IDLE 8
 #define IDLE_PATIENCE SECOND
 
@@ -21,8 +21,8 @@ struct arrival {
     mlrc_time now;
 };
 
-/* Counts a packet that came late or could not be decoded. After one with a damaged number, all are
- * late for a long time. */
+/* Counts a packet that came late or could not be decoded. After
+ * one with a damaged number, all are late for a long time. */
 static void note_idle(struct snapshots *s, mlrc_time now) {
     if (s->idle == 0) {
         s->idle_since = now;
@@ -58,8 +58,8 @@ static struct outcome decode(mlrc_receiver *r, mlrc_time now, struct body *body)
     return outcome;
 }
 
-/* The sender counts on a body that was rebuilt or has waited. If there is no memory for one, it
- * must start again. */
+/* The sender counts on a body that was rebuilt or has waited.
+ * If there is no memory for one, it must start again. */
 static void keep_rebuilt(void *user, sequence seq, struct bytes bytes) {
     const struct arrival *arrival = (const struct arrival *)user;
     mlrc_receiver *r = arrival->receiver;
@@ -69,8 +69,8 @@ static void keep_rebuilt(void *user, sequence seq, struct bytes bytes) {
     }
 }
 
-/* Decodes a body that no longer has to wait, and drops one that never will be decoded.
- * A failure shows as the error of the next packet. */
+/* Decodes a body that no longer has to wait, and drops one that never
+ * will be decoded. A failure shows as the error of the next packet. */
 static bool still_waits(void *user, struct body *body) {
     const struct arrival *arrival = (const struct arrival *)user;
     mlrc_receiver *r = arrival->receiver;
@@ -98,8 +98,8 @@ static mlrc_status take_lanes(mlrc_receiver *r, struct bytes lanes) {
     return status;
 }
 
-/* Takes in a packet that has not come before. One that gives an error is not acknowledged, so it is
- * as if lost. */
+/* Takes in a packet that has not come before. One that gives
+ * an error is not acknowledged, so it is as if lost. */
 static mlrc_status take_new(mlrc_receiver *r, mlrc_time now, const struct envelope *e,
                             struct placement place) {
     struct snapshots *s = &r->snapshots;

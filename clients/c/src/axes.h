@@ -1,5 +1,5 @@
-/* An engine's convention for positions, rotations and yaw. Snapshots are always right-handed with z
- * up. */
+/* An engine's convention for positions, rotations and
+ * yaw. Snapshots are always right-handed with z up. */
 #ifndef MLRC_AXES_H
 #define MLRC_AXES_H
 

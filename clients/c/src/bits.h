@@ -1,6 +1,6 @@
-/* Numbers as bits, lowest bit first. A number of some order is a Rice code: a quotient in unary,
- * and then that many low bits. A large quotient goes on as an Exp-Golomb code, so that it stays
- * short. */
+/* Numbers as bits, lowest bit first. A number of some order is a Rice
+ * code: a quotient in unary, and then that many low bits. A large
+ * quotient goes on as an Exp-Golomb code, so that it stays short. */
 #ifndef MLRC_BITS_H
 #define MLRC_BITS_H
 
@@ -56,8 +56,8 @@ uint64_t mlrc_bits_wide(struct bit_reader *r, int count);
 /* Reads a number. One that is over the limit breaks the reader, and gives 0. */
 uint64_t mlrc_bits_number(struct bit_reader *r, int order, uint64_t limit);
 
-/* Reads one of some forms, each of which is so many zeros and then a one. The last lacks the one.
- */
+/* Reads one of some forms, each of which is so many
+ * zeros and then a one. The last lacks the one. */
 int mlrc_bits_form(struct bit_reader *r, int last);
 
 /* The caller sees to it that the bits fit. */

@@ -38,8 +38,8 @@ static inline uint64_t little_endian(struct bytes bytes) {
 #define VARINT_32 5
 #define VARINT_64 10
 
-/* Removes a varint. It returns false if that is cut short, has too many bytes or is over the limit.
- */
+/* Removes a varint. It returns false if that is cut
+ * short, has too many bytes or is over the limit. */
 bool mlrc_cut_varint(struct bytes *from, size_t most_bytes, uint64_t limit, uint64_t *value);
 
 /* Returns the CRC-32 of IEEE 802.3. */

@@ -4,8 +4,8 @@
 #define MAX_DIGITS 32
 #define COUNTED_DIGITS 8 /* the rest are raw */
 
-/* Reads a bit, counts it, and moves on to the context of the next. The list must have room for
- * that. */
+/* Reads a bit, counts it, and moves on to the context
+ * of the next. The list must have room for that. */
 static uint32_t read_bit(struct counted_reader *r, number_context **context) {
     if (**context == 0) {
         **context = (number_context)++r->counts.count;

@@ -1,6 +1,6 @@
-/* A number in a model of version 2 is its count of binary digits, in unary, and then the digits
- * after the first. The chance of each bit comes from the bits that have followed the same start in
- * the same context. */
+/* A number in a model of version 2 is its count of binary digits, in
+ * unary, and then the digits after the first. The chance of each bit comes
+ * from the bits that have followed the same start in the same context. */
 #ifndef MLRC_COUNTED_H
 #define MLRC_COUNTED_H
 

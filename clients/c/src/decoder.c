@@ -88,8 +88,8 @@ static uint64_t from_body(const struct decoder *d, uint64_t mask) {
     return d->ahead < 0 ? shift_down(mask, -d->ahead) : shift_up(mask, d->ahead);
 }
 
-/* Returns the ticks that a slot's record builds on, by their age from the body's. With none, it has
- * no record. */
+/* Returns the ticks that a slot's record builds on, by their
+ * age from the body's. With none, it has no record. */
 static uint64_t base_ticks(const struct decoder *d, const struct track *t) {
     uint64_t present = from_body(d, t->present);
     uint64_t known = present & d->listed_whole;

@@ -1,5 +1,5 @@
-/* The decoder reads a body's entities into scratch space, so that it is checked whole before any of
- * it is applied. */
+/* The decoder reads a body's entities into scratch space, so
+ * that it is checked whole before any of it is applied. */
 #ifndef MLRC_DECODER_H
 #define MLRC_DECODER_H
 
@@ -30,8 +30,8 @@ struct decoder {
     sequence seq;
     struct bit_reader bits;
     int ahead; /* ticks from the world's newest to the body's; at most a window */
-    /* The ticks of the bases, by their age from the body's, and those at which one base covered
-     * every slot. */
+    /* The ticks of the bases, by their age from the body's,
+     * and those at which one base covered every slot. */
     uint64_t listed, listed_whole;
 
     struct outline outline; /* once the body is decoded, its runs are set even if it covers all */
@@ -47,8 +47,8 @@ struct decoder {
 /* What a body's header allows. */
 enum prospect { BODY_READY, BODY_WAITS, BODY_TOO_LATE, BODY_MALFORMED };
 
-/* Reads a body's header and finds its bases. If one is missing, the body is marked as blocked by
- * it. */
+/* Reads a body's header and finds its bases. If one
+ * is missing, the body is marked as blocked by it. */
 enum prospect mlrc_decoder_start(struct decoder *d, struct body *body);
 
 /* Reads the rest of a body that is ready. */

@@ -13,8 +13,8 @@ static const struct bucket {
                {352, 5, 10},    {1376, 5, 12},    {5472, 6, 15},     {38240, 6, 18},
                {300384, 6, 21}, {2397536, 6, 24}, {19174752, 6, 27}, {153392480, 6, 32}};
 
-/* Finds a bucket from the next bits. The codes are canonical: they count up, and gain zeros as they
- * lengthen. */
+/* Finds a bucket from the next bits. The codes are canonical:
+ * they count up, and gain zeros as they lengthen. */
 static const uint8_t bucket_by_code[1 << LONGEST_CODE] = {
     0, 3,  1, 6,  0, 4, 2, 9, 0, 3,  1, 7,  0, 5, 2, 12, 0, 3, 1, 6, 0, 4,
     2, 10, 0, 3,  1, 8, 0, 5, 2, 14, 0, 3,  1, 6, 0, 4,  2, 9, 0, 3, 1, 7,

@@ -1,5 +1,5 @@
-/* Delta codes a row as its difference from a guess made from the three newest known rows. It needs
- * no model. */
+/* Delta codes a row as its difference from a guess made
+ * from the three newest known rows. It needs no model. */
 #ifndef MLRC_DELTA_H
 #define MLRC_DELTA_H
 

@@ -16,8 +16,8 @@
 #define BARE_BITS 3 /* where the body starts, if the packet is neither protected nor has lanes */
 #define CODE_SHIFT 5
 
-/* How a protected packet gives the size of its parity. Lower forms give it
- * as a difference from the size that the packet's own suggests. */
+/* How a protected packet gives the size of its parity. Lower forms give
+ * it as a difference from the size that the packet's own suggests. */
 #define SIZE_FOLLOWS 6
 #define SIZE_AND_LANES_FOLLOW 7
 #define SIZE_BELOW_SUGGESTION 2 /* at most */

@@ -1,5 +1,5 @@
-/* A packet is an envelope round a body. The envelope can be read as soon as it
- * arrives. The body may have to wait for the packets that it builds on. */
+/* A packet is an envelope round a body. The envelope can be read as soon as
+ * it arrives. The body may have to wait for the packets that it builds on. */
 #ifndef MLRC_ENVELOPE_H
 #define MLRC_ENVELOPE_H
 
@@ -37,8 +37,8 @@ struct greeting {
     bool unchecked;
 };
 
-/* Checks a packet and finds its parts. The greeting is that of the connection, or NULL if none has
- * started. */
+/* Checks a packet and finds its parts. The greeting is
+ * that of the connection, or NULL if none has started. */
 mlrc_status mlrc_envelope_open(struct envelope *e, struct bytes packet,
                                const struct greeting *greeting);
 

@@ -3,9 +3,9 @@
 #include <string.h>
 
 bool mlrc_events_reserve(struct events *ev, struct heap *heap, size_t slots) {
-    /* Only a search shows a slot, and it waits until the last one's events have been given. So the
-     * first queue holds at most four for a slot: an eviction before the search, two for a new
-     * class, and an eviction after. */
+    /* Only a search shows a slot, and it waits until the last one's events have
+     * been given. So the first queue holds at most four for a slot: an eviction
+     * before the search, two for a new class, and an eviction after. */
     return LIST_RESERVE(heap, ev->first.list, 4 * slots) &&
            LIST_RESERVE(heap, ev->last.list, slots);
 }

@@ -1,5 +1,5 @@
-/* A header starts a body. It gives most things as they differ from those of its reference, which is
- * its newest base. */
+/* A header starts a body. It gives most things as they differ
+ * from those of its reference, which is its newest base. */
 #ifndef MLRC_HEADER_H
 #define MLRC_HEADER_H
 
@@ -13,8 +13,8 @@
 /* The value of over_delta that stands for 1. */
 #define SAVING_UNIT 128
 
-/* A run skips some packets, then names some as bases. The runs go back from the packet before their
- * own. */
+/* A run skips some packets, then names some as bases.
+ * The runs go back from the packet before their own. */
 struct base_run {
     uint16_t skipped, used;
 };

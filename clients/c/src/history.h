@@ -22,8 +22,8 @@ static inline const int32_t *history_row(const struct history *h, int age) {
     return h->ring + (h->tick - (uint32_t)age) % TICK_WINDOW * h->stride;
 }
 
-/* Returns the history of a record with an old base. However old that is, the coders take it for
- * MAX_AGE. */
+/* Returns the history of a record with an old base.
+ * However old that is, the coders take it for MAX_AGE. */
 static inline struct history history_of_old_row(const int32_t *row) {
     struct history h = {row, 0, UINT64_C(1) << (MAX_AGE - 1), MAX_AGE};
     return h;

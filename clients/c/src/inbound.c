@@ -12,8 +12,8 @@
 
 #define LONGEST_HELD_MS 255
 
-/* Notes a hello that does not fit, and reports whether later and later ones have been all that came
- * for too long. */
+/* Notes a hello that does not fit, and reports whether later
+ * and later ones have been all that came for too long. */
 static bool gives_up(struct inbound *c, mlrc_time now, uint16_t number) {
     if (!c->refusing || unwrap(number, c->refused_number, 16) < c->refused_number) {
         c->refusing = true;

@@ -14,13 +14,13 @@ struct lane {
     int64_t next; /* the offset of the first byte that has not arrived */
 };
 
-/* Takes in bytes at an offset, given by its lowest bits. They
- * are malformed if they lie past the window, where no sender goes. */
+/* Takes in bytes at an offset, given by its lowest bits. They are
+ * malformed if they lie past the window, where no sender goes. */
 mlrc_status mlrc_lane_add(struct lane *lane, struct heap *heap, uint32_t low_offset,
                           struct bytes bytes);
 
-/* Returns the bytes that have arrived in order and are not consumed. They are valid until more are
- * added. */
+/* Returns the bytes that have arrived in order and are
+ * not consumed. They are valid until more are added. */
 struct bytes mlrc_lane_ready(const struct lane *lane);
 
 static inline void lane_consume(struct lane *lane, size_t size) { lane->ready_from += size; }

@@ -40,8 +40,8 @@ struct layout {
     int32_t turns[MAX_WIDTH]; /* for each number */
 };
 
-/* Checks a class's fields, lays them out, and gives each its first value. In a planar world vectors
- * have no z. */
+/* Checks a class's fields, lays them out, and gives each
+ * its first value. In a planar world vectors have no z. */
 bool mlrc_layout_build(struct layout *layout, mlrc_field *fields, size_t count, bool planar);
 
 static inline size_t kind_value_count(mlrc_field_kind kind) {

@@ -41,8 +41,8 @@ static void read_constants(struct model_reader *r) {
     }
 }
 
-/* One root is 0, and its symbol has what the others leave. Returns that share, or 0 if they do not
- * add up. */
+/* One root is 0, and its symbol has what the others leave.
+ * Returns that share, or 0 if they do not add up. */
 static uint32_t share_left(const uint8_t *roots, uint32_t symbols) {
     uint32_t taken = 0;
     int zeros = 0;

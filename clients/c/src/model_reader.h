@@ -1,6 +1,5 @@
-/* Both versions of a model's file list the same things in the same order, and differ in how
- * they write each. A model reader walks that order, checks what it meets and builds the programs.
- */
+/* Both versions of a model's file list the same things in the same order, and differ in how they
+ * write each. A model reader walks that order, checks what it meets and builds the programs. */
 #ifndef MLRC_MODEL_READER_H
 #define MLRC_MODEL_READER_H
 
@@ -27,8 +26,8 @@ struct listed_rule {
 
 struct model_reader;
 
-/* How one version writes each thing. After an error each gives zeros, which end every list and
- * tree. */
+/* How one version writes each thing. After an error
+ * each gives zeros, which end every list and tree. */
 struct model_format {
     uint32_t (*count)(struct model_reader *r, uint32_t limit); /* also a shape's kind and width */
     int32_t (*constant)(struct model_reader *r);
@@ -69,16 +68,16 @@ static inline bool reader_require_room(struct model_reader *r, bool had_room) {
     return had_room && r->status == MLRC_OK;
 }
 
-/* Refuses any program that could make two ends disagree. After an error the model must still be
- * released. */
+/* Refuses any program that could make two ends disagree.
+ * After an error the model must still be released. */
 mlrc_status mlrc_model_read(struct model *m, struct heap *heap, const struct model_format *format,
                             void *source);
 
 /* Reads the tree of an op, and returns its root. */
 tree_link mlrc_model_read_tree(struct model_reader *r, bool has_rules);
 
-/* Counts a table, a question or a leaf. Each takes far more memory than bytes, so they have a
- * limit. */
+/* Counts a table, a question or a leaf. Each takes far
+ * more memory than bytes, so they have a limit. */
 static inline bool reader_count_part(struct model_reader *r) {
     const size_t most = 1 << 18;
     r->parts++;

@@ -9,8 +9,8 @@ struct rule_contexts {
     number_context bias, terms, term_kind, term, odd, shift;
 };
 
-/* It has a context for each meaning that a number has. The format's page lists them under the same
- * names. */
+/* It has a context for each meaning that a number has.
+ * The format's page lists them under the same names. */
 struct source {
     struct counted_reader numbers;
     uint32_t was_on_curve; /* the last constant's flag */
@@ -70,8 +70,8 @@ static int32_t read_constant(struct model_reader *r) {
     if (s->was_on_curve == 0) {
         return read_signed(r, &s->constant);
     }
-    /* A curve's points are smooth, so the last three foretell the next. The inputs before the first
-     * are still 0. */
+    /* A curve's points are smooth, so the last three foretell
+     * the next. The inputs before the first are still 0. */
     const int32_t *last = &r->program->registers.items[next - 3];
     int32_t foretold = add32(mul32(3, sub32(last[2], last[1])), last[0]);
     return add32(foretold, read_signed(r, &s->curve_miss));

@@ -33,8 +33,8 @@ static inline struct logged *log_find(const struct packet_log *log, sequence seq
     return packet->decoded && packet->seq == seq ? packet : NULL;
 }
 
-/* Grows the log if a packet would otherwise take the place of one that is within the window of the
- * newest tick. */
+/* Grows the log if a packet would otherwise take the place
+ * of one that is within the window of the newest tick. */
 bool mlrc_log_reserve(struct packet_log *log, struct heap *heap, sequence seq,
                       uint32_t newest_tick);
 

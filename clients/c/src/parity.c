@@ -62,8 +62,8 @@ static bool all_zeros(const uint8_t *bytes, size_t size) {
     return true;
 }
 
-/* Keeps and returns a lost body. It is empty if all its bytes are zero, as an unprotected packet's
- * are. */
+/* Keeps and returns a lost body. It is empty if all its
+ * bytes are zero, as an unprotected packet's are. */
 static struct bytes rebuild(struct parity *p, sequence lost, const struct recipe *recipe) {
     uint8_t *body = row_of(p, lost);
     size_t size = 0;
@@ -88,8 +88,8 @@ static struct bytes rebuild(struct parity *p, sequence lost, const struct recipe
     return bytes_of(body, size);
 }
 
-/* Rebuilds all that can be, now that one more packet is there. It recurses at most once for each
- * kept packet. */
+/* Rebuilds all that can be, now that one more packet is
+ * there. It recurses at most once for each kept packet. */
 static void repair(struct parity *p, sequence added, struct rebuilt_listener listener) {
     sequence from = max64(added - PARITY_HORIZON, p->newest - PARITY_KEPT + 1);
     sequence to = min64(added + PARITY_MAX_SPAN, p->newest);

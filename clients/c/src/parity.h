@@ -1,8 +1,8 @@
 /* Parity lets a receiver rebuild a lost packet from the next few, with no wait for an ack.
  *
- * A packet's body is dealt into parts, a byte to each in turn, and counts as zeros past its end.
- * Each packet carries one parity: a sum, in GF(256), of the parts of the packets just before it,
- * each with its own weight. */
+ * A packet's body is dealt into parts, a byte to each in turn, and counts
+ * as zeros past its end. Each packet carries one parity: a sum, in GF(256),
+ * of the parts of the packets just before it, each with its own weight. */
 #ifndef MLRC_PARITY_H
 #define MLRC_PARITY_H
 
@@ -36,8 +36,8 @@ struct parity {
     size_t row_size;
 };
 
-/* Rebuilds one packet: for each part, the factor of each later parity, once the known bodies are
- * taken from it. */
+/* Rebuilds one packet: for each part, the factor of each
+ * later parity, once the known bodies are taken from it. */
 struct recipe {
     size_t parts;
     uint8_t factors[PARITY_MAX_PARTS][PARITY_HORIZON];

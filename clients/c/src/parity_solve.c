@@ -28,8 +28,8 @@ static size_t missing_place(struct equations *e, sequence seq) {
     return e->missing_count++;
 }
 
-/* Gives one equation for each parity with so many parts. The lost packet's parts are the first
- * unknowns. */
+/* Gives one equation for each parity with so many parts.
+ * The lost packet's parts are the first unknowns. */
 static void list_equations(struct equations *e, const struct parity *p, sequence lost,
                            size_t parts) {
     e->parts = parts;

@@ -1,6 +1,5 @@
-/* What follows a header. A slot is the small number that stands for an entity on one connection.
- * A packet covers some slots: it says of each whether it has an entity, and that entity's numbers.
- */
+/* What follows a header. A slot is the small number that stands for an entity on one connection. A
+ * packet covers some slots: it says of each whether it has an entity, and that entity's numbers. */
 #ifndef MLRC_PAYLOAD_H
 #define MLRC_PAYLOAD_H
 

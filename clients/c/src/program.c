@@ -84,8 +84,8 @@ static inline uint32_t read_symbol(const struct program *p, const struct op *op,
     return symbol;
 }
 
-/* Misses from -8 to 7 have symbols of their own. Beyond them each sign has four to an octave, and
- * bits follow. */
+/* Misses from -8 to 7 have symbols of their own. Beyond
+ * them each sign has four to an octave, and bits follow. */
 static inline int32_t read_miss(struct range_decoder *ranges, uint32_t symbol) {
     if (symbol == SYMBOL_ESCAPE) {
         return (int32_t)range_bits(ranges, 32);

@@ -1,6 +1,6 @@
-/* A program decodes the records of one class, in integers only. It works out inputs from the
- * entity's past, guesses each number with a tree of linear rules, and picks a table of frequencies
- * for the miss with another tree. docs/entropy-format.md describes it.
+/* A program decodes the records of one class, in integers only. It works out inputs from
+ * the entity's past, guesses each number with a tree of linear rules, and picks a table
+ * of frequencies for the miss with another tree. docs/entropy-format.md describes it.
  *
  * Its registers are the inputs, then the constants, then each op's results in turn. Each number
  * of the row starts in the cell of the same index. Ops may swap cells and flip their signs. */
@@ -55,8 +55,8 @@ struct op {
     tree_link root;
 };
 
-/* Two levels of a tree, whose three questions are asked at once. That halves the loads that wait on
- * one another. */
+/* Two levels of a tree, whose three questions are asked at
+ * once. That halves the loads that wait on one another. */
 struct node {
     int32_t thresholds[3]; /* the upper question comes last */
     uint16_t inputs[3];
@@ -113,8 +113,8 @@ struct program {
     LIST(uint32_t) starts;
 };
 
-/* Reads the shared part of a row, which must not be in the history. The layout must have the
- * program's shapes. */
+/* Reads the shared part of a row, which must not be in the
+ * history. The layout must have the program's shapes. */
 void mlrc_program_run(struct program *p, struct range_decoder *ranges, const struct layout *layout,
                       const struct history *h, int32_t *row);
 

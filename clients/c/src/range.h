@@ -1,5 +1,5 @@
-/* The range decoder. Each symbol has a share of the range, in 65536ths. Past the end it reads
- * zeros. */
+/* The range decoder. Each symbol has a share of the
+ * range, in 65536ths. Past the end it reads zeros. */
 #ifndef MLRC_RANGE_H
 #define MLRC_RANGE_H
 

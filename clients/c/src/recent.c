@@ -4,8 +4,8 @@
 #define IN_ORDER 2
 #define OUT_ORDER 0
 
-/* The acks of the last packets before an outage are likely lost with it, so those are named again
- * after it. */
+/* The acks of the last packets before an outage are likely
+ * lost with it, so those are named again after it. */
 #define OUTAGE 16 /* packets */
 #define NAMED_BEFORE_OUTAGE 256
 
@@ -28,8 +28,8 @@ void mlrc_recent_add(struct recent *set, sequence seq) {
     set->words[word_of(seq)] |= shift_up(1, bit_of(seq));
 }
 
-/* Returns how many packets in a row, from one backwards, are all in the set or all out of it.
- * It stops at the end of the window. */
+/* Returns how many packets in a row, from one backwards, are all in
+ * the set or all out of it. It stops at the end of the window. */
 static int64_t run_length(const struct recent *set, sequence from) {
     uint64_t flip = mlrc_recent_has(set, from) ? UINT64_MAX : 0;
     int64_t limit = max64(from - set->newest + PACKET_WINDOW, 0);

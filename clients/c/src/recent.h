@@ -21,9 +21,9 @@ bool mlrc_recent_has(const struct recent *set, sequence seq);
 /* Does nothing with a packet that is behind the window. */
 void mlrc_recent_add(struct recent *set, sequence seq);
 
-/* Describes the set from its newest backwards: so many that are in it, then so many that are not,
- * and so on. It goes back to the oldest packet of interest, and further until it has named the
- * least number that are in the set. It stops early to keep the writer within some bits. */
+/* Describes the set from its newest backwards: so many that are in it, then so many that are
+ * not, and so on. It goes back to the oldest packet of interest, and further until it has named
+ * the least number that are in the set. It stops early to keep the writer within some bits. */
 void mlrc_recent_write_runs(const struct recent *set, struct bit_writer *w, sequence oldest,
                             int64_t least, size_t most_bits);
 

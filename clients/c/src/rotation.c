@@ -39,8 +39,8 @@ static mlrc_quat times(mlrc_quat q, mlrc_quat p) {
                 dot(q, quat(p.y, -p.x, p.w, p.z)), dot(q, quat(-p.x, -p.y, -p.z, p.w)));
 }
 
-/* Sines differ between platforms, so this halves the arc until a straight line is within 0.0001
- * degrees. */
+/* Sines differ between platforms, so this halves the arc
+ * until a straight line is within 0.0001 degrees. */
 static mlrc_quat slerp(mlrc_quat a, mlrc_quat b, double share) {
     const double straight = 0.9995; /* the cosine of an arc that is short enough */
     b = nearest(b, a);

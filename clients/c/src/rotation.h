@@ -4,8 +4,8 @@
 
 #include "mlrc.h"
 
-/* A spin is taken to have been steady if it ends within a step over this of where that would put
- * it. */
+/* A spin is taken to have been steady if it ends within
+ * a step over this of where that would put it. */
 #define SPIN_TOLERANCE 4
 
 /* Turns the short way, at a steady rate, by a share from 0 to 1. */

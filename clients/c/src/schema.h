@@ -1,5 +1,5 @@
-/* A schema says what a sender's snapshots carry. It arrives as a small file, so a client is
- * configured with nothing. */
+/* A schema says what a sender's snapshots carry. It arrives
+ * as a small file, so a client is configured with nothing. */
 #ifndef MLRC_SCHEMA_H
 #define MLRC_SCHEMA_H
 

@@ -31,8 +31,8 @@ struct sender_clock {
 /* Returns the time that a packet which arrived at `now` would usually have. */
 mlrc_time mlrc_sender_clock_arriving(const struct sender_clock *c, mlrc_time now);
 
-/* Takes in the newest packet's time and when it arrived. Reports whether the estimate has started
- * afresh. */
+/* Takes in the newest packet's time and when it arrived.
+ * Reports whether the estimate has started afresh. */
 bool mlrc_sender_clock_observe(struct sender_clock *c, mlrc_time sent, mlrc_time now,
                                mlrc_time period);
 

@@ -5,8 +5,8 @@
 #include "ack.h"
 #include "model.h"
 
-/* The sender uses only the last model that it knows to have arrived. The earlier ones decode the
- * packets that were on their way. */
+/* The sender uses only the last model that it knows to have arrived.
+ * The earlier ones decode the packets that were on their way. */
 #define KEPT_DOWNLOADS 3
 
 /* It is empty when zeroed. */

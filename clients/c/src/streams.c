@@ -26,8 +26,8 @@ static mlrc_status add_to_file(struct lane *lane, struct heap *heap, const struc
     return MLRC_OK;
 }
 
-/* A file for which there was no memory is kept, and is read again when the sender repeats the
- * segment. */
+/* A file for which there was no memory is kept, and is
+ * read again when the sender repeats the segment. */
 static mlrc_status finish_file(struct lane *lane, struct heap *heap, mlrc_status status) {
     if (status != MLRC_ERR_MEMORY) {
         mlrc_lane_reset(lane, heap);

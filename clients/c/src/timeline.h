@@ -1,5 +1,5 @@
-/* The recent past is described with masks of 64 bits, in which bit i stands for
- * the tick that is i before the newest. That i is the tick's age. */
+/* The recent past is described with masks of 64 bits, in which bit i stands
+ * for the tick that is i before the newest. That i is the tick's age. */
 #ifndef MLRC_TIMELINE_H
 #define MLRC_TIMELINE_H
 
@@ -44,8 +44,8 @@ static inline bool timeline_stalled(const struct timeline *line, mlrc_time at) {
     return at > timeline_time(line, 0) && !mlrc_timeline_paused(line);
 }
 
-/* Reports whether a time keeps the timeline in order, for a tick that is some way
- * ahead of the newest. That may be negative, but is within the window. */
+/* Reports whether a time keeps the timeline in order, for a tick that is some
+ * way ahead of the newest. That may be negative, but is within the window. */
 bool mlrc_timeline_fits(const struct timeline *line, int ahead, mlrc_time at);
 
 #endif

@@ -24,8 +24,8 @@ struct track {
     uint64_t
         starts; /* the entity came into view or teleported, so nothing carries over from before */
 
-    /* These have a place for each tick of the window, and are NULL until there has been an entity.
-     * A place keeps its row until another is stored there, however old it gets. */
+    /* These have a place for each tick of the window, and are NULL until there has been an
+     * entity. A place keeps its row until another is stored there, however old it gets. */
     struct row_label *labels;
     int32_t *numbers;
     size_t stride;
@@ -46,8 +46,8 @@ void mlrc_track_store(struct track *t, int age, struct row_label label, const in
 /* Leaves the slot empty at every tick. */
 void mlrc_track_forget_entity(struct track *t);
 
-/* Returns the label of the row that is drawn in a view which has reached some ticks, or NULL if the
- * slot is empty there. */
+/* Returns the label of the row that is drawn in a view which has
+ * reached some ticks, or NULL if the slot is empty there. */
 const struct row_label *mlrc_track_shown(const struct track *t, const struct timeline *line,
                                          uint64_t reached);
 

@@ -1,6 +1,6 @@
-/* A turn is the number of steps in which an angle goes once round, or 0 for a number that is no
- * angle. A known angle is from 0 to one under the turn. One that was never known is the turn
- * itself. */
+/* A turn is the number of steps in which an angle goes once round,
+ * or 0 for a number that is no angle. A known angle is from 0 to one
+ * under the turn. One that was never known is the turn itself. */
 #ifndef MLRC_TURN_H
 #define MLRC_TURN_H
 
@@ -11,8 +11,8 @@ static inline int32_t turn_reduce(int32_t turn, int32_t v) {
     return rest < 0 ? rest + turn : rest;
 }
 
-/* Returns a difference the short way round, from minus half a turn up to but not including half a
- * turn. */
+/* Returns a difference the short way round, from minus
+ * half a turn up to but not including half a turn. */
 static inline int32_t turn_difference(int32_t turn, int32_t to, int32_t from) {
     int32_t difference = sub32(to, from);
     int32_t half = turn >> 1;

@@ -1,5 +1,5 @@
-/* Gives the view time. Between packets it runs at a steady rate, so reading it changes nothing, and
- * it never goes back. */
+/* Gives the view time. Between packets it runs at a steady rate,
+ * so reading it changes nothing, and it never goes back. */
 #ifndef MLRC_VIEW_CLOCK_H
 #define MLRC_VIEW_CLOCK_H
 
@@ -13,8 +13,8 @@ struct view_clock {
     mlrc_time from;      /* when it starts to run, on the receiver's clock */
     double rate;
     bool started;
-    /* The view is ahead for a known reason, such as a pause. It then stands still until its delay
-     * is made up. */
+    /* The view is ahead for a known reason, such as a pause.
+     * It then stands still until its delay is made up. */
     bool waiting;
 };
 
@@ -26,8 +26,8 @@ void mlrc_view_clock_skip_to(struct view_clock *c, mlrc_time now, mlrc_time to);
 /* Lets the view run on to the time of a pause, and stop there. */
 void mlrc_view_clock_run_to(struct view_clock *c, mlrc_time now, mlrc_time to);
 
-/* Heads for a delay behind the time of the packets that are arriving, and stops a little past the
- * newest. */
+/* Heads for a delay behind the time of the packets that
+ * are arriving, and stops a little past the newest. */
 void mlrc_view_clock_steer(struct view_clock *c, mlrc_time now, const struct sender_clock *sender,
                            mlrc_time newest, const struct schema *s, const mlrc_options *options);
 

@@ -1,9 +1,9 @@
 /* Adapts how far the view runs behind the packets that are arriving.
  *
- * Each new tick needs some delay, if the view is not to pass the tick before while it waits. Needs
- * are sorted into levels of whole periods: level 1 is no loss, level 2 one lost packet, and so on.
- * A level is covered for as long as it keeps coming about as often as it has. So rare losses
- * stay covered, while the delay comes down within seconds of a bad spell's end. */
+ * Each new tick needs some delay, if the view is not to pass the tick before while it waits.
+ * Needs are sorted into levels of whole periods: level 1 is no loss, level 2 one lost packet,
+ * and so on. A level is covered for as long as it keeps coming about as often as it has. So
+ * rare losses stay covered, while the delay comes down within seconds of a bad spell's end. */
 #ifndef MLRC_VIEW_DELAY_H
 #define MLRC_VIEW_DELAY_H
 

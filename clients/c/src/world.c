@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-/* Multiplying by 2^64 over the golden ratio spreads IDs, of which the top half of the product is
- * used. */
+/* Multiplying by 2^64 over the golden ratio spreads
+ * IDs, of which the top half of the product is used. */
 static uint32_t *bucket_of(const struct world *w, uint64_t id) {
     uint64_t hash = id * UINT64_C(0x9e3779b97f4a7c15) >> 32;
     return &w->buckets.items[hash * w->buckets.count >> 32];

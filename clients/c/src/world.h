@@ -25,11 +25,11 @@ struct slot {
 struct world {
     struct timeline line;
     LIST(struct slot) slots;
-    /* A hash table that finds slots by ID. Each bucket is one over the index of its first slot, or
-     * 0. */
+    /* A hash table that finds slots by ID. Each bucket
+     * is one over the index of its first slot, or 0. */
     LIST(uint32_t) buckets;
-    /* The ticks at which a packet covered every slot, and so also those that are not yet in the
-     * list. */
+    /* The ticks at which a packet covered every slot,
+     * and so also those that are not yet in the list. */
     uint64_t covered_all;
 };
 
@@ -40,8 +40,8 @@ void mlrc_world_release(struct world *w, struct heap *heap);
 /* Makes a later tick the newest. It is some ticks ahead, or a window if further. */
 void mlrc_world_advance(struct world *w, uint32_t tick, int ahead);
 
-/* Notes that a packet of some age covered the slots from one up to another, for which there is
- * room. */
+/* Notes that a packet of some age covered the slots
+ * from one up to another, for which there is room. */
 void mlrc_world_cover(struct world *w, size_t from, size_t to, int age);
 
 /* Returns the slot of an ID, or NULL. */

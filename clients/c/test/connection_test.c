@@ -224,8 +224,8 @@ static void goes_on_when_a_crowd_passes_the_cap(void) {
     mlrc_free(r);
 }
 
-/* In each round, every slot changes hands, a packet waits for its base, and two messages come out
- * of order. */
+/* In each round, every slot changes hands, a packet waits
+ * for its base, and two messages come out of order. */
 static void allocates_nothing_in_steady_state(void) {
     const uint32_t entities = 40;
     const uint8_t message[] = {2, 0, 'h', 'i'};

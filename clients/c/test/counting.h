@@ -1,5 +1,5 @@
-/* An allocator that counts what it gives, checks what it gets back, and fails when it is told to.
- */
+/* An allocator that counts what it gives, checks what
+ * it gets back, and fails when it is told to. */
 #ifndef MLRC_TEST_COUNTING_H
 #define MLRC_TEST_COUNTING_H
 

@@ -1,5 +1,5 @@
-/* The fuzzer's input is a list of steps. Each is a byte for its kind, two for the time
- * since the step before, two for the size of its bytes, and then those. */
+/* The fuzzer's input is a list of steps. Each is a byte for its kind, two for the
+ * time since the step before, two for the size of its bytes, and then those. */
 #ifndef MLRC_TEST_FUZZ_H
 #define MLRC_TEST_FUZZ_H
 

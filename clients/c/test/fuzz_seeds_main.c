@@ -1,5 +1,5 @@
-/* Writes the fuzzer's first inputs: each golden connection and its start, a schema and a model of
- * version 1. */
+/* Writes the fuzzer's first inputs: each golden connection
+ * and its start, a schema and a model of version 1. */
 #include "check.h"
 #include "fuzz.h"
 #include "sender.h"

@@ -11,8 +11,8 @@ static size_t agrees_with_go(const struct transcript *t, size_t connect) {
     return c.calls;
 }
 
-/* A call that fails for want of memory must do no harm, so that every line agrees once it is made
- * again. */
+/* A call that fails for want of memory must do no harm,
+ * so that every line agrees once it is made again. */
 static void survives_each_failed_allocation(const struct transcript *t, size_t connect,
                                             size_t allocations) {
     size_t unharmed = 0;

@@ -37,6 +37,7 @@ block c | sed "s/7777/$port/" >client.c
 [ "$(wc -l <client.c)" -le 40 ]
 block sh | bash
 block cmake >CMakeLists.txt
+unset MAKEFLAGS
 cmake -B build >/dev/null
 cmake --build build >/dev/null
 

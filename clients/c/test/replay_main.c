@@ -9,8 +9,8 @@
 
 #define ROUNDS 5
 
-/* Returns the CPU time, in seconds, that a new receiver takes to apply each packet of a connection
- * and give a view. */
+/* Returns the CPU time, in seconds, that a new receiver takes
+ * to apply each packet of a connection and give a view. */
 static double time_packets(const struct transcript *t, size_t connect, mlrc_stats *stats) {
     size_t end = transcript_next_connection(t, connect + 1);
     mlrc_options options = line_options(&t->lines[connect]);

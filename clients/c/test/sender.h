@@ -1,5 +1,5 @@
-/* A tiny sender, whose packets a test can shape. Its one class has a position in a plane, in steps
- * of 0.5. */
+/* A tiny sender, whose packets a test can shape. Its one
+ * class has a position in a plane, in steps of 0.5. */
 #ifndef MLRC_TEST_SENDER_H
 #define MLRC_TEST_SENDER_H
 
@@ -34,8 +34,8 @@ struct schema_file schema_with(const char *name, int kind);
 /* Writes a hello, with a schema. It says that the other packets have no checksum. */
 void write_hello(struct packet *p, uint16_t id, struct bytes schema, struct snapshot snapshot);
 
-/* Writes a protected packet with empty parity, and with some bytes of the message stream if there
- * are any. */
+/* Writes a protected packet with empty parity, and with
+ * some bytes of the message stream if there are any. */
 void write_packet(struct packet *p, struct snapshot snapshot, uint32_t message_offset,
                   struct bytes messages);
 

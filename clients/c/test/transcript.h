@@ -1,5 +1,5 @@
-/* A transcript is some packets, and what the Go receiver made of them. docs/snapshot-format.md
- * describes its lines. */
+/* A transcript is some packets, and what the Go receiver made
+ * of them. internal/testkit/transcript describes its lines. */
 #ifndef MLRC_TEST_TRANSCRIPT_H
 #define MLRC_TEST_TRANSCRIPT_H
 
@@ -20,8 +20,8 @@ struct transcript {
     size_t count;
 };
 
-/* Ends the program if the file cannot be read. The caller frees the result, which has a 0 after its
- * end. */
+/* Ends the program if the file cannot be read. The caller
+ * frees the result, which has a 0 after its end. */
 char *read_file(const char *path, size_t *size);
 
 struct transcript transcript_load(const char *path);
