@@ -8,8 +8,8 @@
  *
  * It opens no socket, reads no clock, starts no thread and has no global state. Calls that take
  * a const receiver only read it, and may run together. Any other must have its receiver to itself.
- * Only mlrc_new, mlrc_add_model and mlrc_apply allocate, and mlrc_apply only for a new
- * model, or for more entities, larger packets or a longer backlog than it has had before.
+ * Only mlrc_new, mlrc_add_model and mlrc_apply allocate, and mlrc_apply only for a new start
+ * or model, or for more entities, larger packets or a longer backlog than it has had before.
  */
 #ifndef MLRC_H
 #define MLRC_H

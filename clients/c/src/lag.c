@@ -3,8 +3,8 @@
 #include "arithmetic.h"
 
 #define LAG_MEMORY (2 * SECOND) /* over which jitter is averaged and drift is followed */
-#define CLOCK_JUMP                                                                                 \
-    (300 * MILLISECOND) /* a packet this early or late means that a clock has paused */
+/* A packet this early or late means that a clock has paused. */
+#define CLOCK_JUMP (300 * MILLISECOND)
 #define LEAST_OUTLIER (6 * MILLISECOND) /* frames and schedulers cause this much on any link */
 #define STEP_OUTLIERS 3
 #define DEVIATION_SAMPLES 16

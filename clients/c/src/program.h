@@ -18,9 +18,8 @@
 #define INPUT_LAG 0  /* ticks since the base */
 #define INPUT_GAP 1  /* ticks from the row before the base to the base, or 0 if there is none */
 #define INPUT_ROWS 2 /* how many rows the steps come from */
-#define INPUT_QUIET                                                                                \
-    3 /* how many of those, counting back from the one before the base, equal it                   \
-       */
+/* How many of those, counting back from the one before the base, equal it. */
+#define INPUT_QUIET 3
 #define INPUT_COUNT 4
 
 /* Below, a, b, c and d are the values of an op's registers. */
