@@ -31,7 +31,7 @@ type archivedRow struct {
 const (
 	// archiveAge leaves a few ticks in which a peer may not write, before a row is overwritten.
 	archiveAge = window - 8
-	// A row is of no more use once two later ones, each at least settledAge old, have been applied.
+	// A row is of no more use once two later ones, each at least settledAge old, have been applied, or one that is empty.
 	// No view that can be rewound is then drawn from it.
 	settledAge = 40
 	// maxUnconfirmed bounds the old rows in a row whose fate is unknown. The oldest are kept, as an outage began soon after them.
@@ -49,20 +49,22 @@ func newArchiving(ticks uint32) archiving {
 	return archiving{replica.NewerThan(archiveAge) &^ newer, newer &^ replica.NewerThan(settledAge)}
 }
 
-func (a archiving) superseded(applied uint64) bool {
+func (a archiving) superseded(s *slot, applied uint64) bool {
 	later := applied & a.settled
-	return later&(later-1) != 0
+	moreThanOne := later&(later-1) != 0
+	return moreThanOne || later&^s.present != 0
 }
 
+// needed reports whether a slot has anything to archive. An archive never has to start with an empty tick.
 func (a archiving) needed(p *Peer, s *slot) bool {
-	return s.is(archived) || s.sent&a.ticks != 0 && !a.superseded(p.appliedTicks(s))
+	return s.is(archived) || s.sent&s.present&a.ticks != 0 && !a.superseded(s, p.appliedTicks(s))
 }
 
 // archive keeps a slot's rows of some ticks, unless later ones take their place.
 func (p *Peer) archive(index int32, pass archiving) {
 	s := &p.slots.all[index]
 	applied := p.appliedTicks(s)
-	if pass.superseded(applied) {
+	if pass.superseded(s, applied) {
 		p.dropArchive(index)
 		return
 	}

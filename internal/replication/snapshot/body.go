@@ -89,16 +89,23 @@ func (w *writer) writeBody(p *Peer, room int) {
 
 // gather lists the items of the peer's next slots, for as long as they seem to fit in some bits.
 func (w *writer) gather(p *Peer, bits int) {
+	// In a crowd most records are in no cache. Reading their sizes in a short loop of its own lets those waits overlap.
+	const batch = 32
 	w.items, w.changes = w.items[:0], w.changes[:0]
 	usable := p.chain.assumedTicks(p.tick)
 	var total size
-	for _, index := range p.order.slots[p.order.next:] {
-		it := w.itemOf(p, index, usable)
-		w.addSize(&total, p, &it)
-		if total.deltaBits > bits && total.modelBits() > bits {
-			return
+	for slots := range slices.Chunk(p.order.slots[p.order.next:], batch) {
+		first := len(w.items)
+		for _, index := range slots {
+			w.items = append(w.items, w.itemOf(p, index, usable))
 		}
-		w.items = append(w.items, it)
+		for i := first; i < len(w.items); i++ {
+			w.addSize(&total, p, &w.items[i])
+			if total.deltaBits > bits && total.modelBits() > bits {
+				w.items = w.items[:i]
+				return
+			}
+		}
 	}
 }
 

@@ -64,8 +64,8 @@ const (
 )
 
 // overdueIntervals is how many times its fair wait a slot must have waited to be overdue.
-// It leaves at least three fifths of the budget to the other queues.
-const overdueIntervals = 2.5
+// It leaves over half of the budget to the other queues.
+const overdueIntervals = 2.1
 
 // prioritise puts the slots that matter most first.
 func (p *Peer) prioritise() {
