@@ -63,8 +63,7 @@ func (a archiving) needed(p *Peer, s *slot) bool {
 // archive keeps a slot's rows of some ticks, unless later ones take their place.
 func (p *Peer) archive(index int32, pass archiving) {
 	s := &p.slots.all[index]
-	applied := p.appliedTicks(s)
-	if pass.superseded(s, applied) {
+	if pass.superseded(s, p.appliedTicks(s)) {
 		p.dropArchive(index)
 		return
 	}
@@ -79,7 +78,7 @@ func (p *Peer) archive(index int32, pass archiving) {
 		a.through = tick
 		a.cut = a.cut || replica.Has(s.starts, age)
 		if replica.Has(s.sent, age) {
-			a.add(p.sender, s, age, p.sent.carrier(tick, index), replica.Has(applied, age))
+			a.add(p, index, age)
 		}
 	}
 }
@@ -105,11 +104,13 @@ func (p *Peer) dropArchive(index int32) {
 	}
 }
 
-func (a *archive) add(sender *Sender, s *slot, age int, seq connection.Seq, applied bool) {
+func (a *archive) add(p *Peer, index int32, age int) {
+	sender, s := p.sender, &p.slots.all[index]
 	tick, stride := s.tick-uint32(age), sender.schema.Stride
-	row := archivedRow{seq: seq, tick: tick, present: replica.Has(s.present, age), started: a.cut, applied: applied}
+	applied := replica.Has(p.appliedTicks(s), age)
+	row := archivedRow{seq: p.sent.carrier(tick, index), tick: tick, present: replica.Has(s.present, age), started: a.cut, applied: applied}
 	a.prune(sender.line.Tick, stride)
-	overwritten := sender.written[tick%window] != tick || row.present && s.entity.id != s.id
+	overwritten := sender.written[tick%window] != tick || row.present && s.entity.id != p.slots.ids[index]
 	if overwritten || !applied && age >= settledAge && a.unconfirmed() >= maxUnconfirmed {
 		a.partial = true
 		return

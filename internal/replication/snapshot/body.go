@@ -135,7 +135,7 @@ func (w *writer) itemOf(p *Peer, index int32, assumed uint64) item {
 	default:
 		known = 0
 		it.whole = true
-		w.addChange(&it, packet.Change{Slot: index, Kind: packet.Whole, Age: uint32(start), ID: s.id, Class: s.entity.newestClass(), Owned: s.isOwned()})
+		w.addChange(&it, packet.Change{Slot: index, Kind: packet.Whole, Age: uint32(start), ID: s.entity.id, Class: s.entity.newestClass(), Owned: s.isOwned()})
 	}
 	it.shared = w.sharedRecord(p.sender, p.models.inUse, s.entity, known>>1)
 	if s.isOwned() {
@@ -223,7 +223,7 @@ func (w *writer) digest(p *Peer, items []item) uint8 {
 	for i := range items {
 		if s := &p.slots.all[items[i].slot]; s.inView {
 			width := p.sender.schema.Layouts[s.entity.newestClass()].SentWidth(s.isOwned())
-			d.Add(s.id, s.entity.row(p.tick)[:width])
+			d.Add(s.entity.id, s.entity.row(p.tick)[:width])
 		}
 	}
 	return d.Byte(w.header.Stamp)

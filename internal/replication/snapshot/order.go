@@ -46,7 +46,7 @@ func (p *Peer) putOwnedFirst() bool {
 	o.ownedFirst, o.shuffled = true, true
 	front := 0
 	for i, index := range o.slots {
-		if p.view.Owns(p.slots.all[index].id) {
+		if p.view.Owns(p.slots.ids[index]) {
 			copy(o.slots[front+1:], o.slots[front:i])
 			o.slots[front] = index
 			front++

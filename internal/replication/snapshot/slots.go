@@ -9,7 +9,7 @@ import (
 )
 
 // A slot is what a peer knows of the entity that has one small number on its connection.
-// Its masks are those of package replica.
+// Its masks are those of package replica. It fills one cache line.
 type slot struct {
 	present uint64 // the entity was in view
 	starts  uint64 // it came into view, teleported, or changed its owner
@@ -18,8 +18,7 @@ type slot struct {
 	applied uint64 // the receiver has decoded that packet; see [Peer.appliedTicks]
 
 	entity *entity // nil if the slot is free
-	id     uint64
-	tick   uint32 // that the masks count from; the peer's, unless the slot sleeps
+	tick   uint32  // that the masks count from; the peer's, unless the slot sleeps
 
 	// When it was last sent, and the entity's change by then.
 	sentTick, sentChange uint32
@@ -57,6 +56,7 @@ func (s *slot) moveTo(tick uint32) {
 // has left, the slot sleeps, and costs nothing until the window ends or the entity returns.
 type slots struct {
 	all      []slot
+	ids      []uint64 // by slot; an entity that has gone may be recycled under another
 	byID     map[uint64]int32
 	awake    []uint64 // a bit for each slot
 	sleepers fifo.Queue[sleeper]
@@ -93,14 +93,16 @@ func (p *Peer) Add(avatar int32) (int32, bool) {
 		ss.byID[e.id] = index
 		if int(index) == len(ss.all) {
 			ss.all = append(ss.all, slot{})
+			ss.ids = append(ss.ids, 0)
 		}
+		ss.ids[index] = e.id
 		if int(index/64) == len(ss.awake) {
 			ss.awake = append(ss.awake, 0)
 		}
 	}
 	s := &ss.all[index]
 	s.moveTo(p.tick)
-	s.entity, s.id, s.inView = e, e.id, true
+	s.entity, s.inView = e, true
 	s.sentTick, s.sentChange = p.tick, e.change
 	p.view.Avatars[index] = avatar
 	ss.awake[index/64] |= 1 << (index % 64)
@@ -122,29 +124,41 @@ func (p *Peer) advance(ticks uint32) {
 	ss, tick := &p.slots, p.tick+ticks
 	// After this long a receiver has stopped drawing what it had.
 	forgotten := p.Silence() > p.sender.schema.Timeout
+	p.listAwake(newArchiving(ticks), forgotten)
 	owns := len(p.view.Owned()) > 0
-	archiving := newArchiving(ticks)
-	p.order.reset()
-	for i, word := range ss.awake {
-		for ; word != 0; word &= word - 1 {
-			index := int32(64*i + bits.TrailingZeros64(word))
-			s := &ss.all[index]
-			if forgotten {
-				p.dropArchive(index)
-			} else if archiving.needed(p, s) {
-				p.archive(index, archiving)
-			}
-			if !s.inView && (forgotten || p.knownGone(s)) {
-				p.sleep(index)
-				continue
-			}
-			s.step(tick, owns && p.owns(s))
-			p.order.slots = append(p.order.slots, index)
+	awake := p.order.slots[:0]
+	for _, index := range p.order.slots {
+		s := &ss.all[index]
+		if !s.inView && (forgotten || p.knownGone(s)) {
+			p.sleep(index)
+			continue
 		}
+		s.step(tick, owns && p.owns(s))
+		awake = append(awake, index)
 	}
+	p.order.slots = awake
 	p.sent.appliedWhole <<= ticks
 	p.tick = tick
 	p.releaseSlots()
+}
+
+// listAwake puts the slots that are awake in the order, and archives what is about to leave their window.
+// In a crowd most slots are in no cache, and this loop is short enough for those waits to overlap.
+func (p *Peer) listAwake(pass archiving, forgotten bool) {
+	p.order.reset()
+	for i, word := range p.slots.awake {
+		for ; word != 0; word &= word - 1 {
+			p.order.slots = append(p.order.slots, int32(64*i+bits.TrailingZeros64(word)))
+		}
+	}
+	for _, index := range p.order.slots {
+		switch {
+		case forgotten:
+			p.dropArchive(index)
+		case pass.needed(p, &p.slots.all[index]):
+			p.archive(index, pass)
+		}
+	}
 }
 
 // step moves a slot that is awake on to the newest snapshot.
@@ -170,7 +184,7 @@ func (s *slot) step(tick uint32, owned bool) {
 
 // owns reports whether a slot's rows have the fields for the owner only.
 func (p *Peer) owns(s *slot) bool {
-	return s.inView && p.sender.schema.Layouts[s.entity.newestClass()].Owner != nil && p.view.Owns(s.id)
+	return s.inView && p.sender.schema.Layouts[s.entity.newestClass()].Owner != nil && p.view.Owns(s.entity.id)
 }
 
 // knownGone reports whether the receiver needs to hear no more of a slot whose entity has left.
@@ -201,7 +215,7 @@ func (p *Peer) releaseSlots() {
 		// It may have woken since, and even have gone to sleep again.
 		if s := &ss.all[oldest.index]; s.entity != nil && s.tick == oldest.since && !ss.isAwake(oldest.index) {
 			p.dropArchive(oldest.index)
-			delete(ss.byID, s.id)
+			delete(ss.byID, ss.ids[oldest.index])
 			*s = slot{}
 			p.view.Release(oldest.index)
 		}

@@ -23,10 +23,10 @@ func NewestAge(mask uint64) int { return bits.TrailingZeros64(mask) }
 func OldestAge(mask uint64) int { return bits.Len64(mask) - 1 }
 
 // NewerThan returns the mask of the ticks with a lower age.
-func NewerThan(age int) uint64 { return 1<<age - 1 }
+func NewerThan(age int) uint64 { return 1<<uint(age) - 1 }
 
 // Has reports whether a mask has the tick of an age.
-func Has(mask uint64, age int) bool { return mask>>age&1 == 1 }
+func Has(mask uint64, age int) bool { return mask>>uint(age)&1 == 1 }
 
 // A Timeline holds the times of the last ticks. Ticks in a pause share one time.
 type Timeline struct {
