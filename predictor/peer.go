@@ -83,7 +83,7 @@ func (p *Peer) SetRoundTrip(rtt time.Duration) { p.stream.SetRoundTrip(rtt) }
 func (p *Peer) SetClientModel(id uint32) { p.stream.SetClientModel(id) }
 
 // Follow limits the peer to the avatars within [Config.InterestRadius] of one avatar,
-// which it is not sent unless it owns it. A spawn or a teleport comes into view at once,
+// which it is not sent unless it owns it. A spawn comes into view at once,
 // and others within a fifth of a second. An avatar stays until it is a tenth further off
 // than the radius. While the followed avatar is removed, the peer looks from where that last was.
 func (p *Peer) Follow(id uint64) error { return p.stream.View().Follow(id) }

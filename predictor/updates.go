@@ -55,11 +55,8 @@ func (s *updateSender) Tick(now time.Duration, observations []Observation) error
 // place tells the interest layer where an avatar has moved, and reports whether it is new.
 func (s *updateSender) place(a *Avatar) (spawned bool) {
 	spawned = s.register(a)
-	switch {
-	case spawned:
+	if spawned {
 		s.interest.Spawn(a.Index, a.ID)
-	case a.Teleported():
-		s.interest.Teleport(a.Index)
 	}
 	pos := a.Now().Pos
 	s.interest.Move(a.Index, pos.X, pos.Y)

@@ -143,10 +143,10 @@ func (v *View) mayHaveChanged(last uint64) bool {
 	case w.now >= v.next:
 		return true
 	}
-	return v.concerns(w.spawned) || v.concerns(w.jumped)
+	return v.concerns(w.spawned) || v.concerns(w.respawned)
 }
 
-// concerns reports whether a view that follows an avatar may want one of those that have just come to where they are.
+// concerns reports whether a view that follows an avatar may want one of some that have just spawned.
 func (v *View) concerns(avatars []int32) bool {
 	const few = 64 // with more, it is quicker to look round than to ask of each
 	w := v.world

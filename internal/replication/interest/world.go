@@ -23,7 +23,7 @@ type World struct {
 	finder
 
 	spawned, removed     []int32 // in this tick
-	jumped               []int32 // likewise, those that teleported
+	respawned            []int32 // likewise
 	lastSpawn, lastLeave uint64  // the ticks of the latest
 	views                int
 
@@ -46,7 +46,7 @@ func NewWorld(radius float64, maxNear int, find func(id uint64) (avatar int32, o
 func (w *World) Advance(now time.Duration) {
 	w.now = now
 	w.tick++
-	w.spawned, w.removed, w.jumped = w.spawned[:0], w.removed[:0], w.jumped[:0]
+	w.spawned, w.removed, w.respawned = w.spawned[:0], w.removed[:0], w.respawned[:0]
 }
 
 // Tick returns the number of ticks so far.
@@ -65,8 +65,8 @@ func (w *World) Spawn(avatar int32, id uint64) {
 	w.lastSpawn = w.tick
 }
 
-// Teleport says that an avatar did not travel to where it now is.
-func (w *World) Teleport(avatar int32) { w.jumped = append(w.jumped, avatar) }
+// Respawn says that an avatar has started a new life with no tick between, and so keeps its place.
+func (w *World) Respawn(avatar int32) { w.respawned = append(w.respawned, avatar) }
 
 // Move says where an avatar is.
 func (w *World) Move(avatar int32, x, y float64) {

@@ -33,6 +33,7 @@ type entity struct {
 	// As last observed.
 	class    uint8
 	cut      bool // it has spawned or teleported since the last snapshot
+	born     bool // it has spawned since then
 	stepped  bool // it has been observed more than once
 	latest   []int32
 	pos      trace.Vec
@@ -103,7 +104,7 @@ func (es *entities) begin(e *entity, id uint64) *entity {
 	if e.index == connection.Empty {
 		es.list(e)
 	}
-	e.alive, e.stepped = true, false
+	e.alive, e.born, e.stepped = true, true, false
 	e.pace = trace.Pace{}
 	es.living++
 	return e

@@ -53,18 +53,32 @@ func (c *recordCache) find(key uint64) *record {
 	return nil
 }
 
+// A recordKey names a record in a cache. Most of a packet's records have the same.
+type recordKey struct {
+	book  *codebook
+	known uint64
+	used  uint64 // the known ticks that the codes read, which alone tell one record from another
+	value uint64
+}
+
+func newRecordKey(book *codebook, known uint64) recordKey {
+	k := recordKey{book: book, known: known, used: delta.Used(known)}
+	if book.model != nil {
+		k.used |= entropy.Used(known)
+	}
+	if known != 0 { // a whole entity is the same in every codebook
+		k.value = k.used | uint64(book.number)<<packet.MaxAge
+	}
+	return k
+}
+
 // sharedRecord returns an entity's record against the known ticks of a [field.History], or whole if there are none.
 // It is valid until the next snapshot.
 func (w *writer) sharedRecord(s *Sender, book *codebook, e *entity, known uint64) *record {
-	// Only the ticks that the codes read tell one record from another.
-	used := delta.Used(known)
-	if book.model != nil {
-		used |= entropy.Used(known)
+	if known != w.key.known || book != w.key.book {
+		w.key = newRecordKey(book, known)
 	}
-	key := used
-	if known != 0 {
-		key |= uint64(book.number) << packet.MaxAge
-	}
+	key, used := w.key.value, w.key.used
 	c := &e.records
 	if r := c.find(key); r != nil {
 		return r

@@ -175,9 +175,10 @@ func (s *Sender) place(e *entity) {
 	case !e.placed:
 		e.placed = true
 		s.world.Spawn(e.index, e.id)
-	case e.cut:
-		s.world.Teleport(e.index)
+	case e.born:
+		s.world.Respawn(e.index)
 	}
+	e.born = false
 	s.world.Move(e.index, e.pos.X, e.pos.Y)
 }
 

@@ -28,6 +28,7 @@ type writer struct {
 	queues [queues][]uint64
 
 	// For coding records.
+	key     recordKey
 	arena   arena
 	coder   entropy.Coder
 	history field.History
