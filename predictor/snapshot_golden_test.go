@@ -64,7 +64,7 @@ func (s script) run(ticks, lookEvery int, step func()) {
 // goldenInputs returns the inputs of connections that between them use every part of the format.
 func goldenInputs(t *testing.T) (lines []string) {
 	t.Helper()
-	for _, connect := range []func(*testing.T, *[]string){goldenStorm, goldenChain, goldenOwner, goldenBudget, goldenClocks, goldenDamage} {
+	for _, connect := range []func(*testing.T, *[]string){goldenStorm, goldenChain, goldenOddities, goldenOwner, goldenBudget, goldenClocks, goldenDamage} {
 		connect(t, &lines)
 	}
 	return lines
@@ -100,6 +100,25 @@ func goldenChain(t *testing.T, lines *[]string) {
 	s.run(20, 5, func() {
 		s.behind = time.Duration(s.tick%5) * 173 * time.Microsecond
 		s.play(1, 4)
+	})
+}
+
+func goldenOddities(t *testing.T, lines *[]string) {
+	cfg := arena(t)
+	cfg.Model, cfg.TeleportSpeed = fitted(t, 0), 1e18
+	m := newMatch(t, cfg, link.Config{Latency: 10 * ms}, 0)
+	s := newScript(m, lines, "a shipped model that meets rest, wild steps, an unknown angle and a change of class", wire.ReceiverOptions{})
+	s.run(40, 2, func() {
+		all := append(actors(3, s.tick), actor(4, 0), actor(5, s.tick))
+		all[0].Facing = map[bool]float64{true: math.NaN(), false: 1}[s.tick < 12]
+		if s.tick%8 == 7 {
+			all[1].Pos.X += math.Pow(40, float64(s.tick/8+1))
+		}
+		if s.tick >= 20 {
+			all[2] = actor(3, s.tick)
+			all[2].ID = 2
+		}
+		s.step(all)
 	})
 }
 
