@@ -120,7 +120,7 @@ func drawExamples(ctx context.Context, l *field.Layout, runs []Run, o Options, b
 		_, end := runs[run].Coded(l)
 		row := end - (ends[run] - at)
 		example := runs[run].Example(l, row)
-		if choice >= rows || b.OffChain == 1 && random.IntN(2) == 0 {
+		if choice >= rows || b.OffChain == 1 {
 			example.known = drawAcknowledged(random, o.Tick, min(row, longestLag))
 		}
 		resting, still := example.rest(l)

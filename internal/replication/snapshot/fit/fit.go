@@ -27,7 +27,7 @@ type Options struct {
 type Budget struct {
 	// Examples is the most that the trees are fitted on.
 	Examples int
-	// OffChain says that one row in so many is also fitted against acknowledged bases. At 1, three examples in four are.
+	// OffChain says that one row in so many is also fitted against acknowledged bases. At 1, no example is on the chain.
 	OffChain int
 	// Size is the share of the largest trees that the class may have.
 	Size float64
