@@ -227,7 +227,8 @@ func (a *Avatar) advance(e *event) {
 	if moving != a.moving || a.now == a.first {
 		a.moving, a.changed = moving, *before
 	}
-	if a.hasVel = e.hasVel; e.hasVel {
+	a.hasVel = e.hasVel
+	if e.hasVel {
 		a.vel = e.vel
 	}
 }

@@ -87,7 +87,9 @@ func NewWorld(opts WorldOptions) *World {
 
 // SetNeeds changes what the world keeps. A longer history fills as time passes.
 func (w *World) SetNeeds(needs Needs) {
-	if w.opts.Needs, w.grid = needs, nil; needs.Radius == 0 {
+	w.opts.Needs = needs
+	w.grid = nil
+	if needs.Radius == 0 {
 		return
 	}
 	w.grid = spatial.NewGrid(needs.Radius)
@@ -111,7 +113,8 @@ func (w *World) Observe(t float64, o *Observation) *Avatar {
 	// that order is far quicker than a large map.
 	a := w.last.next
 	if a == nil || a.ID != o.ID || !a.listed {
-		if a = w.byID[o.ID]; a == nil {
+		a = w.byID[o.ID]
+		if a == nil {
 			a = w.spawn(o.ID)
 		}
 		w.last.next = a

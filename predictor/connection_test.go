@@ -83,7 +83,8 @@ func TestAReconnectionIgnoresWhatIsLeftOfTheOldConnection(t *testing.T) {
 				}
 				s.cut, s.tolerant = true, true
 				s.play(fastTick)
-				if s.cut = false; leftover == "packet" {
+				s.cut = false
+				if leftover == "packet" {
 					s.deliver(hello)
 				} else if err := s.peer.Ack(s.now, ack); err != nil {
 					t.Fatal(err)

@@ -113,7 +113,8 @@ func (r *rig) again(observations ...predictor.Observation) {
 			return
 		}
 		budget -= len(packet)
-		if r.sent = append(r.sent, packet); !r.cut {
+		r.sent = append(r.sent, packet)
+		if !r.cut {
 			r.deliver(packet)
 		}
 	}

@@ -239,8 +239,10 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 					avatars[i].Pos = trace.Toward(r.now.Seconds() + float64(i)).Scale(5)
 				}
 				err := r.sender.Tick(r.now, avatars)
-				if buf = r.peer.AppendPacket(buf[:0], 2048); err == nil && len(buf) > 0 {
-					if err = r.receiver.Apply(r.now, buf); err == nil {
+				buf = r.peer.AppendPacket(buf[:0], 2048)
+				if err == nil && len(buf) > 0 {
+					err = r.receiver.Apply(r.now, buf)
+					if err == nil {
 						err = r.peer.Ack(r.now, r.receiver.AppendAck(buf[:0], r.now))
 					}
 				}

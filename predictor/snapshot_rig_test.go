@@ -359,7 +359,8 @@ func (c *crowd) observe(m *match) (all []predictor.Observation) {
 		}
 		o := actor(id, m.tick+1)
 		o.Pos.X, o.Teleported = o.Pos.X+c.offsets[id], luck == 2
-		if all = append(all, o); (m.tick/10+int(id))%9 > 0 {
+		all = append(all, o)
+		if (m.tick/10+int(id))%9 > 0 {
 			relevant = append(relevant, id)
 		}
 	}

@@ -351,6 +351,21 @@ func TestARateSkipsWholeTicks(t *testing.T) {
 	}
 }
 
+func TestTheClockMayHaveAnyOriginWithinItsLimit(t *testing.T) {
+	const year = 365 * 24 * time.Hour
+	for _, origin := range []time.Duration{-140 * year, 57 * year, 140 * year} {
+		m := newMatch(t, arena(t), link.Config{Latency: 30 * ms}, 0)
+		m.behind = -origin
+		m.play(40, 3)
+		if drawn := m.drawn(m.view()); len(drawn) != 3 {
+			t.Errorf("from %v, the client draws %v", origin, drawn)
+		}
+		if m.sender.Tick(150*year, nil) == nil {
+			t.Error("a time past the limit was taken")
+		}
+	}
+}
+
 func TestBadSnapshotConfigs(t *testing.T) {
 	for want, change := range map[string]func(*predictor.Config){
 		"two classes":           func(c *predictor.Config) { c.Classes[1].Name = "player" },

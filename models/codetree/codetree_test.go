@@ -36,7 +36,8 @@ func TestLinearFindsEachRegimeDespiteOutliers(t *testing.T) {
 	target := make([]int32, rows)
 	for i := range target {
 		row := x.Values[3*i:]
-		if target[i] = int32(math.Round(truth(row) + random.NormFloat64()*(1+float64(row[1])/20))); i%50 == 0 {
+		target[i] = int32(math.Round(truth(row) + random.NormFloat64()*(1+float64(row[1])/20)))
+		if i%50 == 0 {
 			target[i] += 1000
 		}
 	}

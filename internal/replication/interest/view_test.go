@@ -42,7 +42,8 @@ func TestAViewHoldsTheNearestWhateverTheDensity(t *testing.T) {
 				x, y = 0, 0
 			}
 			w.Move(int32(id), x-side, y)
-			if ranks[id] = math.Hypot(x, y); slices.Contains(held, id) {
+			ranks[id] = math.Hypot(x, y)
+			if slices.Contains(held, id) {
 				ranks[id] /= 1.1
 			}
 			if id > 0 && ranks[id] <= radius {
@@ -53,7 +54,8 @@ func TestAViewHoldsTheNearestWhateverTheDensity(t *testing.T) {
 		want = want[:min(len(want), maxNear)]
 		slices.Sort(want)
 		v.Update()
-		if held = slices.Sorted(v.IDs()); !slices.Equal(held, want) {
+		held = slices.Sorted(v.IDs())
+		if !slices.Equal(held, want) {
 			t.Fatalf("in a square of %g the view holds %v, want %v", side, held, want)
 		}
 	}

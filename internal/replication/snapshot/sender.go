@@ -119,6 +119,9 @@ func (s *Sender) Period() time.Duration { return s.schedule.Period }
 // Tick takes in the entities as they are at now, and takes a snapshot if one is due.
 // It leaves out each observation that cannot be sent, and reports the first.
 func (s *Sender) Tick(now time.Duration, observations []features.Observation) error {
+	if now.Abs() > packet.MaxTime {
+		return fmt.Errorf("the time must be within 142 years of 0, not %v", now)
+	}
 	if err := s.game.Advance(now); err != nil {
 		return err
 	}

@@ -96,7 +96,8 @@ func TestNewRefusesProgramsThatCouldLoseData(t *testing.T) {
 		{table: entropy.Table{0, 200, 200}, want: "add up"},
 	} {
 		p := smallestProgram()
-		if p.Ops = c.ops; c.table != nil {
+		p.Ops = c.ops
+		if c.table != nil {
 			p.Tables[0] = c.table
 		}
 		if _, err := entropy.New([]entropy.Program{p}); err == nil || !strings.Contains(err.Error(), c.want) {
