@@ -52,7 +52,7 @@ type Config struct {
 
 	// Axes is the engine's convention for the positions, rotations and yaw of snapshots.
 	Axes Axes
-	// Planar leaves heights out of the updates and the error.
+	// Planar leaves heights out: of the updates and the error, or of every vector in a snapshot.
 	Planar bool
 	// AngleThreshold, in radians, replicates facing too, to within that angle.
 	AngleThreshold float64

@@ -29,7 +29,7 @@ const (
 	Angle    = field.Angle    // with a step in degrees
 	Rotation = field.Rotation // a quaternion, to within the step in degrees
 	Scalar   = field.Scalar   // one quantity, rounded to the step
-	Discrete = field.Discrete // a whole number of 32 bits, which is never interpolated
+	Discrete = field.Discrete // a whole number that fits an int32, which is never interpolated
 )
 
 // ParseFields reads a list such as "pos=0.01,facing=1,pitch=angle:1,health=1,weapon=discrete,ammo=owner:discrete".

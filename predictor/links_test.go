@@ -1,6 +1,7 @@
 package predictor_test
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 	"testing"
@@ -143,6 +144,57 @@ func TestDamageThatTheChecksumMissesIsMendedWithinSeconds(t *testing.T) {
 				wantRounded(t, e, actor(id, m.tick-10))
 			}
 		}
+	}
+}
+
+func TestADamagedAckLosesNoMessage(t *testing.T) {
+	m := newMatch(t, arena(t), link.Config{}, 0)
+	m.play(10, 2)
+	m.mute = true
+	m.play(1, 2)
+	ack := m.receiver.AppendAck(nil, m.now())
+	m.check(m.peer.Send([]byte("lost")))
+	m.cutOff(link.Config{}, func() { m.play(1, 2) })
+	binary.LittleEndian.PutUint16(ack, binary.LittleEndian.Uint16(ack)+1) // so that it names the lost packet
+	m.check(m.peer.Ack(m.now(), ack))
+
+	m.mute, m.tolerant = false, true
+	m.check(m.peer.Send([]byte("next")))
+	m.play(100, 2)
+	if got := m.events(); !slices.Contains(got, "lost at 12") || !slices.Contains(got, "next at 13") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAcksMayUseAClockThatRanOnInAPause(t *testing.T) {
+	m := newMatch(t, arena(t), link.Config{Latency: 50 * ms}, 0)
+	m.mute = true
+	for m.tick < 400 {
+		if m.tick/100 == 1 {
+			m.pause(nil)
+		} else {
+			m.play(1, 2)
+		}
+		if ack := m.receiver.AppendAck(nil, m.now()); len(ack) > 0 {
+			m.check(m.peer.Ack(m.now(), ack))
+		}
+	}
+	if got := m.peer.Stats().RoundTrip; got != 50*ms {
+		t.Errorf("the round trip is put at %v", got)
+	}
+}
+
+func TestALostSpawnIsSoonSentAgainUnderABudget(t *testing.T) {
+	const entities = 1000
+	net := link.Config{Latency: 30 * ms}
+	m := newMatch(t, declare(t, fastTick, "pos=1"), net, 0)
+	m.cost(time.Second, entities)
+	m.budget = 100
+	m.cost(2*time.Second, entities)
+	m.cutOff(net, func() { m.cost(fastTick, entities+1) })
+	m.cost(time.Second/2, entities+1)
+	if _, ok := m.receiver.Newest(entities, new(wire.Entity)); !ok {
+		t.Error("it has not arrived")
 	}
 }
 

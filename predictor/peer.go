@@ -65,8 +65,8 @@ type Stats = connection.Stats
 // go next: spawns, and those that are near and have strayed most. None waits for ever.
 func (p *Peer) AppendPacket(buf []byte, budget int) []byte { return p.stream.AppendPacket(buf, budget) }
 
-// Ack takes in the bytes of [wire.Receiver.AppendAck], which arrived at now.
-// Acks may be lost, repeated or out of order.
+// Ack takes in the bytes of [wire.Receiver.AppendAck], which arrived at now, on the
+// clock of [Sender.Tick]. Acks may be lost, repeated or out of order.
 func (p *Peer) Ack(now time.Duration, ack []byte) error { return p.stream.Ack(now, ack) }
 
 // Delivered is [Peer.Ack] for a game with acks of its own: at now it learned that

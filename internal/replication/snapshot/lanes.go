@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"github.com/mlreckon/mlreckon/internal/replication/connection"
 	"github.com/mlreckon/mlreckon/internal/replication/lane"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/packet"
 )
@@ -10,6 +11,18 @@ type lanes struct {
 	streams  [packet.Streams]lane.Sender
 	transfer uint8 // of the model stream
 	outbox   outbox
+
+	doubting bool // the ack in hand may be damaged
+	doubted  []doubtedSegment
+}
+
+// An ack has no checksum, and bytes that are wrongly taken to have arrived would stop their stream for good.
+// So they are kept until later acks have not said otherwise. The schema is sent again after any trouble, and need not wait.
+type doubtedSegment struct {
+	sentSegment
+	seq           connection.Seq
+	confirmations int
+	lastAck       connection.Seq // the newest packet of the last ack that was counted
 }
 
 // A sentSegment is what a packet carried of one stream.
@@ -25,6 +38,51 @@ func (ls *lanes) of(segment sentSegment) *lane.Sender {
 		return nil
 	}
 	return &ls.streams[segment.stream]
+}
+
+// acknowledged takes in the first ack of a segment's packet.
+func (ls *lanes) acknowledged(seq connection.Seq, segment sentSegment) {
+	if ls.doubting && segment.stream != packet.SchemaStream {
+		ls.doubted = append(ls.doubted, doubtedSegment{sentSegment: segment, seq: seq, lastAck: seq})
+		return
+	}
+	ls.arrived(segment)
+}
+
+// confirm holds the doubted segments against another ack.
+func (ls *lanes) confirm(newest connection.Seq, runs packet.Runs) {
+	const enough = 2
+	left := ls.doubted[:0]
+	for _, d := range ls.doubted {
+		if newest > d.lastAck {
+			d.lastAck = newest
+			d.confirmations++
+		}
+		arrived, known := runs.Has(int(newest - d.seq))
+		switch {
+		case newest < d.seq:
+			left = append(left, d)
+		case known && !arrived:
+			ls.lost(d.sentSegment)
+		case d.confirmations == enough:
+			ls.arrived(d.sentSegment)
+		default:
+			left = append(left, d)
+		}
+	}
+	ls.doubted = left
+}
+
+func (ls *lanes) arrived(segment sentSegment) {
+	if l := ls.of(segment); l != nil {
+		l.Arrived(segment.Span)
+	}
+}
+
+func (ls *lanes) lost(segment sentSegment) {
+	if l := ls.of(segment); l != nil {
+		l.Lost(segment.Span)
+	}
 }
 
 func (ls *lanes) startFile(stream packet.Stream, file []byte) {

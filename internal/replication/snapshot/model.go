@@ -26,17 +26,25 @@ type peerModels struct {
 }
 
 // SetClientModel says that the receiver holds a model.
-func (p *Peer) SetClientModel(hash uint32) {
-	if m := &p.models; !slices.Contains(m.shipped, hash) {
+func (p *Peer) SetClientModel(hash uint32) { p.models.addShipped(hash) }
+
+func (m *peerModels) addShipped(hash uint32) {
+	const most = 256 // so that a client cannot make the list grow without end
+	if !slices.Contains(m.shipped, hash) && len(m.shipped) < most {
 		m.shipped = append(m.shipped, hash)
 	}
 }
 
-// hear takes in an ack that names the receiver's models.
-func (m *peerModels) hear(ack *packet.Ack, newest connection.Seq) {
-	m.shipped = append(m.shipped[:0], ack.Shipped...)
-	if !ack.Downloaded && newest > m.downloadedBy {
+// hear takes in an ack that names the receiver's models. Only an ack of a hello can be from a receiver that has lost some.
+func (m *peerModels) hear(ack *packet.Ack, newest connection.Seq, hello bool) {
+	if hello {
+		m.shipped = m.shipped[:0]
+	}
+	if hello && !ack.Downloaded && newest > m.downloadedBy {
 		m.downloaded = nil
+	}
+	for _, hash := range ack.Shipped {
+		m.addShipped(hash)
 	}
 }
 

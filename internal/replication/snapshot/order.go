@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mlreckon/mlreckon/internal/replication/connection"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -65,7 +66,7 @@ const (
 
 // overdueIntervals is how many times its fair wait a slot must have waited to be overdue.
 // It leaves over half of the budget to the other queues.
-const overdueIntervals = 2.1
+const overdueIntervals = 2.5
 
 // prioritise puts the slots that matter most first.
 func (p *Peer) prioritise() {
@@ -102,6 +103,21 @@ func (p *Peer) prioritise() {
 	}
 	o.shuffled = true
 	p.putOwnedFirst()
+}
+
+// hurryLost puts the slots of a lost packet with the news, as under a budget their next turn may be far off.
+func (p *Peer) hurryLost(seq connection.Seq) {
+	lost := p.sent.find(seq)
+	if !p.order.rationed || lost == nil || lost.applied {
+		return
+	}
+	for _, run := range p.sent.runsOf(lost) {
+		for index := run.From; index < run.To; index++ {
+			if s := &p.slots.all[index]; s.sentTick == lost.Tick && p.slots.isAwake(index) {
+				s.flags |= news
+			}
+		}
+	}
 }
 
 // rank returns a key that sorts by falling priority, and then by rising slot. The bits of a positive float sort as it does.

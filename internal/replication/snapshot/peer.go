@@ -137,7 +137,9 @@ func (p *Peer) Ack(now time.Duration, bytes []byte) error {
 	if !awaited {
 		return nil
 	}
-	now += p.sender.pausedFor
+	now = p.sender.connectionTime(now)
+	p.lanes.confirm(newest, ack.Runs)
+	p.lanes.doubting = !p.sender.options.NoChecksum
 	// Oldest first, as each packet may build on the one before.
 	seq := newest + 1
 	for _, n := range ack.Runs {
@@ -151,34 +153,32 @@ func (p *Peer) Ack(now time.Duration, bytes []byte) error {
 		seq = end
 	}
 	p.AcknowledgeNewest(now, newest, ack.Held)
-	if ack.NamesModels {
-		p.models.hear(ack, newest)
+	p.lanes.doubting = false
+	if sent := p.sent.find(newest); ack.NamesModels && sent != nil {
+		p.models.hear(ack, newest, sent.hello)
 	}
 	return nil
 }
 
 // Delivered takes in a game's own ack.
 func (p *Peer) Delivered(now time.Duration, number uint16) {
-	p.Outbound.Delivered(now+p.sender.pausedFor, number)
+	p.Outbound.Delivered(p.sender.connectionTime(now), number)
 }
 
 // Arrived implements [connection.Stream].
 func (p *Peer) Arrived(seq connection.Seq, segments []sentSegment) {
 	for _, segment := range segments {
-		if l := p.lanes.of(segment); l != nil {
-			l.Arrived(segment.Span)
-		}
+		p.lanes.acknowledged(seq, segment)
 	}
 	p.noteArrival(seq)
 }
 
 // Overdue implements [connection.Stream]. Only what was in a packet's lanes is sent again.
-func (p *Peer) Overdue(_ connection.Seq, segments []sentSegment) {
+func (p *Peer) Overdue(seq connection.Seq, segments []sentSegment) {
 	for _, segment := range segments {
-		if l := p.lanes.of(segment); l != nil {
-			l.Lost(segment.Span)
-		}
+		p.lanes.lost(segment)
 	}
+	p.hurryLost(seq)
 }
 
 // Resend implements [connection.Stream].

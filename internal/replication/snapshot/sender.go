@@ -172,6 +172,15 @@ func (s *Sender) takeSnapshot(tick uint32) {
 	s.measureModels()
 }
 
+// connectionTime returns the time of an ack on the connections' clock. A game that has paused
+// may give it on the clock of its ticks, or on one that ran on, so the nearer reading is taken.
+func (s *Sender) connectionTime(now time.Duration) time.Duration {
+	if now-s.game.Now > s.pausedFor/2+s.schedule.Tick {
+		return now
+	}
+	return now + s.pausedFor
+}
+
 // place tells the interest layer where an entity is.
 func (s *Sender) place(e *entity) {
 	switch {

@@ -44,8 +44,8 @@ type sentPacket struct {
 	share    float32 // of its tick's slots
 	all      bool    // it covered every slot
 
-	code      parity.Code
-	protected bool
+	code             parity.Code
+	protected, hello bool
 
 	arrived, rebuilt, applied bool
 }

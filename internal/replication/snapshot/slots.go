@@ -31,7 +31,7 @@ type slotFlags uint8
 
 const (
 	told     slotFlags = 1 << iota // the receiver may be drawing the entity
-	news                           // it has started or gone since it was last sent
+	news                           // it has started or gone since it was last sent, or that packet was lost
 	archived                       // the peer has an archive of it
 )
 

@@ -112,7 +112,7 @@ func (w *writer) commit(p *Peer, next *connection.Header, size int) {
 	p.order.next += len(w.items)
 	p.extras.saving = cmp.Or(w.header.OverDelta, p.extras.saving)
 
-	sent := sentPacket{Stamp: w.header.Stamp, all: w.outline.All, share: 1, code: e.Code, protected: e.Protected}
+	sent := sentPacket{Stamp: w.header.Stamp, all: w.outline.All, share: 1, code: e.Code, protected: e.Protected, hello: e.Hello}
 	if !sent.all {
 		sent.share = float32(len(w.items)) / float32(max(len(p.order.slots), 1))
 	}
