@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +18,7 @@ func newDemoCommand() *cobra.Command {
 	var serve bool
 	var port uint16
 	var all bool
+	adviceFlags := []string{"latency", "jitter", "loss", "avatars", "all"}
 	scenario := train.Scenario{Avatars: app.DemoAvatars}
 	cmd := &cobra.Command{
 		Use:   "demo",
@@ -27,6 +29,9 @@ The demo writes nothing. Its figures show how mlreckon works, and say nothing of
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if serve || cmd.Flags().Changed("port") {
+				if i := slices.IndexFunc(adviceFlags, cmd.Flags().Changed); i >= 0 {
+					return fmt.Errorf("the live page takes no --%s: set its latency and loss with the sliders on the page", adviceFlags[i])
+				}
 				return live.Serve(cmd.Context(), port, func(url string) {
 					fmt.Fprintf(cmd.OutOrStdout(), "The synthetic city is live at %s\nPress Ctrl-C to stop.\n", url)
 				})
@@ -54,9 +59,8 @@ The demo writes nothing. Its figures show how mlreckon works, and say nothing of
 	cmd.Flags().Uint16Var(&port, "port", 0, "serve that page on this `port` (default any free one)")
 	cmd.MarkFlagsMutuallyExclusive("write", "serve")
 	cmd.MarkFlagsMutuallyExclusive("write", "port")
-	for _, ofAdvice := range []string{"latency", "jitter", "loss", "avatars", "all"} {
-		cmd.MarkFlagsMutuallyExclusive(ofAdvice, "write", "serve")
-		cmd.MarkFlagsMutuallyExclusive(ofAdvice, "port")
+	for _, name := range adviceFlags {
+		cmd.MarkFlagsMutuallyExclusive(name, "write")
 	}
 	return cmd
 }

@@ -214,7 +214,12 @@ func TestPageTellsTheStateOfTheServer(t *testing.T) {
 	b.holds(`Boolean(window.savings = []) && !new MutationObserver(() => savings.push(saving.textContent)).observe(saving, {childList: true})`)
 	conn := <-sockets
 
-	// Delta sends 1,000 bytes a second. No packet arrives, so the rates can only be of what was sent.
+	// A packet that the receiver refuses is no fault of the page.
+	if err := conn.Write(b.ctx, websocket.MessageBinary, []byte{deltaLane, 0}); err != nil {
+		t.Fatal(err)
+	}
+
+	// Delta sends 1,000 bytes a second. No good packet arrives, so the rates can only be of what was sent.
 	var sent totals
 	play := func(each laneTotals, condition string) {
 		t.Helper()

@@ -1,5 +1,5 @@
 import { RATE_SPAN, rateOf } from "./figures.js";
-import { MAX_ACK, Receiver, View } from "./receiver.js";
+import { MAX_ACK, Receiver, View, WireError } from "./receiver.js";
 
 /** In the order of the number that starts each binary message. */
 const LANES = ["delta", "online"];
@@ -60,7 +60,12 @@ export class Connection {
   /** Acknowledges at once, and not on the next frame, as a hidden tab has no frames. */
   #takePacket(message) {
     const { receiver } = this.lanes[message[0]];
-    receiver.apply(performance.now(), message.subarray(1));
+    try {
+      receiver.apply(performance.now(), message.subarray(1));
+    } catch (error) {
+      // A refused packet counts as lost, and the sender makes up for it.
+      if (!(error instanceof WireError)) throw error;
+    }
     const length = receiver.writeAck(performance.now(), ack.subarray(1));
     ack[0] = message[0];
     if (length > 0) this.send(ack.subarray(0, 1 + length));
