@@ -112,10 +112,26 @@ func (v simView) overDelta() Table {
 	if v.OffTick > 0 {
 		t.Notes = append(t.Notes, fmt.Sprintf("In %d of %d traces the avatars are sampled at different times. A snapshot holds each one's last sample, so its error is higher than in your game.", v.OffTick, v.Files))
 	}
-	if slices.ContainsFunc(v.Results, func(r sim.Result) bool { return r.OtherSettings }) {
-		t.Notes = append(t.Notes, "The entropy model was trained at another rate or other steps. It would save more if trained for these.")
+	if note := v.entropyMismatch(); note != "" {
+		t.Notes = append(t.Notes, note)
 	}
 	return t
+}
+
+// entropyMismatch says why the entropy model saves less than it could, if it does.
+func (v simView) entropyMismatch() string {
+	const noSaving = 0.99
+	switch r := v.Result("entropy"); {
+	case r.Unfit:
+		return "" // that has a note of its own
+	case v.OtherTick > 0:
+		return fmt.Sprintf("The entropy model was trained at another tick or rate than that of %d of %d traces, and loses much of its saving there: train it on these.", v.OtherTick, v.Files)
+	case r.OtherSettings:
+		return "The entropy model was trained at another rate or other steps. It would save more if trained for these."
+	case r.OverDelta.Payload.Value > noSaving:
+		return "The entropy model saves next to nothing here. If it is from another game, train it on these traces."
+	}
+	return ""
 }
 
 // seenCells returns a result's mean error, view delay, pops and stalls.

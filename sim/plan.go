@@ -144,6 +144,16 @@ func (p *Plan) unfit(m *predictor.Model) bool {
 	return err == nil && !params.Entropy.CodesAny(layouts)
 }
 
+// otherTick reports whether m is an entropy model for another time between snapshots than a replay's.
+func (p *Plan) otherTick(m *predictor.Model, replay *Replay) bool {
+	if !m.Snapshots() {
+		return false
+	}
+	cfg := p.Options(m, p.Thresholds[0], 0).Config
+	cfg.Tick = replay.Tick(cfg)
+	return m.Check(cfg) != nil
+}
+
 // Validate reports what is wrong with the plan, short of reading a trace.
 func (p *Plan) Validate() error {
 	if len(p.Models) == 0 || len(p.Thresholds) == 0 {
@@ -168,12 +178,14 @@ type Tally struct {
 	Synthetic bool
 	OffTick   int // traces whose avatars are sampled at different times
 	StaleVel  int // traces whose velocities were left out
+	OtherTick int // traces whose time between snapshots does not suit the entropy model
 }
 
 // Merge adds the tally of later traces under the same plan.
 func (t *Tally) Merge(u Tally) {
 	t.OffTick += u.OffTick
 	t.StaleVel += u.StaleVel
+	t.OtherTick += u.OtherTick
 	t.Synthetic = t.Synthetic || u.Synthetic
 	for i, s := range u.Summaries {
 		if i == len(t.Summaries) {
@@ -192,6 +204,9 @@ func (p *Plan) Trace(ctx context.Context, tr *trace.Trace) (Tally, error) {
 	}
 	if tr.StaleVel {
 		tally.StaleVel = 1
+	}
+	if slices.ContainsFunc(p.Models, func(m *predictor.Model) bool { return p.otherTick(m, replay) }) {
+		tally.OtherTick = 1
 	}
 	err := parallel.Map(ctx, p.settings(),
 		func(ctx context.Context, s setting) (*Summary, error) {

@@ -44,6 +44,8 @@ type Report struct {
 	Fields string `json:"fields"`
 	// OffTick counts the traces whose avatars are sampled at different times. A snapshot then holds each one's last sample, which adds error.
 	OffTick int `json:"off_tick_files,omitempty"`
+	// OtherTick counts the traces whose time between snapshots fails the entropy model's [predictor.Model.Check].
+	OtherTick int `json:"other_tick_files,omitempty"`
 	// NoPosition is set if snapshots carry no position, so that their error and pops are not measured.
 	NoPosition bool `json:"no_position,omitempty"`
 	// StaleVel counts the traces whose own velocities were left out, since dr sends less without them.
@@ -160,7 +162,8 @@ func (p *Plan) Report(t Tally) (*Report, error) {
 		}
 	}
 	report := &Report{
-		Files: len(t.Summaries[0].Files), Synthetic: t.Synthetic, StaleVel: t.StaleVel, OffTick: t.OffTick, Planar: p.Config.Planar, Rate: p.Config.Rate,
+		Files: len(t.Summaries[0].Files), Synthetic: t.Synthetic, StaleVel: t.StaleVel, OffTick: t.OffTick, OtherTick: t.OtherTick,
+		Planar: p.Config.Planar, Rate: p.Config.Rate,
 		HeartbeatMS: milliseconds(cmp.Or(p.Config.Heartbeat, predictor.DefaultHeartbeat)),
 		LookaheadMS: milliseconds(p.Config.Lookahead), TeleportSpeed: p.Config.TeleportSpeed, InterestRadius: p.Config.InterestRadius,
 		JitterMS: milliseconds(p.Network.Link.Jitter), Loss: p.Network.Link.Loss, Burst: p.Network.Link.Burst,

@@ -40,6 +40,9 @@ func (n *run) countPlay(refs []trace.Ref, at time.Duration) {
 	n.played += since
 	if n.opts.Config.InterestRadius == 0 {
 		n.block.Seconds += since
+		if at == 0 {
+			n.block.Seconds += n.cadence.Tick // a world of so many samples lasts so many ticks
+		}
 		return
 	}
 	for _, ref := range refs { // each avatar is a receiver

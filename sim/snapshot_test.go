@@ -245,3 +245,19 @@ func TestACrowdKeepsItsSizeWithEverySample(t *testing.T) {
 		t.Errorf("for too large a crowd, got error %v", err)
 	}
 }
+
+func TestAShortCrowdHasAsManyInViewAsWereAskedFor(t *testing.T) {
+	delta, err := predictor.Baseline("delta")
+	if err != nil {
+		t.Fatal(err)
+	}
+	still := play.Path(64*32, func(float64) (trace.Vec, float64) { return trace.Vec{}, 0 })
+	plan := sim.Plan{Models: []*predictor.Model{delta}, Thresholds: []float64{threshold}}
+	report, err := plan.Run(t.Context(), []trace.Source{sim.Crowd([]trace.Source{trace.Loaded(still)}, 64)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := report.AvatarsInView; math.Abs(got-64) > 0.01 {
+		t.Errorf("%g avatars are in view", got)
+	}
+}

@@ -77,6 +77,7 @@ func (s *Simulation) Run(ctx context.Context, progress Progress) (*sim.Report, e
 	result.Overlay = places
 	if s.oneWorld() {
 		result.Files = files
+		result.OtherTick *= files // they share the world's tick
 	}
 	for _, out := range outputs {
 		if err := whole.Write(out.path, func(w io.Writer) error { return out.write(ctx, sources[0], w) }); err != nil {
