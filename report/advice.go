@@ -2,11 +2,13 @@ package report
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/mlreckon/mlreckon/internal/modelfile"
 	"github.com/mlreckon/mlreckon/predictor"
 	"github.com/mlreckon/mlreckon/sim"
 	"github.com/mlreckon/mlreckon/sim/link"
@@ -62,6 +64,9 @@ func (a Advice) Over(r sim.Result) sim.Ratio {
 
 func (a Advice) saving(o *train.Outcome) string {
 	baseline := map[string]string{"delta": "the snapshots that engines send today", "dr": "plain dead reckoning"}[a.Baseline]
+	if a.Use == a.Baseline && o.Undecided {
+		return "is " + baseline + ", and there is too little play to tell what beats that"
+	}
 	if a.Use == a.Baseline {
 		return "is " + baseline + ", and nothing was shown to beat that"
 	}
@@ -80,7 +85,7 @@ func (a Advice) shortlist(o *train.Outcome) Table {
 		bytes := []string{name, Rounded(r.WireKbps), Change(a.Over(r).Value).String()}
 		t.Add(slices.Concat(bytes, seenCells(o.Summary, r)[:3], []string{whatItIs(name)})...)
 	}
-	t.Notes = slices.DeleteFunc([]string{passedOver(o), a.certainty(o), howToRun(o)}, func(note string) bool { return note == "" })
+	t.Notes = slices.DeleteFunc([]string{passedOver(o), a.certainty(o)}, func(note string) bool { return note == "" })
 	return t
 }
 
@@ -96,6 +101,8 @@ func whatItIs(name string) string {
 		return "snapshots as engines send them"
 	case "dr":
 		return "dead reckoning"
+	case "hold":
+		return "the last position sent, with no prediction"
 	}
 	if slices.Contains(predictor.Trainable(), name) {
 		return "dead reckoning, with a trained model"
@@ -107,7 +114,7 @@ func whatItIs(name string) string {
 func passedOver(o *train.Outcome) string {
 	const clearly = 0.97
 	best := o.Best()
-	var jumpy, unusable, unproven, slight []string
+	var jumpy, rough, unusable, unproven, slight []string
 	for _, name := range o.Shortlist() {
 		r := o.Result(name)
 		switch {
@@ -116,6 +123,8 @@ func passedOver(o *train.Outcome) string {
 			unusable = append(unusable, name)
 		case !r.Snapshots && best.Snapshots && !train.IsSmooth(r, o.Result("delta")):
 			jumpy = append(jumpy, name)
+		case !r.Snapshots && train.IsRough(r, o.Result("dr")):
+			rough = append(rough, name)
 		case float64(r.WireBytes) < clearly*float64(best.WireBytes):
 			unproven = append(unproven, name)
 		case slices.Contains(train.Names(o.Models), name) && !slices.Contains(train.Names(o.Models), best.Predictor):
@@ -130,7 +139,10 @@ func passedOver(o *train.Outcome) string {
 	}
 	say("Smaller, but ruled out by pops (jumps that players see): %s.", jumpy)
 	say("Smaller, but ruled out since your game needs snapshots: %s.", unusable)
-	if !o.Undecided {
+	say("Smaller, but ruled out by more error or pops than dr: %s.", rough)
+	if o.Undecided {
+		say("Smaller here, but not clearly enough for so little play: %s.", slices.Concat(unproven, slight))
+	} else {
 		say("Ahead on this play, but not on the other play that the choice was made on: %s.", unproven)
 		say("Smaller, but by too little to be worth a trained model: %s.", slight)
 	}
@@ -139,7 +151,7 @@ func passedOver(o *train.Outcome) string {
 
 func (a Advice) certainty(o *train.Outcome) string {
 	if o.Undecided {
-		return "There is too little play to be sure that a trained model does better: train on ten minutes or more."
+		return "The choice rests on a simulation too short for a confidence interval."
 	}
 	interval := Range(a.Over(o.Best()).Interval)
 	if interval == "" {
@@ -148,16 +160,23 @@ func (a Advice) certainty(o *train.Outcome) string {
 	return fmt.Sprintf("The 95%% interval of %s against %s is %s.", a.Use, a.Baseline, interval)
 }
 
-func howToRun(o *train.Outcome) string {
+// howToRun says how to use the recommended predictor. The folder is empty if the models were not saved.
+func howToRun(o *train.Outcome, folder string) string {
 	at := slices.Index(train.Names(o.Models), o.Recommended)
 	switch {
 	case o.Recommended == "online":
 		return "To run it, give the sender no model."
 	case at < 0:
 		return fmt.Sprintf("To run it, give the sender predictor.Baseline(%q).", o.Recommended)
-	case o.Best().Snapshots:
-		kilobytes := float64(len(o.Models[at].ClientFile())) / 1000
-		return fmt.Sprintf("To run it, load train's entropy.mlreckon on the server, and ship entropy.client (%s kB) with the game.", Rounded(kilobytes))
 	}
-	return fmt.Sprintf("To run it, load train's %s.mlreckon on the server.", o.Recommended)
+	file := filepath.Join(folder, o.Recommended+modelfile.Ext)
+	steps := "load " + file + " on the server"
+	if folder == "" {
+		steps = "make " + file + " with mlreckon train, then load it on the server"
+	}
+	if o.Best().Snapshots {
+		kilobytes := float64(len(o.Models[at].ClientFile())) / 1000
+		steps += fmt.Sprintf(", and ship entropy.client (%s kB) with the game", Rounded(kilobytes))
+	}
+	return "To run it, " + steps + "."
 }

@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -33,7 +34,7 @@ func invented(drBytes int64, drPops float64) *train.Outcome {
 func printed(t *testing.T, o *train.Outcome) string {
 	t.Helper()
 	var text strings.Builder
-	if err := report.Print(&text, report.Training(o, false)[0]); err != nil {
+	if err := report.Print(&text, report.Training(o, "", false)[0]); err != nil {
 		t.Fatal(err)
 	}
 	return text.String()
@@ -90,5 +91,39 @@ func TestChange(t *testing.T) {
 		if c := tc.ratio; c.String() != tc.signed || c.Bytes("dr") != tc.words || c.Worse() != tc.worse {
 			t.Errorf("a ratio of %g shows as %v and %s, and worse is %t", float64(c), c, c.Bytes("dr"), c.Worse())
 		}
+	}
+}
+
+func TestTheAdviceNamesOnlyFilesThatExist(t *testing.T) {
+	o := invented(800, 20)
+	o.Recommended = "path"
+	o.Models = []*predictor.Model{{Name: "path"}}
+	o.Summary.Results = append(o.Summary.Results, sim.Result{Predictor: "path"})
+	for folder, want := range map[string]string{
+		"":      "To run it, make path.mlreckon with mlreckon train, then load it on the server.",
+		"saved": "To run it, load " + filepath.Join("saved", "path.mlreckon") + " on the server.",
+	} {
+		notes := report.Training(o, folder, false)[0].Notes
+		if got := notes[len(notes)-1]; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestHoldIsNotCalledDeadReckoning(t *testing.T) {
+	o := invented(800, 20)
+	o.BestUpdates = "hold"
+	o.Summary.Results = append(o.Summary.Results, sim.Result{Predictor: "hold"})
+	if got, want := printed(t, o), "the last position sent, with no prediction"; !strings.Contains(got, want) {
+		t.Errorf("want %q in\n%s", want, got)
+	}
+}
+
+func TestTheTrainingDataSaysWhatWasScored(t *testing.T) {
+	o := invented(800, 20)
+	o.Split = train.Split{Fit: 70, Choose: 10, HeldOut: 20, Test: 1234}
+	rows := report.TrainingData(o).Rows
+	if !strings.HasSuffix(rows[1][1], "20 unused") || rows[2][1] != "1,234 samples of a test set" {
+		t.Errorf("got %q", rows)
 	}
 }

@@ -15,8 +15,11 @@ import (
 )
 
 // Training returns the advice of a training run, and what it was trained on. With all, every predictor's tables follow.
-func Training(o *train.Outcome, all bool) []Table {
-	tables := []Table{Advise(o).table(), TrainingData(o)}
+// The folder is where the models were saved, or empty if they were not.
+func Training(o *train.Outcome, folder string, all bool) []Table {
+	advice := Advise(o).table()
+	advice.Notes = append(advice.Notes, howToRun(o, folder))
+	tables := []Table{advice, TrainingData(o)}
 	if all {
 		tables = append(tables, Simulation(o.Summary)...)
 	}
@@ -29,7 +32,9 @@ func Demo(o *train.Outcome, hits eval.Result, all bool) []Table {
 	bothPhases := twoPhase[len(twoPhase)-1]
 	bothPhases.Title = "How often the two-phase models predict the heading" + Caveat(true, nil)
 	next := Table{Title: "For your own game: mlreckon report YOUR-LOGS"}
-	return append(slices.Insert(Training(o, all), 1, bothPhases), next)
+	tables := Training(o, "", all)
+	tables[1].Notes = append(tables[1].Notes, "The samples read are the city's hour 0, and the test set is its hour 8.")
+	return append(slices.Insert(tables, 1, bothPhases), next)
 }
 
 // TrainingData returns what was read, what was derived from it and how it was split.
@@ -44,7 +49,13 @@ func TrainingData(o *train.Outcome) Table {
 		t.Notes = append(t.Notes, "Some models were left out: "+why+".")
 	}
 	t.Add("samples read", Count(s.Read))
-	t.Add("split by "+how, fmt.Sprintf("%s to fit, %s to choose on, %s held out", Count(s.Fit), Count(s.Choose), Count(s.HeldOut)))
+	used := fmt.Sprintf("%s to fit, %s to choose on, %s", Count(s.Fit), Count(s.Choose), Count(s.HeldOut))
+	if s.Test > 0 {
+		t.Add("split by "+how, used+" unused")
+		t.Add("scored on", Count(s.Test)+" samples of a test set")
+	} else {
+		t.Add("split by "+how, used+" held out")
+	}
 	t.Rows = append(t.Rows, settingRows(o.Training)...)
 	for _, m := range o.Models {
 		if p, ok := m.Params.(*twophase.Model); ok {

@@ -14,6 +14,9 @@ import (
 // extraPops is how many more pops an avatar-minute than delta's threshold updates may have, and still replace snapshots.
 const extraPops = 1
 
+// rougher is how many times dr's mean error or pops another threshold predictor may have, and still replace it.
+const rougher = 1.2
+
 // recommend chooses on some worlds, and simulates the summary on the outcome's own.
 func (o *Outcome) recommend(ctx context.Context, chooseOn []trace.Source, opts *Options) error {
 	opts.report("comparing", 0)
@@ -21,8 +24,8 @@ func (o *Outcome) recommend(ctx context.Context, chooseOn []trace.Source, opts *
 	tested := len(o.Worlds) > 0
 	if tested {
 		plan.SkipEqualError = true
-		if !o.ComparesSnapshots || !o.ComparesUpdates {
-			plan.Speed = 0 // pops only decide between the kinds
+		if !o.ComparesUpdates {
+			plan.Speed = 0 // pops do not decide among snapshots
 		}
 	}
 	choices, err := simulate(ctx, plan, chooseOn)
@@ -30,14 +33,18 @@ func (o *Outcome) recommend(ctx context.Context, chooseOn []trace.Source, opts *
 		return err
 	}
 	o.choose(choices)
-	if !tested {
+	if tested {
+		opts.report("comparing", 0.4)
+		o.Summary, err = simulate(ctx, o.Plan(), o.Worlds)
+		if err != nil {
+			return err
+		}
+	} else {
 		o.Summary = choices
 		o.Summary.InSample = Names(o.Models)
-		return nil
 	}
-	opts.report("comparing", 0.4)
-	o.Summary, err = simulate(ctx, o.Plan(), o.Worlds)
-	return err
+	o.confirm()
+	return nil
 }
 
 func simulate(ctx context.Context, plan *sim.Plan, worlds []trace.Source) (*sim.Report, error) {
@@ -61,6 +68,31 @@ func (o *Outcome) choose(choices *sim.Report) {
 	} else {
 		o.Recommended = o.BestSnapshots
 	}
+}
+
+// confirm goes back to a baseline where the summary contradicts the choice.
+// It picks no other winner, since the summary would then be no test of it.
+func (o *Outcome) confirm() {
+	dr, delta := o.Result("dr"), o.Result("delta")
+	if o.Result(o.BestSnapshots).WireBytes > delta.WireBytes {
+		o.BestSnapshots = "delta"
+	}
+	if updates := o.Result(o.BestUpdates); o.cost(updates) > o.cost(dr) || IsRough(updates, dr) {
+		o.BestUpdates = "dr"
+	}
+	updatesLose := o.ComparesSnapshots && o.Result(o.BestUpdates).WireBytes > delta.WireBytes
+	if o.Best().Snapshots || updatesLose {
+		o.Recommended = o.BestSnapshots
+	} else {
+		o.Recommended = o.BestUpdates
+	}
+}
+
+// IsRough reports whether a threshold predictor has clearly more error or pops than dr.
+func IsRough(r, dr sim.Result) bool {
+	// Where dr is all but exact, a multiple of its error says nothing.
+	const unnoticed = 0.1 // of the threshold
+	return r.MeanError > max(rougher*dr.MeanError, dr.MeanError+unnoticed*dr.Threshold) || r.PopsPerMinute > rougher*dr.PopsPerMinute+extraPops
 }
 
 // IsSmooth reports whether a predictor has about as few pops as delta.
@@ -102,18 +134,25 @@ func (o *Outcome) margin(r sim.Result) float64 {
 	return 1.01
 }
 
-// mayReplace holds a trained model to its whole interval, since it may have been lucky on this play.
+// mayReplace holds a trained model to its whole interval, or else to a clear saving, since it may have been lucky on this play.
 func (o *Outcome) mayReplace(r, baseline sim.Result) bool {
 	const aheadOfTimer = 1.1 // some predictors send early
 	over := r.OverBaseline()
 	if o.OnTimer(r) && over.Messages.Value > aheadOfTimer {
 		return false
 	}
+	if !r.Snapshots && IsRough(r, baseline) {
+		return false
+	}
 	if !o.trained(r.Predictor) {
 		return true
 	}
+	if !over.Wire.Interval.Known() {
+		const beyondLuck = 0.95
+		return o.cost(r) < beyondLuck*o.cost(baseline)
+	}
 	highest := o.cost(r) * over.Wire.Interval.High / over.Wire.Value
-	return over.Wire.Interval.Known() && highest < o.cost(baseline)
+	return highest < o.cost(baseline)
 }
 
 func (o *Outcome) trained(name string) bool { return slices.Contains(Names(o.Models), name) }

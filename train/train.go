@@ -26,10 +26,11 @@ type Outcome struct {
 
 	// Recommended names the predictor whose whole packets were smallest on the part for choices.
 	// If both kinds of replication are compared, threshold updates must also pass [IsSmooth].
+	// It is the baseline if the Summary shows the choice to be worse than that.
 	Recommended   string `json:"recommended"`
 	BestSnapshots string `json:"best_for_snapshots"`
 	BestUpdates   string `json:"best_for_threshold_updates"`
-	// Undecided is set if there was too little play to show that a trained model beats dr or delta.
+	// Undecided is set if the part for choices was too short for intervals.
 	Undecided bool `json:"undecided,omitempty"`
 	// ComparesSnapshots and ComparesUpdates say which kinds of replication could be recommended.
 	ComparesSnapshots bool `json:"compares_snapshots"`
@@ -54,6 +55,7 @@ type Split struct {
 	Fit     int  `json:"fit"`
 	Choose  int  `json:"choose"`
 	HeldOut int  `json:"held_out"`
+	Test    int  `json:"test,omitempty"` // of [Options.Test], which is scored in place of the held-out part
 }
 
 // Run trains the models that opts names, and tunes the baselines.
@@ -75,9 +77,6 @@ func Run(ctx context.Context, sources []trace.Source, opts Options) (*Outcome, e
 	return out, err
 }
 
-// fewestSamples is from how many samples on, if no model is named, those that need more are left out.
-const fewestSamples = 500
-
 func run(ctx context.Context, p *parts, opts *Options) (*Outcome, error) {
 	game, err := features.Survey(ctx, sourcesOf(p.fit))
 	switch {
@@ -93,7 +92,7 @@ func run(ctx context.Context, p *parts, opts *Options) (*Outcome, error) {
 		Training: t, Scenario: opts.Scenario, HeldOut: p.held, named: opts.Models,
 		Split: Split{
 			ByFile: p.byFile, Files: len(p.files), Read: p.read,
-			Fit: samplesIn(p.fit), Choose: samplesIn(p.choose), HeldOut: samplesIn(p.held),
+			Fit: samplesIn(p.fit), Choose: samplesIn(p.choose), HeldOut: samplesIn(p.held), Test: samplesIn(opts.Test),
 		},
 	}
 	if opts.Test != nil {
@@ -128,8 +127,6 @@ func (o *Outcome) fit(ctx context.Context, p *parts, opts *Options) error {
 			o.Models = append(o.Models, models...)
 		case len(opts.Models) > 0 || !tooLittle:
 			return err
-		case p.read < fewestSamples:
-			return fmt.Errorf("%w; --model entropy needs less", err)
 		default:
 			o.Skipped = append(o.Skipped, err.Error())
 		}

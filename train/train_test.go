@@ -151,13 +151,12 @@ func withHealth(t *testing.T, tr *trace.Trace) []predictor.Field {
 	return fields
 }
 
-func TestOnLittlePlayNoTrainedModelIsRecommended(t *testing.T) {
+func TestWithNoIntervalATrainedModelIsStillRecommended(t *testing.T) {
 	t.Parallel()
-	// Half a minute of play gives no interval.
-	o := run(t, play.Random(1, 10, 300), train.Options{Models: []string{"entropy", "reptree"}})
-	trained := train.Names(o.Models)
-	if !o.Undecided || slices.Contains(trained, o.BestSnapshots) || slices.Contains(trained, o.BestUpdates) || o.Result("kinematic").OverDR.Wire.Value >= 1 {
-		t.Errorf("got %s and %s, and undecided is %t", o.BestSnapshots, o.BestUpdates, o.Undecided)
+	// A crowd plays the part for choices in under half a minute.
+	o := run(t, play.Random(1, 10, 3000), train.Options{Models: []string{"entropy"}, Scenario: train.Scenario{Avatars: 32}})
+	if !o.Undecided || o.Recommended != "entropy" {
+		t.Errorf("got %s, and undecided is %t", o.Recommended, o.Undecided)
 	}
 }
 
@@ -205,7 +204,7 @@ func TestThresholdUpdatesAreRecommendedWhereTheyDrawSmoothly(t *testing.T) {
 
 func TestModelsThatNeedMorePlayAreLeftOutUnlessNamed(t *testing.T) {
 	t.Parallel()
-	tr := play.Path(600, func(t float64) (trace.Vec, float64) { return trace.Vec{X: 5 * min(t, 2)}, 0 })
+	tr := play.Path(240, func(t float64) (trace.Vec, float64) { return trace.Vec{X: 5 * min(t, 2)}, 0 })
 	if got := run(t, tr, train.Options{}); len(got.Skipped) != 2 || !slices.Contains(train.Names(got.Models), "entropy") {
 		t.Errorf("got the models %v, and skipped %q", train.Names(got.Models), got.Skipped)
 	}

@@ -35,7 +35,7 @@ A TRACE is a file or a folder. With none, report uses hour 0 of the synthetic de
 				sayWrote(cmd, len(outcome.Models), t.Folder)
 			}
 			fmt.Fprintln(cmd.ErrOrStderr(), "wrote", file)
-			return report.Print(cmd.OutOrStdout(), report.Training(outcome, false)...)
+			return report.Print(cmd.OutOrStdout(), report.Training(outcome, string(t.Folder), false)...)
 		},
 	}
 	trainingFlags(cmd, &t)

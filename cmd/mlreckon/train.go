@@ -50,7 +50,7 @@ The traces are split into a part to fit, a part to choose on, and a part held ou
 				return err
 			}
 			sayWrote(cmd, len(outcome.Models), t.Folder)
-			return show(cmd, out, outcome, report.Training(outcome, all)...)
+			return show(cmd, out, outcome, report.Training(outcome, string(t.Folder), all)...)
 		},
 	}
 	trainingFlags(cmd, &t)

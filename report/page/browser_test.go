@@ -79,7 +79,7 @@ func checkErrorUnits(b *tab, _ *Page) {
 // The held-out part has a gap, which once gave each kind of replication a clock of its own.
 func checkFiguresAgree(b *tab, p *Page) {
 	var terminal strings.Builder
-	if err := report.Print(&terminal, report.Training(p.outcome, false)...); err != nil {
+	if err := report.Print(&terminal, report.Training(p.outcome, "", false)...); err != nil {
 		b.t.Fatal(err)
 	}
 	lines := strings.Split(terminal.String(), "\n")

@@ -209,8 +209,8 @@ func TestOtherRecommendations(t *testing.T) {
 		want                            []string
 	}{
 		{"entropy", "entropy", "dr", []string{"fewer bytes than delta", "nothing was shown to beat it"}},
-		{"online", "online", "dr", []string{"give the sender no model"}},
-		{"delta", "delta", "dr", []string{"nothing was shown to beat that"}},
+		{"online", "online", "dr", []string{"nothing to ship"}},
+		{"delta", "delta", "dr", []string{"It is the snapshots that engines send today"}},
 		{"reptree", "entropy", "reptree", []string{"bytes than delta", "reptree</span> <span>Messages"}},
 	} {
 		p := page(t)
@@ -228,6 +228,7 @@ func TestOtherOutcomes(t *testing.T) {
 	still := func(ticks int) *trace.Trace {
 		return play.Path(ticks, func(float64) (trace.Vec, float64) { return trace.Vec{}, 0 })
 	}
+	position := []predictor.Field{{Name: "pos", Kind: predictor.Vector, Step: 0.1}}
 	facing := []predictor.Field{{Name: "facing", Kind: predictor.Angle, Step: 1}}
 	for _, tc := range []struct {
 		name, want, unwanted string
@@ -239,6 +240,7 @@ func TestOtherOutcomes(t *testing.T) {
 		{"nobody moves", "no avatar moves", "", train.Options{Models: []string{"entropy", "reptree"}}, still(50)},
 		{"one sample", "no avatar moves", "", train.Options{Models: []string{"entropy", "reptree"}}, still(1)},
 		{"no position", "delta</th><td>–</td>", "for how much error", train.Options{Models: []string{"entropy"}, Fields: facing}, nil},
+		{"a further field", "--fields pos=STEP,facing=1<", "", train.Options{Models: []string{"entropy"}, Fields: append(position, facing...)}, nil},
 		{"a timer", "2 times a second", "", train.Options{Models: []string{"reptree"}, Config: predictor.Config{Rate: 2}}, nil},
 		{"a crowd", "with 6 avatars in view", "", train.Options{Models: []string{"entropy"}, Scenario: train.Scenario{Avatars: 6}}, play.Random(2, 2, 400)},
 	} {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
@@ -112,4 +113,23 @@ func scalePosition(classes []predictor.Class, multiple float64) []predictor.Clas
 		scaled[i].Fields = fields
 	}
 	return scaled
+}
+
+// fieldsAtStep returns the fields of all classes as --fields takes them, with STEP for the position's step.
+func fieldsAtStep(classes []predictor.Class) string {
+	var names, items []string
+	for _, class := range classes {
+		for _, f := range class.Fields {
+			if slices.Contains(names, f.Name) {
+				continue
+			}
+			item := f.String()
+			if f.Name == field.PosName {
+				item = field.PosName + "=STEP"
+			}
+			names = append(names, f.Name)
+			items = append(items, item)
+		}
+	}
+	return strings.Join(items, ",")
 }

@@ -57,6 +57,7 @@ type view struct {
 
 	Advice                     report.Advice
 	Link, Fields               string
+	FieldsAtStep               string
 	SnapshotCards, UpdateCards []card
 	HasEntropy, HasPath        bool
 	Costs                      report.Table
@@ -86,7 +87,7 @@ func (p *Page) view() (*view, error) {
 	v := &view{
 		Outcome: o, Subject: subject(o), Caveat: report.Caveat(o.Summary.Synthetic, o.Summary.InSample),
 		Featured: p.featured(), Others: p.names()[len(p.featured()):],
-		Advice: p.advice, Link: report.LinkWords(o.Scenario.Link), Fields: o.Summary.Fields,
+		Advice: p.advice, Link: report.LinkWords(o.Scenario.Link), Fields: o.Summary.Fields, FieldsAtStep: fieldsAtStep(o.Training.Classes),
 		SnapshotCards: p.snapshotCards(), UpdateCards: p.updateCards(), Costs: p.costTable(),
 		HasEntropy: slices.Contains(p.names(), "entropy"), HasPath: slices.Contains(p.names(), "path"),
 		ByMinute: p.byMinute(), TradeOff: p.tradeOff(), Latency: p.latencies(),
