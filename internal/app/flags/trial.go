@@ -34,7 +34,7 @@ func Trial(fs *pflag.FlagSet, t *app.Trial) {
 	fs.Float64Var(&net.Link.Burst, "burst", 0, "mean length of a run of losses, in packets")
 	One(fs, &net.Link.Duplicate, share, "duplicate", "share of packets that arrive twice")
 	fs.DurationVar(&net.ClockOffset, "clock-offset", 0, "how far the receivers' clocks are ahead of the sender's")
-	fs.Float64Var(&net.ClockDrift, "clock-drift", 0, "how much faster they run; 1e-4 is 100 parts in a million")
+	fs.Float64Var(&net.ClockDrift, "clock-drift", 0, "seconds that the receivers' clocks gain each second, such as 1e-4")
 	fs.IntVar(&net.Budget, "budget", 0, "most bytes a tick for each receiver")
 	One(fs, &net.Smoothing, Delay, "smoothing", "blend each correction over this time, and score the blended position")
 	fs.BoolVar(&net.Reliable, "reliable", false, "use a reliable ordered transport, such as a WebSocket, with no acks")
@@ -44,7 +44,7 @@ func Trial(fs *pflag.FlagSet, t *app.Trial) {
 
 // Training defines the flags of a training run, all but the NPCs'.
 func Training(fs *pflag.FlagSet, o *train.Options) {
-	List(fs, &o.Models, Name, "model", "models to train and baselines to tune: "+strings.Join(train.Fittable(), ", ")+" (default all that the game can use)")
+	List(fs, &o.Models, Name, "model", "predictors to fit: "+strings.Join(train.Fittable(), ", ")+" (default all that can send your fields)")
 	One(fs, &o.Window, Hour, "hour", "use only this hour of each trace, counting from 0")
 	One(fs, &o.Step, Period, "step", "step of the two-phase models, rounded to whole ticks (default: the one that sends least)")
 	One(fs, &o.Features, Features, "features", "columns of the two-phase models: relative, paper or all (default: those that validate best)")
