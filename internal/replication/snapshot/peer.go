@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"slices"
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/replication/connection"
@@ -145,8 +146,8 @@ func (p *Peer) Ack(now time.Duration, bytes []byte) error {
 	for _, n := range ack.Runs {
 		seq -= connection.Seq(n)
 	}
-	for i := len(ack.Runs) - 1; i >= 0; i-- {
-		end := seq + connection.Seq(ack.Runs[i])
+	for i, run := range slices.Backward(ack.Runs) {
+		end := seq + connection.Seq(run)
 		for seq = max(seq, p.Oldest()); i%2 == 0 && seq < min(end, newest); seq++ {
 			p.Acknowledge(now, seq)
 		}

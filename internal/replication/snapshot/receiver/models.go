@@ -24,8 +24,8 @@ func (r *Receiver) AddModel(file []byte) (uint32, error) {
 	if err != nil {
 		return 0, err
 	}
-	shipped := slices.DeleteFunc(r.models.shipped, func(other *entropy.Model) bool { return other.Hash() == m.Hash() })
-	r.models.shipped = append(shipped, m)
+	r.models.shipped = slices.DeleteFunc(r.models.shipped, func(other *entropy.Model) bool { return other.Hash() == m.Hash() })
+	r.models.shipped = append(r.models.shipped, m)
 	if r.conn.Started() {
 		r.models.announcements = announcements
 	}
