@@ -21,6 +21,9 @@ type chain struct {
 	firstTick uint32
 	unapplied connection.Seq // the first of them that is not known to be applied
 
+	// After a long stall, no chain starts until this packet or a later one has arrived.
+	restUntil connection.Seq
+
 	lag    float64 // the usual age of the newest acknowledged tick
 	losses lossPattern
 	judged connection.Seq // the last packet that the pattern has taken in
@@ -36,18 +39,23 @@ func (p *Peer) chooseCoding() {
 	c := &p.chain
 	wasOn := c.on
 	c.on = false
-	if !p.sender.models.engineDeltas && p.measureLink() {
+	if !p.sender.models.engineDeltas && p.measureLink(wasOn) {
 		c.parts, c.on = c.losses.parts(p.sender.Period())
 		c.on = c.on && p.chainPays(wasOn)
 	}
-	if !c.on || !wasOn || p.chainBroken() {
+	broken := c.on && wasOn && p.chainBroken()
+	if broken && p.stalledLong() {
+		c.restUntil = p.sent.tickFirst
+	}
+	c.on = c.on && p.sent.newestArrived >= c.restUntil
+	if !c.on || !wasOn || broken {
 		c.first, c.firstTick = p.sent.tickFirst, p.tick
 		c.unapplied = c.first
 	}
 }
 
-// measureLink takes in the latest acks, and reports whether they are coming as usual.
-func (p *Peer) measureLink() bool {
+// measureLink takes in the latest acks, and reports whether they come steadily enough for a chain.
+func (p *Peer) measureLink(wasOn bool) bool {
 	c, l := &p.chain, &p.sent
 	newest := l.find(l.newestArrived)
 	if newest == nil || l.newestArrived < l.floor || !p.lanes.hasSchema() {
@@ -63,6 +71,9 @@ func (p *Peer) measureLink() bool {
 	if c.lag == 0 {
 		c.lag = lag
 	}
+	// No chain starts while the round trip is growing: the receiver would wait for repairs by the old one.
+	const growth = 2 // ticks
+	usual = usual && (wasOn || lag <= c.lag+growth)
 	c.lag += (min(lag, c.patience()) - c.lag) / lagMemory
 	return usual
 }
@@ -114,6 +125,14 @@ func (p *Peer) chainBroken() bool {
 		}
 	}
 	return false
+}
+
+// stalledLong reports whether a broken chain has held the receiver up for so long
+// that it would take itself to be out of step, if the next one broke too.
+func (p *Peer) stalledLong() bool {
+	const long = time.Second / 2
+	oldest := p.sent.find(p.chain.unapplied)
+	return oldest == nil || time.Duration(p.tick-oldest.Tick)*p.sender.Period() > long
 }
 
 func (p *Peer) mayBeRebuilt(seq connection.Seq) bool {
