@@ -19,21 +19,29 @@ type binned struct {
 }
 
 type binnedColumn struct {
-	attr   int
-	low    []float32 // by bin: the least value in it
-	high   []float32 // by bin: the greatest
-	spans  []span    // the splits worth trying
-	values []uint8   // by row
+	attr       int
+	low        []float32 // by bin: the least value in it
+	high       []float32 // by bin: the greatest
+	candidates []candidate
+	values     []uint8 // by row
 }
 
 // span is a split: the bins first to last go one way, and all others,
 // including bin 0, go the other.
-type span struct {
-	first, last uint8
-	// needsMissing marks the complement of another span, which differs from it
-	// only in where missing values go.
-	needsMissing bool
+type span struct{ first, last uint8 }
+
+// set returns the span's bins, one to a bit.
+func (s span) set() uint64 { return 2<<s.last - 1<<s.first }
+
+// A candidate is a span worth trying on a node whose rows are in some of the
+// bins of differs, and in all of those of needs. On any other it repeats an earlier one.
+type candidate struct {
+	span
+	differs, needs uint64
 }
+
+// missingBin is the set of bin 0. The complement of a span needs it, since they differ only in where missing values go.
+const missingBin = 1
 
 func binTable(ctx context.Context, t *Table) (*binned, error) {
 	columns := make([]binnedColumn, len(t.Cols))
@@ -48,7 +56,7 @@ func binTable(ctx context.Context, t *Table) (*binned, error) {
 	if err != nil {
 		return nil, err
 	}
-	columns = slices.DeleteFunc(columns, func(c binnedColumn) bool { return len(c.spans) == 0 })
+	columns = slices.DeleteFunc(columns, func(c binnedColumn) bool { return len(c.candidates) == 0 })
 	width := len(columns)
 	cells := make([]uint8, t.Len()*width)
 	err = parallel.Chunks(ctx, t.Len(), chunkRows, func(from, to int) {
@@ -74,7 +82,7 @@ func binLevels(a Attribute, col []float32) binnedColumn {
 	for i, level := range levels {
 		bin := uint8(i + 1)
 		binOf[int(level)] = bin
-		c.spans = append(c.spans, span{first: bin, last: bin})
+		c.add(span{bin, bin}, span{}, 0)
 	}
 	for i, v := range col {
 		if level, ok := a.level(v); ok {
@@ -117,22 +125,30 @@ func binNumbers(a Attribute, col []float32) binnedColumn {
 
 func (c *binnedColumn) listSpans(kind Kind, anyMissing bool) {
 	top := uint8(len(c.high) - 1)
+	var lower, upper, arc span // the last of each shape
 	for bin := uint8(1); bin < top; bin++ {
-		c.spans = append(c.spans, span{first: 1, last: bin})
+		lower = c.add(span{1, bin}, lower, 0)
 		if anyMissing {
-			c.spans = append(c.spans, span{first: bin + 1, last: top, needsMissing: true})
+			upper = c.add(span{bin + 1, top}, upper, missingBin)
 		}
 		// An arc round zero separates turning from not turning in one split,
 		// and keeps the two ends of the circle together.
 		if kind == Angle && c.high[bin] > 0 {
 			if first, _ := slices.BinarySearch(c.high[1:], -c.high[bin]); first > 0 {
-				c.spans = append(c.spans, span{first: uint8(first + 1), last: bin})
+				arc = c.add(span{uint8(first + 1), bin}, arc, 0)
 			}
 		}
 	}
 	if anyMissing {
-		c.spans = append(c.spans, span{first: 1, last: top, needsMissing: true})
+		c.add(span{1, top}, span{}, missingBin)
 	}
+}
+
+// add makes s a candidate, and returns it. The earlier span is one with the same needs, or else zero.
+func (c *binnedColumn) add(s, earlier span, needs uint64) span {
+	differs := (s.set() ^ earlier.set()) &^ missingBin
+	c.candidates = append(c.candidates, candidate{s, differs, needs})
+	return s
 }
 
 // assign bins every row by a binary search. Its steps are arithmetic, since

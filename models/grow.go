@@ -5,9 +5,10 @@ import "context"
 // grower builds trees one after another, reusing its memory.
 type grower struct {
 	*problem
-	binned            *binned
-	minLeaf, maxDepth int
-	minGain           float64 // nats
+	binned   *binned
+	splitter splitter
+	maxDepth int
+	minGain  float64 // nats
 	// pruneSlack is how much squared error on held-out rows a split may add, per
 	// row, and still stay.
 	pruneSlack float64
@@ -80,7 +81,7 @@ func (g *grower) build(ctx context.Context, rows, held []sample) []growingNode {
 
 func (g *grower) histogram(depth int) histogram {
 	for len(g.histograms) <= depth {
-		g.histograms = append(g.histograms, make(histogram, g.classes*len(g.binned.columns)))
+		g.histograms = append(g.histograms, make(histogram, pairsOf(g.classes)*len(g.binned.columns)))
 	}
 	return g.histograms[depth]
 }
@@ -92,10 +93,10 @@ func (g *grower) grow(ctx context.Context, at, depth int, h histogram, parent sh
 	d := g.nodes[at]
 	own := estimate(d.rowCounts, parent)
 	asLeaf := squaredError(own, d.heldCounts)
-	if depth == g.maxDepth || len(d.held) == 0 || !g.canGain(d.rowCounts) || ctx.Err() != nil {
+	if depth == g.maxDepth || len(d.held) == 0 || g.splitter.xLogX.entropy(d.rowCounts) < g.minGain || ctx.Err() != nil {
 		return asLeaf
 	}
-	best := h.bestSplit(g.binned, g.classes, d.rowCounts, uint32(g.minLeaf))
+	best := g.splitter.best(h, d.rowCounts)
 	if best.gain < g.minGain {
 		return asLeaf
 	}
@@ -128,14 +129,4 @@ func (g *grower) grow(ctx context.Context, at, depth int, h histogram, parent sh
 	g.nodes[at].split = best
 	g.nodes[at].child = child
 	return asSubtree
-}
-
-// canGain reports whether a perfect split would reach minGain.
-func (g *grower) canGain(c counts) bool {
-	table := smallXLogX()
-	entropy := table.of(c.total())
-	for _, w := range c {
-		entropy -= table.of(w)
-	}
-	return entropy >= g.minGain
 }

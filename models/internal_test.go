@@ -42,10 +42,64 @@ func TestBinsAreAboutEqual(t *testing.T) {
 	}
 }
 
-func TestXLogX(t *testing.T) {
-	for x := uint32(1); x < 1<<30; x += 1 + x/100 {
-		if got, want := smallXLogX().of(x), float64(x)*math.Log(float64(x)); math.Abs(got-want) > 1e-3 {
-			t.Errorf("at %d: got %v, want %v", x, got, want)
+// gainOf works out a span's information gain from the rows themselves. It is zero if a side is under minLeaf.
+func gainOf(s span, values []uint8, samples []sample, minLeaf uint32) (gain float64, inside counts) {
+	all := countClasses(samples)
+	for _, x := range samples {
+		if bin := values[x.row()]; s.first <= bin && bin <= s.last {
+			inside[x.class()] += x.weight()
+		}
+	}
+	outside := all.minus(inside)
+	if min(inside.total(), outside.total()) < minLeaf {
+		return 0, inside
+	}
+	entropy := func(c counts) (sum float64) {
+		for _, w := range c {
+			sum -= float64(w) * math.Log(float64(max(w, 1))/float64(c.total()))
+		}
+		return sum
+	}
+	return entropy(all) - entropy(inside) - entropy(outside), inside
+}
+
+func TestBestSplitEqualsBruteForce(t *testing.T) {
+	const rows, minLeaf, tolerance = 1000, 2, 1e-9
+	rng := rand.New(rand.NewPCG(1, 1))
+	table := &Table{Attrs: []Attribute{{}, {Kind: Angle}, {Kind: Angle}}}
+	for range table.Attrs {
+		table.Cols = append(table.Cols, randomColumn(rng, rows, 200))
+	}
+	for row := 0; row < rows; row += 10 {
+		table.Cols[1][row] = missing
+	}
+	b, err := binTable(t.Context(), table)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 300 {
+		classes := 2 + rng.IntN(angleClassCount-1)
+		var samples []sample
+		for _, row := range rng.Perm(rows)[:1+rng.IntN(1<<rng.IntN(9))] {
+			samples = append(samples, newSample(row, uint8(rng.IntN(classes)), uint8(1+rng.IntN(3))))
+		}
+		h := make(histogram, pairsOf(classes)*len(b.columns))
+		h.fill(b, samples)
+		s := splitter{columns: b.columns, pairs: pairsOf(classes), minLeaf: minLeaf, xLogX: newXLogX(rows)}
+		got := s.best(h, countClasses(samples))
+
+		var want float64
+		for _, column := range b.columns {
+			for _, c := range column.candidates {
+				gain, _ := gainOf(c.span, column.values, samples, minLeaf)
+				want = max(want, gain)
+			}
+		}
+		if math.Abs(got.gain-want) > tolerance {
+			t.Fatalf("%d rows of %d classes: got a gain of %v, want %v", len(samples), classes, got.gain, want)
+		}
+		if gain, inside := gainOf(got.span, b.columns[got.column].values, samples, minLeaf); math.Abs(gain-want) > tolerance || inside != got.inside && want > 0 {
+			t.Fatalf("got %+v, whose rows give a gain of %v with %v inside", got, gain, inside)
 		}
 	}
 }

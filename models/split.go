@@ -1,11 +1,6 @@
 package models
 
-import (
-	"math"
-	"math/bits"
-	"slices"
-	"sync"
-)
+import "slices"
 
 // counts holds a weight for each class.
 type counts [angleClassCount]uint32
@@ -46,8 +41,20 @@ func (s sample) row() int       { return int(s >> 6) }
 func (s sample) class() int     { return int(s >> 3 & 7) }
 func (s sample) weight() uint32 { return uint32(s&7) + 1 }
 
-// histogram holds weights by class and column, then by bin.
-type histogram [][bins]uint32
+// A pair holds the weights of an even class and, in its upper half, of the next. One addition serves both.
+type pair uint64
+
+func pairOf(class int, weight uint32) pair { return pair(weight) << (class % 2 * 32 % 64) }
+
+func (p pair) even() uint32  { return uint32(p) }
+func (p pair) odd() uint32   { return uint32(p >> 32) }
+func (p pair) total() uint32 { return p.even() + p.odd() }
+
+// pairsOf returns how many pairs hold some classes.
+func pairsOf(classes int) int { return (classes + 1) / 2 }
+
+// histogram holds weights by pair of classes and column, then by bin.
+type histogram [][bins]pair
 
 func (h histogram) fill(b *binned, samples []sample) {
 	clear(h)
@@ -58,12 +65,12 @@ func (h histogram) fill(b *binned, samples []sample) {
 	for batch := range slices.Chunk(samples, 64) {
 		b.prefetch(batch)
 		for _, s := range batch {
-			h[s.class()*width:].add(b.cells[s.row()*width:][:width], s.weight())
+			h[s.class()/2*width:].add(b.cells[s.row()*width:][:width], pairOf(s.class(), s.weight()))
 		}
 	}
 }
 
-func (h histogram) add(row []uint8, weight uint32) {
+func (h histogram) add(row []uint8, weight pair) {
 	for ; len(row) >= 8 && len(h) >= 8; row, h = row[8:], h[8:] {
 		h[0][row[0]%bins] += weight
 		h[1][row[1]%bins] += weight
@@ -101,92 +108,6 @@ func (h histogram) subtract(part histogram) {
 			whole[bin] -= part[bin]
 		}
 	}
-}
-
-// split is a test on a binned column.
-type split struct {
-	column int
-	span
-	gain   float64 // information over all the node's rows, in nats
-	inside counts
-}
-
-// bestSplit returns the split of the greatest information gain that leaves
-// minLeaf on each side. If there is none, its gain is zero.
-func (h histogram) bestSplit(b *binned, classes int, all counts, minLeaf uint32) split {
-	var best split
-	table := smallXLogX()
-	n := all.total()
-	before := table.of(n)
-	for _, w := range all[:classes] {
-		before -= table.of(w)
-	}
-	var upTo [bins]counts // running sums, without bin 0
-	var sizes [bins]uint32
-	for c := range b.columns {
-		absent := uint32(0)
-		clear(sizes[:])
-		for k := range classes {
-			byBin := &h[k*len(b.columns)+c]
-			sum := uint32(0)
-			absent += byBin[0]
-			for bin := 1; bin < bins; bin++ {
-				sum += byBin[bin]
-				upTo[bin][k] = sum
-				sizes[bin] += sum
-			}
-		}
-		for _, s := range b.columns[c].spans {
-			below, last := (s.first-1)%bins, s.last%bins
-			size := sizes[last] - sizes[below]
-			if size < minLeaf || n-size < minLeaf || s.needsMissing && absent == 0 {
-				continue
-			}
-			gain := before - table.of(size) - table.of(n-size)
-			for k, w := range all[:classes] {
-				in := upTo[last][k] - upTo[below][k]
-				gain += table.of(in) + table.of(w-in)
-			}
-			if gain > best.gain {
-				best = split{column: c, span: s, gain: gain}
-				for k := range classes {
-					best.inside[k] = upTo[last][k] - upTo[below][k]
-				}
-			}
-		}
-	}
-	return best
-}
-
-// xLogX tabulates x·ln x for the small counts that most nodes have.
-type xLogX [1 << xLogXBits]float64
-
-const xLogXBits = 14
-
-var smallXLogX = sync.OnceValue(func() *xLogX {
-	t := new(xLogX)
-	for x := 1; x < len(t); x++ {
-		t[x] = float64(x) * math.Log(float64(x))
-	}
-	return t
-})
-
-func (t *xLogX) of(x uint32) float64 {
-	if x < uint32(len(t)) {
-		return t[x]
-	}
-	return t.beyond(x)
-}
-
-// beyond interpolates, using (s·m)·ln(s·m) = s·(m·ln m) + s·m·ln s. With the
-// second-order term it is exact to about a billionth of s.
-func (t *xLogX) beyond(x uint32) float64 {
-	shift := bits.Len32(x) - (xLogXBits - 1)
-	m := x >> shift
-	scale := float64(uint32(1) << shift)
-	f := float64(x-m<<shift) / scale
-	between := t[m] + f*(t[m+1]-t[m]) - f*(1-f)/float64(2*m+1)
-	return scale*between + float64(x)*float64(shift)*math.Ln2
 }
 
 // partition moves the samples inside s to the front and returns both parts.

@@ -103,6 +103,7 @@ func (cfg treeConfig) growTrees(ctx context.Context, p *problem, seed uint64) ([
 	if err != nil {
 		return nil, err
 	}
+	table := newXLogX(p.Len())
 	trees := make([]tree, cfg.trees)
 	type scratch struct {
 		*grower
@@ -111,7 +112,8 @@ func (cfg treeConfig) growTrees(ctx context.Context, p *problem, seed uint64) ([
 	}
 	err = parallel.ForScratch(ctx, len(trees), func(i int, s *scratch) {
 		if s.grower == nil {
-			s.grower = &grower{problem: p, binned: b, minLeaf: cfg.MinLeaf, maxDepth: cfg.MaxDepth, minGain: minGain(p), pruneSlack: cfg.pruneSlack}
+			s.grower = &grower{problem: p, binned: b, maxDepth: cfg.MaxDepth, minGain: minGain(p), pruneSlack: cfg.pruneSlack}
+			s.splitter = splitter{columns: b.columns, pairs: pairsOf(p.classes), minLeaf: uint32(cfg.MinLeaf), xLogX: table}
 			s.weights = make([]uint8, p.Len())
 			s.rows = make([]sample, p.Len())
 			s.held = make([]sample, p.Len())
