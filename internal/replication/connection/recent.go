@@ -47,13 +47,13 @@ func (r *Recent) before(seq Seq) uint64 {
 }
 
 // Run returns how many packets in a row, from one backwards, are all in the set or all out of it.
-// It stops at the end of the window.
-func (r *Recent) Run(from Seq) int {
+// It stops at most, and at the end of the window.
+func (r *Recent) Run(from Seq, most int) int {
 	var flip uint64
 	if r.Has(from) {
 		flip = ^flip
 	}
-	limit, n := int(from-r.newest)+Window, 0
+	limit, n := min(int(from-r.newest)+Window, most), 0
 	for n < limit {
 		alike := bits.TrailingZeros64(r.before(from+1-Seq(n)) ^ flip)
 		n += alike

@@ -22,9 +22,12 @@ const outage, namedBeforeOutage = 16, 256 // packets
 func writeRuns(w *bitio.Writer, set *connection.Recent, oldest connection.Seq, least, maxLen int) {
 	from := set.Newest()
 	for i := 0; from >= oldest || least > 0; i++ {
-		n, order := set.Run(from), runOrders[i%2]
+		most := connection.Window
 		if i%2 == 0 {
-			n = min(n, max(int(from-oldest)+1, least))
+			most = max(int(from-oldest)+1, least)
+		}
+		n, order := set.Run(from, most), runOrders[i%2]
+		if i%2 == 0 {
 			least -= n
 		} else if n >= outage {
 			least = max(least, namedBeforeOutage)
