@@ -56,10 +56,8 @@ func fillServer(ctx context.Context, sources []trace.Source, cfg predictor.Confi
 		if len(m.ticks) == matchTicks || len(m.ticks) > 0 && 2*len(refs) < len(m.ticks[0].Rows) {
 			break
 		}
-		var tick matchTick
-		for _, ref := range slices.SortedFunc(slices.Values(refs), func(a, b trace.Ref) int { return cmp.Compare(a.Track, b.Track) }) {
-			tick.observations = append(tick.observations, features.Observed(world, ref))
-		}
+		byTrack := slices.SortedFunc(slices.Values(refs), func(a, b trace.Ref) int { return cmp.Compare(a.Track, b.Track) })
+		tick := matchTick{observations: features.AppendObserved(nil, world, byTrack)}
 		for _, o := range last {
 			if !slices.ContainsFunc(tick.observations, func(now predictor.Observation) bool { return now.ID == o.ID }) {
 				tick.Gone = append(tick.Gone, o.ID)

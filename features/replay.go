@@ -7,17 +7,22 @@ import (
 	"github.com/mlreckon/mlreckon/trace/replay"
 )
 
-// Observed returns sample ref of tr as a game would report it. The avatar's id
-// is its track's index.
-func Observed(tr *trace.Trace, ref trace.Ref) Observation {
-	track := &tr.Tracks[ref.Track]
-	s := &track.Samples[ref.Index]
-	o := Observation{ID: uint64(ref.Track), Pos: s.Pos, Facing: s.Facing}
-	if track.Vel != nil {
-		o.Vel = track.Vel[ref.Index]
-		o.HasVel = true
+// AppendObserved appends samples of tr as a game would report them. An avatar's id is its track's index.
+func AppendObserved(dst []Observation, tr *trace.Trace, refs []trace.Ref) []Observation {
+	for _, ref := range refs {
+		track := &tr.Tracks[ref.Track]
+		s := &track.Samples[ref.Index]
+		dst = append(dst, Observation{})
+		o := &dst[len(dst)-1] // filled in place, since a copy of fields just written stalls the processor
+		o.ID = uint64(ref.Track)
+		o.Pos = s.Pos
+		o.Facing = s.Facing
+		if track.Vel != nil {
+			o.Vel = track.Vel[ref.Index]
+			o.HasVel = true
+		}
 	}
-	return o
+	return dst
 }
 
 // Replay feeds tr to a new world, and calls visit for every sample when it is
@@ -32,13 +37,14 @@ type player struct {
 	start float64
 	world *World
 	visit func(*Avatar, trace.Ref) error
+	batch []Observation
 	ended []trace.Ref // in order of time
 }
 
 func (p *player) Observe(f replay.Frame) error {
-	for _, ref := range f.Refs {
-		o := Observed(p.tr, ref)
-		p.world.Observe(f.T, &o)
+	p.batch = AppendObserved(p.batch[:0], p.tr, f.Refs)
+	for i := range p.batch {
+		p.world.Observe(f.T, &p.batch[i])
 	}
 	return nil
 }

@@ -32,10 +32,7 @@ func updates(cfg predictor.Config, tr *trace.Trace) (int, error) {
 	}
 	n := 0
 	for now, refs := range tr.Timeline().All() {
-		var avatars []predictor.Observation
-		for _, ref := range refs {
-			avatars = append(avatars, features.Observed(tr, ref))
-		}
+		avatars := features.AppendObserved(nil, tr, refs)
 		if err := sender.Tick(trace.Duration(now), avatars); err != nil {
 			return 0, err
 		}

@@ -58,8 +58,8 @@ func (f *feed) Present(replay.Frame) error { return nil }
 func (f *feed) add(frame replay.Frame) []predictor.Observation {
 	f.observed = trace.Duration(frame.T)
 	first := len(f.batch)
+	f.batch = features.AppendObserved(f.batch, f.tr, frame.Refs)
 	for _, ref := range frame.Refs {
-		f.batch = append(f.batch, features.Observed(f.tr, ref))
 		if _, stays := f.timeToNext(ref); !stays {
 			f.leaving.Push(uint64(ref.Track))
 		}

@@ -23,10 +23,7 @@ func motions(cfg predictor.Config, tr *trace.Trace) ([]predictor.Motion, error) 
 	}
 	var all []predictor.Motion
 	for now, refs := range tr.Timeline().All() {
-		var avatars []predictor.Observation
-		for _, ref := range refs {
-			avatars = append(avatars, features.Observed(tr, ref))
-		}
+		avatars := features.AppendObserved(nil, tr, refs)
 		if err := advisor.Tick(trace.Duration(now), avatars); err != nil {
 			return nil, err
 		}

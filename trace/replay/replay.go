@@ -2,7 +2,6 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/mlreckon/mlreckon/trace"
@@ -28,24 +27,27 @@ type Player interface {
 
 // Play shows every frame to a player, in order of time. An error ends the replay.
 func Play(ctx context.Context, line trace.Timeline, lookahead float64, p Player) error {
-	frame := func(f int) Frame {
-		start, _ := line.Frame(0)
-		t, refs := line.Frame(f)
-		return Frame{f, t - start, refs}
+	if line.Len() == 0 {
+		return nil
 	}
+	start, _ := line.Frame(0)
 	observed := 0
-	for f := range line.Len() {
-		present := frame(f)
-		for horizon := present.T + lookahead + min(lookahead, Slack); observed < line.Len(); observed++ {
-			next := frame(observed)
-			if next.T > horizon {
+	for present := range line.Len() {
+		now, refs := line.Frame(present)
+		now -= start
+		for horizon := now + lookahead + min(lookahead, Slack); observed < line.Len(); observed++ {
+			t, refs := line.Frame(observed)
+			if t-start > horizon {
 				break
 			}
-			if err := p.Observe(next); err != nil {
+			if err := p.Observe(Frame{observed, t - start, refs}); err != nil {
 				return err
 			}
 		}
-		if err := cmp.Or(p.Present(present), ctx.Err()); err != nil {
+		if err := p.Present(Frame{present, now, refs}); err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
 			return err
 		}
 	}
