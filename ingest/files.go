@@ -16,9 +16,15 @@ import (
 	"github.com/mlreckon/mlreckon/ingest/internal/table"
 )
 
-// Inputs lists the tables in paths, each once. A folder gives the files under
-// it in name order, less those that are hidden or plainly not traces.
+// Inputs lists the tables that the [Files] in paths make up.
 func Inputs(paths []string, opts Options) ([]Input, error) {
+	files, err := Files(paths)
+	return Group(files, opts), err
+}
+
+// Files lists the files in paths, each once. A folder gives those under it in name order,
+// less those that are hidden or plainly not traces, which takes a look at each header.
+func Files(paths []string) ([]string, error) {
 	var files []string
 	seen := map[string]bool{}
 	for _, path := range paths {
@@ -33,7 +39,7 @@ func Inputs(paths []string, opts Options) ([]Input, error) {
 			}
 		}
 	}
-	return Group(files, opts), nil
+	return files, nil
 }
 
 // identity returns the same text for every path to one file, as far as links can be followed.

@@ -28,6 +28,15 @@ type Input struct {
 	Layout ingest.Options
 }
 
+// listed returns the input with its folders' files in their place, so that no folder is
+// searched twice. Paths that cannot be listed are left for the reading to report.
+func (in Input) listed() Input {
+	if files, err := ingest.Files(in.Paths); err == nil {
+		in.Paths = files
+	}
+	return in
+}
+
 // open returns the traces to train on, and sets the options that say where they
 // came from. With no paths it returns the demo city, and chooses its training
 // hour and its NPCs unless others are given.
@@ -49,12 +58,13 @@ func (t *Training) open(ctx context.Context, o *train.Options) ([]trace.Source, 
 	if err != nil {
 		return nil, err
 	}
-	if err := t.declare(&o.Config, o.Fields, nil); err != nil {
+	in := t.listed()
+	if err := in.declare(&o.Config, o.Fields, nil); err != nil {
 		return nil, err
 	}
 	layout := WithColumns(t.Layout, append([]predictor.Class{{Fields: o.Fields}}, o.Config.Classes...))
 	layout.NeedFacing = field.Has(o.Fields, field.FacingName)
-	sources, err := ingest.Sources(ctx, t.Paths, layout)
+	sources, err := ingest.Sources(ctx, in.Paths, layout)
 	// The models name their traces in full, so that they are found from any folder.
 	for i := 0; i < len(sources) && err == nil; i++ {
 		sources[i].Name, err = filepath.Abs(sources[i].Name)

@@ -28,14 +28,14 @@ type Simulation struct {
 
 // Run carries out the simulation.
 func (s *Simulation) Run(ctx context.Context, progress Progress) (*sim.Report, error) {
-	if err := s.declare(&s.Plan.Config, s.Fields, s.Given); err != nil {
+	in := s.listed()
+	if err := in.declare(&s.Plan.Config, s.Fields, s.Given); err != nil {
 		return nil, err
 	}
 	models, training, err := s.Models(len(s.Paths) == 0)
 	if err != nil {
 		return nil, err
 	}
-	in := s.Input
 	in.Layout, err = s.Reading(in.Layout, models, training)
 	if err != nil {
 		return nil, err
