@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -37,10 +38,17 @@ func buildVersion(info *debug.BuildInfo, ok bool) string {
 	return "dev"
 }
 
+// ballastSize is bytes of heap that are held and never touched, so that the collector lets as much garbage
+// build up. Without it, a run over many small traces collects after each, which takes a tenth of its time.
+const ballastSize = 16 << 20
+
 func main() {
+	ballast := make([]byte, ballastSize)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	switch err := run(ctx, os.Args[1:], os.Stdout, os.Stderr); {
+	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	runtime.KeepAlive(ballast)
+	switch {
 	case err == nil:
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(os.Stderr, "mlreckon: interrupted")
