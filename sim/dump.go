@@ -127,8 +127,8 @@ func fieldCells(columns []string, classes []predictor.Class, e *wire.Entity) []s
 	return cells
 }
 
-// WritePackets writes each packet that the sender of the plan's first model makes
-// on a trace, as a line of its time in microseconds and its bytes in hexadecimal.
+// WritePackets writes each packet that the sender of the plan's first model makes on a trace, even
+// if the link then loses it, as a line of the time it was sent in microseconds and its bytes in hexadecimal.
 func (p *Plan) WritePackets(ctx context.Context, source trace.Source, w io.Writer) error {
 	tr, err := source.Load(ctx)
 	if err != nil {

@@ -240,6 +240,23 @@ func TestDumpKeepsTheFilesTimesAndIDs(t *testing.T) {
 	}
 }
 
+func TestTheListOfPacketsHasTheLostOnesToo(t *testing.T) {
+	tr := play.Random(1, 5, 200)
+	plan := &sim.Plan{Models: baselines(t, "delta"), Thresholds: []float64{threshold}}
+	plan.Network.Link.Loss = 0.3
+	var list strings.Builder
+	if err := plan.WritePackets(t.Context(), trace.Loaded(tr), &list); err != nil {
+		t.Fatal(err)
+	}
+	sent, err := sim.NewReplay(tr).Run(t.Context(), plan.Options(plan.Models[0], threshold, 0))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if lines := int64(strings.Count(list.String(), "\n")); lines != sent.Packets || !strings.HasPrefix(list.String(), "0 ") {
+		t.Errorf("got %d lines, starting %.10q; want %d, from time 0", lines, list.String(), sent.Packets)
+	}
+}
+
 func TestTheSenderAloneCountsWhatAPerfectLinkDoes(t *testing.T) {
 	tr := play.Random(1, 5, 500)
 	for _, m := range rules(t) {

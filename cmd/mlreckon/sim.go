@@ -39,7 +39,7 @@ Settings come from the models, or else from the traces, unless a flag says other
 	out.register(cmd)
 	flags.Trial(cmd.Flags(), &s.Trial)
 	cmd.Flags().StringVar(&s.Dump, "dump", "", "write what the receiver shows at each sample of one trace to this CSV `file`")
-	cmd.Flags().StringVar(&s.Packets, "packets", "", "write each packet of one predictor's sender to this `file`: microseconds and hexadecimal")
+	cmd.Flags().StringVar(&s.Packets, "packets", "", "write each packet that one predictor sends, lost or not, as a line of this `file`: microseconds into the trace, and hexadecimal")
 	flags.One(cmd.Flags(), &s.Overlay, flags.Count, "overlay", "play the tracks of all traces in one world, this many at a time")
 	flags.One(cmd.Flags(), &s.Avatars, flags.Count, "avatars", "like --overlay, but cut long tracks so that there are this many to the end")
 	cmd.MarkFlagsMutuallyExclusive("overlay", "avatars")
