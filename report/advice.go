@@ -67,10 +67,13 @@ func (a Advice) saving(o *train.Outcome) string {
 	if a.Use == a.Baseline && o.Undecided {
 		return "is " + baseline + ", and there is too little play to tell what beats that"
 	}
+	best := o.Best()
+	if a.Use == a.Baseline && o.OnTimer(best) {
+		return "is " + baseline + ", and nothing was shown to beat that without sending more"
+	}
 	if a.Use == a.Baseline {
 		return "is " + baseline + ", and nothing was shown to beat that"
 	}
-	best := o.Best()
 	saving := "sends " + Change(a.Over(best).Value).Bytes(a.Baseline) + ", " + baseline
 	if o.OnTimer(best) {
 		saving += fmt.Sprintf(", at a mean error of %s against %s", Rounded(best.MeanError), Rounded(o.Result(a.Baseline).MeanError))
@@ -110,21 +113,26 @@ func whatItIs(name string) string {
 	return "dead reckoning, with another rule"
 }
 
-// passedOver says why the shortlist's predictors that sent less than the recommended one were not chosen.
+// passedOver says why the shortlist's predictors that sent less than the recommended one, or on a timer had less error, were not chosen.
 func passedOver(o *train.Outcome) string {
 	const clearly = 0.97
 	best := o.Best()
-	var jumpy, rough, unusable, unproven, slight []string
+	var dearer, jumpy, rough, looser, unusable, unproven, slight []string
 	for _, name := range o.Shortlist() {
 		r := o.Result(name)
+		timed := o.OnTimer(r) && o.OnTimer(best)
 		switch {
-		case r.WireBytes >= best.WireBytes || o.OnTimer(r) && o.OnTimer(best):
+		case timed && r.WireBytes > best.WireBytes && r.MeanError < clearly*best.MeanError:
+			dearer = append(dearer, name)
+		case r.WireBytes >= best.WireBytes:
 		case !r.Snapshots && !o.ComparesUpdates:
 			unusable = append(unusable, name)
 		case !r.Snapshots && best.Snapshots && !train.IsSmooth(r, o.Result("delta")):
 			jumpy = append(jumpy, name)
 		case !r.Snapshots && train.IsRough(r, o.Result("dr")):
 			rough = append(rough, name)
+		case timed && r.MeanError > best.MeanError:
+			looser = append(looser, name)
 		case float64(r.WireBytes) < clearly*float64(best.WireBytes):
 			unproven = append(unproven, name)
 		case slices.Contains(train.Names(o.Models), name) && !slices.Contains(train.Names(o.Models), best.Predictor):
@@ -140,6 +148,8 @@ func passedOver(o *train.Outcome) string {
 	say("Smaller, but ruled out by pops (jumps that players see): %s.", jumpy)
 	say("Smaller, but ruled out since your game needs snapshots: %s.", unusable)
 	say("Smaller, but ruled out by more error or pops than dr: %s.", rough)
+	say("Smaller, but with more error, which a timer does not bound: %s.", looser)
+	say("Less error, but more bytes at this rate: %s.", dearer)
 	if o.Undecided {
 		say("Smaller here, but not clearly enough for so little play: %s.", slices.Concat(unproven, slight))
 	} else {

@@ -77,6 +77,23 @@ func TestTheAdviceSaysWhenTrainingGainsTooLittle(t *testing.T) {
 	}
 }
 
+func TestTheAdviceOnATimerWeighsErrorToo(t *testing.T) {
+	o := invented(500, 0)
+	o.Training.Rate = 2
+	o.Recommended = "dr"
+	o.ComparesSnapshots = false
+	o.Summary.Results = []sim.Result{
+		{Predictor: "dr", WireBytes: 500, MeanError: 40},
+		{Predictor: "dr2", WireBytes: 560, MeanError: 20},
+	}
+	got := printed(t, o)
+	for _, want := range []string{"nothing was shown to beat that without sending more.", "\n  dr2 ", "Less error, but more bytes at this rate: dr2."} {
+		if !strings.Contains(got, want) {
+			t.Errorf("want %q in\n%s", want, got)
+		}
+	}
+}
+
 func TestChange(t *testing.T) {
 	for _, tc := range []struct {
 		ratio         report.Change

@@ -77,7 +77,7 @@ func (o *Outcome) confirm() {
 	if o.Result(o.BestSnapshots).WireBytes > delta.WireBytes {
 		o.BestSnapshots = "delta"
 	}
-	if updates := o.Result(o.BestUpdates); o.cost(updates) > o.cost(dr) || IsRough(updates, dr) {
+	if updates := o.Result(o.BestUpdates); updates.WireBytes > dr.WireBytes || o.cost(updates) > o.cost(dr) || IsRough(updates, dr) {
 		o.BestUpdates = "dr"
 	}
 	updatesLose := o.ComparesSnapshots && o.Result(o.BestUpdates).WireBytes > delta.WireBytes
@@ -136,9 +136,7 @@ func (o *Outcome) margin(r sim.Result) float64 {
 
 // mayReplace holds a trained model to its whole interval, or else to a clear saving, since it may have been lucky on this play.
 func (o *Outcome) mayReplace(r, baseline sim.Result) bool {
-	const aheadOfTimer = 1.1 // some predictors send early
-	over := r.OverBaseline()
-	if o.OnTimer(r) && over.Messages.Value > aheadOfTimer {
+	if o.OnTimer(r) && r.WireBytes > baseline.WireBytes {
 		return false
 	}
 	if !r.Snapshots && IsRough(r, baseline) {
@@ -147,6 +145,7 @@ func (o *Outcome) mayReplace(r, baseline sim.Result) bool {
 	if !o.trained(r.Predictor) {
 		return true
 	}
+	over := r.OverBaseline()
 	if !over.Wire.Interval.Known() {
 		const beyondLuck = 0.95
 		return o.cost(r) < beyondLuck*o.cost(baseline)
@@ -157,12 +156,28 @@ func (o *Outcome) mayReplace(r, baseline sim.Result) bool {
 
 func (o *Outcome) trained(name string) bool { return slices.Contains(Names(o.Models), name) }
 
-// Shortlist names the predictors that the advice shows: the recommended one, the
-// baseline and the best of each kind that was compared, and the models that were asked for by name.
+// bestTrade names the predictor on a timer that costs least in the summary, even if it sends more than dr.
+// It is empty unless the recommended one is on a timer.
+func (o *Outcome) bestTrade() string {
+	best := o.Best()
+	if !o.OnTimer(best) {
+		return ""
+	}
+	for _, r := range o.Summary.Results {
+		if o.OnTimer(r) && o.cost(r) < o.cost(best) {
+			best = r
+		}
+	}
+	return best.Predictor
+}
+
+// Shortlist names the predictors that the advice shows: the recommended one, the baseline and the best of each
+// kind that was compared, the models that were asked for by name, and on a timer the best trade of bytes for error.
 func (o *Outcome) Shortlist() []string {
+	trade := o.bestTrade()
 	listed := func(m *predictor.Model) bool {
 		switch {
-		case slices.Contains(o.named, m.Name):
+		case slices.Contains(o.named, m.Name) || m.Name == trade:
 			return true
 		case m.Snapshots():
 			return o.ComparesSnapshots

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/mlreckon/mlreckon/predictor"
@@ -49,6 +50,29 @@ func TestNothingWorseThanItsBaselineIsRecommended(t *testing.T) {
 		o.confirm()
 		if o.Recommended != tc.want {
 			t.Errorf("%s: got %s, want %s", tc.name, o.Recommended, tc.want)
+		}
+	}
+}
+
+func TestOnATimerLessErrorWinsOnlyIfItSendsNoMore(t *testing.T) {
+	dr2 := func(bytes int64, meanError float64) sim.Result {
+		return sim.Result{Predictor: "dr2", WireBytes: bytes, MeanError: meanError}
+	}
+	for _, tc := range []struct {
+		name             string
+		choices, summary sim.Result
+		shortlist        []string // the recommended one first
+	}{
+		{"less error for the same bytes", dr2(500, 20), dr2(500, 20), []string{"dr2", "dr"}},
+		{"less error for more bytes", dr2(560, 20), dr2(500, 20), []string{"dr", "dr2"}},
+		{"more bytes when held out", dr2(500, 20), dr2(560, 20), []string{"dr", "dr2"}},
+		{"a slight saving for more error", dr2(480, 46), dr2(480, 46), []string{"dr"}},
+	} {
+		o := &Outcome{Training: &predictor.Training{Rate: 2}, ComparesUpdates: true, Summary: against(tc.summary)}
+		o.choose(against(tc.choices))
+		o.confirm()
+		if got := o.Shortlist(); !slices.Equal(got, tc.shortlist) {
+			t.Errorf("%s: got %v, want %v", tc.name, got, tc.shortlist)
 		}
 	}
 }
