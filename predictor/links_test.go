@@ -71,11 +71,13 @@ func TestTheChainIsUsedOnlyWhereItPaysAndHolds(t *testing.T) {
 }
 
 func TestALinkThatTurnsBadLeavesTheReceiverInStep(t *testing.T) {
-	for seed := range uint64(20) {
-		m := newMatch(t, declare(t, 100*ms, "pos=1"), link.Config{Latency: 30 * ms}, seed)
-		m.cost(10*time.Second, 12)
-		m.setLink(link.Config{Latency: 300 * ms, Loss: 0.3}, seed)
-		m.cost(10*time.Second, 12) // The match fails the test if a packet is refused.
+	for _, period := range []time.Duration{sixtyHertz, 50 * ms, 100 * ms} {
+		for seed := range uint64(20) {
+			m := newMatch(t, declare(t, period, "pos=1"), link.Config{Latency: 30 * ms}, seed)
+			m.cost(10*time.Second, 12)
+			m.setLink(link.Config{Latency: 300 * ms, Loss: 0.3}, seed)
+			m.cost(10*time.Second, 12) // The match fails the test if a packet is refused.
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/mlreckon/mlreckon/predictor/baseline"
 	"github.com/mlreckon/mlreckon/predictor/learned"
 	"github.com/mlreckon/mlreckon/predictor/motion"
+	"github.com/mlreckon/mlreckon/trace"
 )
 
 // A Model is a named predictor with all that it learned: what a model file holds.
@@ -55,6 +56,7 @@ func (m *Model) Config() Config {
 	}
 	cfg.Model = m
 	if m.Snapshots() && m.Training != nil {
+		cfg.Tick = trace.ExactTick(m.Training.Tick) // each packet pays for how far it is from its due time
 		cfg.Classes = m.Training.Classes
 		cfg.Lookahead = 0
 	}

@@ -151,7 +151,9 @@ func (g *randomGame) observe(moves bool) []predictor.Observation {
 		o, luck := g.living[id], g.rng.IntN(400)
 		switch {
 		case o == nil && luck < 20:
-			g.living[id] = &predictor.Observation{ID: id, Values: []float64{100, 0, 0}}
+			// Far from 0 and near others, so that many are coded against an origin.
+			pos := predictor.Vec{X: float64(g.rng.IntN(300)), Y: 5000, Z: 5000}
+			g.living[id] = &predictor.Observation{ID: id, Pos: pos, Values: []float64{100, 0, 0}}
 		case o == nil:
 		case luck < 2:
 			g.sender.Remove(id)

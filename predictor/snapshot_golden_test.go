@@ -64,7 +64,7 @@ func (s script) run(ticks, lookEvery int, step func()) {
 // goldenInputs returns the inputs of connections that between them use every part of the format.
 func goldenInputs(t *testing.T) (lines []string) {
 	t.Helper()
-	for _, connect := range []func(*testing.T, *[]string){goldenStorm, goldenChain, goldenOddities, goldenOwner, goldenBudget, goldenClocks, goldenDamage} {
+	for _, connect := range []func(*testing.T, *[]string){goldenStorm, goldenChain, goldenOddities, goldenOwner, goldenBudget, goldenClocks, goldenDamage, goldenSpawns} {
 		connect(t, &lines)
 	}
 	return lines
@@ -211,6 +211,27 @@ func goldenDamage(t *testing.T, lines *[]string) {
 
 	s = newScript(newMatch(t, arena(t), link.Config{}, 0), lines, "a fixed delay that is too long", wire.ReceiverOptions{ViewDelay: 4 * time.Second})
 	s.run(2, 2, func() { s.play(1, 1) })
+}
+
+func goldenSpawns(t *testing.T, lines *[]string) {
+	net := link.Config{Latency: 40 * ms}
+	s := newScript(newMatch(t, galleryConfig(t), net, 0), lines, "spawns beside others, with ids that pass 2^64; parity in four parts; rockets with one snapshot", wire.ReceiverOptions{})
+	g := gallery{id: func(n int) uint64 {
+		const firstPastTheEnd = 40
+		if n == firstPastTheEnd+1 { // which would be the walker's
+			return hashedID(n)
+		}
+		return uint64(n - firstPastTheEnd)
+	}}
+	step := func() { g.step(s.match) }
+	s.run(79, 13, step)
+	for _, lost := range []int{1, 2, 1} {
+		s.run(14, 1, step)
+		s.drops = true
+		s.run(lost, 1, step)
+		s.drops = false
+	}
+	s.run(12, 2, step)
 }
 
 // forge changes a packet that has a checksum of two bytes, and mends that.

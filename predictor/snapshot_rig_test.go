@@ -143,6 +143,7 @@ type match struct {
 	down, up *link.Link
 	budget   int
 	mute     bool                // the client writes no acks
+	drops    bool                // packets are lost as they are sent
 	tolerant bool                // the receiver may refuse a packet
 	sent     func(packet []byte) // if set, it is shown each packet as it is sent
 	arrived  func(at time.Duration, packet []byte)
@@ -263,7 +264,9 @@ func (m *match) step(all []predictor.Observation) {
 		if m.sent != nil {
 			m.sent(m.buf)
 		}
-		m.down.Send(m.now(), m.buf)
+		if !m.drops {
+			m.down.Send(m.now(), m.buf)
+		}
 	}
 	m.deliver()
 }

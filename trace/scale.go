@@ -40,7 +40,7 @@ func (tr *Trace) Cadence() Cadence {
 			whole++
 		}
 	}
-	c := Cadence{Tick: Significant(sum/near, 4), Regular: whole >= 0.95*float64(len(steps))}
+	c := Cadence{Tick: Significant(sum/near, tickDigits), Regular: whole >= 0.95*float64(len(steps))}
 	c.Gap = 1.5 * c.Tick
 	if !c.Regular {
 		c.Gap = 3 * steps[len(steps)*9/10]

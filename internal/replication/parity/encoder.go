@@ -17,7 +17,7 @@ func (e *Encoder) Add(body []byte) {
 
 func (e *Encoder) body(back int) []byte { return e.bodies[(e.count+MaxSpan-back)%MaxSpan] }
 
-// Plan returns the code and the size of the next packet's parity, for bodies of 2 or 3 parts.
+// Plan returns the code and the size of the next packet's parity, for bodies of 2 to 4 parts.
 //
 // A parity is as long as the longest part that it covers. It always covers enough packets to repair
 // a lone loss. It covers more, which repairs several losses, where that adds little to its size.
@@ -43,7 +43,6 @@ func (e *Encoder) Plan(parts int) (code Code, size int) {
 
 // PlanWidest is [Encoder.Plan] for a sender with several packets a tick, which meets several losses more often.
 func (e *Encoder) PlanWidest() (code Code, size int) {
-	const widest = Code(Codes - 1)
 	size = e.longestPart(widest)
 	if size == 0 {
 		return 0, 0

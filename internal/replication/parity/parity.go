@@ -14,7 +14,7 @@ type Code uint8
 // Codes is the number of codes.
 const Codes = 8
 
-var shapes = [Codes]struct{ parts, span int }{{0, 0}, {2, 2}, {2, 3}, {2, 5}, {3, 3}, {3, 4}, {3, 7}, {3, MaxSpan}}
+var shapes = [Codes]struct{ parts, span int }{{0, 0}, {2, 2}, {2, 5}, {3, 3}, {3, 7}, {3, MaxSpan}, {4, 4}, {4, 9}}
 
 const (
 	// MaxSpan is the most packets that one parity covers.
@@ -22,7 +22,8 @@ const (
 	// Horizon is how many packets after a lost one may help to rebuild it.
 	Horizon = 16
 
-	maxParts = 3
+	maxParts = 4
+	widest   = Code(5) // which covers MaxSpan
 )
 
 // Parts returns how many parts each body is dealt into.

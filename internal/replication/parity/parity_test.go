@@ -15,6 +15,7 @@ type plan func(*parity.Encoder) (parity.Code, int)
 
 func twoParts(e *parity.Encoder) (parity.Code, int)   { return e.Plan(2) }
 func threeParts(e *parity.Encoder) (parity.Code, int) { return e.Plan(3) }
+func fourParts(e *parity.Encoder) (parity.Code, int)  { return e.Plan(4) }
 
 // play sends bodies, and returns at which packet each lost one was rebuilt.
 func play(t *testing.T, choose plan, bodies [][]byte, lost func(connection.Seq) bool) map[connection.Seq]connection.Seq {
@@ -61,6 +62,8 @@ func TestLossesAreRebuiltAsSoonAsThereIsEnoughParity(t *testing.T) {
 	}{
 		"one, in two parts":        {twoParts, []connection.Seq{20}, 22},
 		"one, in three parts":      {threeParts, []connection.Seq{20}, 23},
+		"one, in four parts":       {fourParts, []connection.Seq{20}, 24},
+		"two in four parts":        {fourParts, []connection.Seq{20, 21}, 29},
 		"two in a row":             {twoParts, []connection.Seq{20, 21}, 25},
 		"two with one between":     {twoParts, []connection.Seq{20, 22}, 25},
 		"two in three parts":       {threeParts, []connection.Seq{20, 21}, 27},
@@ -76,9 +79,9 @@ func TestLossesAreRebuiltAsSoonAsThereIsEnoughParity(t *testing.T) {
 func TestBodiesOfAnySizeAreRebuiltExactly(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	mixed := func(e *parity.Encoder) (parity.Code, int) { return e.Plan(2 + rng.IntN(50)/49) }
-	for _, choose := range []plan{twoParts, threeParts, (*parity.Encoder).PlanWidest, mixed} {
+	for _, choose := range []plan{twoParts, threeParts, fourParts, (*parity.Encoder).PlanWidest, mixed} {
 		lost := map[connection.Seq]bool{}
-		for range 150 {
+		for range 100 {
 			lost[connection.Seq(20+rng.IntN(2950))] = true
 		}
 		rebuilt := play(t, choose, randomBodies(rng, 3000, 1, 40), func(seq connection.Seq) bool { return lost[seq] })

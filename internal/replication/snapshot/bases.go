@@ -15,6 +15,7 @@ func (w *writer) listBases(p *Peer, maxRuns int) {
 		depth = deltaDepth
 	}
 	h.Bases, w.listed = h.Bases[:0], 0
+	w.reference = packet.Stamp{}
 	skipped := int(l.last() + 1 - l.tickFirst)
 	var ticks float32 // how many times the listed packets cover the slots
 	oldest := max(l.floor, l.dropped+1, l.last()-packet.MaxReach+1)
@@ -49,6 +50,8 @@ func (w *writer) listBases(p *Peer, maxRuns int) {
 			h.Bases = h.Bases[:before]
 			if before > 0 {
 				h.Bases[before-1] = lastBefore
+			} else {
+				w.reference = packet.Stamp{}
 			}
 			return
 		}

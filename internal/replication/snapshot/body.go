@@ -14,7 +14,8 @@ import (
 type body struct {
 	items   []item // in the order of sending
 	sorted  []item // by slot, if that differs
-	changes []packet.Change
+	changes []change
+	cursor  packet.Cursor // past those, in the order of sending
 	outline packet.Outline
 	symbols [][]entropy.Symbol
 
@@ -31,6 +32,12 @@ type item struct {
 	shared *record // nil if the slot is empty
 	owner  *record // nil unless the peer is sent the fields for the owner only
 	whole  bool    // the records follow the change
+}
+
+// A change is one with about how many bits it takes.
+type change struct {
+	packet.Change
+	bits int
 }
 
 // A size is the bits of some items in delta's codes, and their cost with the model.
@@ -80,7 +87,7 @@ func (w *writer) writeBody(p *Peer, room int) {
 		}
 		// The outline was left out of the estimate.
 		for dropped := (size{}); dropped.bits() < over && len(w.items) > 0; {
-			w.addSize(&dropped, p, &w.items[len(w.items)-1])
+			w.addSize(&dropped, &w.items[len(w.items)-1])
 			dropped.addBits(1)
 			w.items = w.items[:len(w.items)-1]
 		}
@@ -92,6 +99,7 @@ func (w *writer) gather(p *Peer, bits int) {
 	// In a crowd most records are in no cache. Reading their sizes in a short loop of its own lets those waits overlap.
 	const batch = 32
 	w.items, w.changes = w.items[:0], w.changes[:0]
+	w.cursor = packet.Cursor{LastID: w.reference.LastID}
 	usable := p.chain.assumedTicks(p.tick)
 	var total size
 	for slots := range slices.Chunk(p.order.slots[p.order.next:], batch) {
@@ -100,7 +108,7 @@ func (w *writer) gather(p *Peer, bits int) {
 			w.items = append(w.items, w.itemOf(p, index, usable))
 		}
 		for i := first; i < len(w.items); i++ {
-			w.addSize(&total, p, &w.items[i])
+			w.addSize(&total, &w.items[i])
 			if total.deltaBits > bits && total.modelBits() > bits {
 				w.items = w.items[:i]
 				return
@@ -109,40 +117,56 @@ func (w *writer) gather(p *Peer, bits int) {
 	}
 }
 
-func (w *writer) addSize(total *size, p *Peer, it *item) {
+func (w *writer) addSize(total *size, it *item) {
 	total.addRecord(it.shared)
 	total.addRecord(it.owner)
 	if it.change > 0 {
-		total.addBits(w.changes[it.change-1].Len(p.sender.schema))
+		total.addBits(w.changes[it.change-1].bits)
 	}
 }
 
-// itemOf codes a slot against the listed ticks that are applied or assumed.
+// knownTicks returns the listed ticks of a slot that are applied or assumed.
+func (w *writer) knownTicks(p *Peer, s *slot, assumed uint64) uint64 {
+	return (p.appliedTicks(s) | s.sent&assumed) & w.listed
+}
+
+// itemOf codes a slot against its known ticks.
 func (w *writer) itemOf(p *Peer, index int32, assumed uint64) item {
 	s, it := &p.slots.all[index], item{slot: index}
-	known := (p.appliedTicks(s) | s.sent&assumed) & w.listed
+	known := w.knownTicks(p, s, assumed)
 	base, start := replica.NewestAge(known), replica.NewestAge(s.starts)
 	switch {
 	case !s.inView:
 		if replica.Has(s.present, base) {
-			w.addChange(&it, packet.Change{Slot: index, Kind: packet.Removal})
+			w.addChange(p, &it, packet.Change{Slot: index, Kind: packet.Removal})
 		}
 		return it
 	case known != 0 && base <= start:
 		known &= replica.NewerThan(start + 1)
+		it.shared = w.sharedRecord(p.sender, p.models.inUse, s.entity, known>>1)
 	case p.order.rationed && w.buildOnOldBase(p, &it):
 		return it
 	default:
 		known = 0
-		it.whole = true
-		w.addChange(&it, packet.Change{Slot: index, Kind: packet.Whole, Age: uint32(start), ID: s.entity.id, Class: s.entity.newestClass(), Owned: s.isOwned()})
+		w.sendWhole(p, &it, assumed)
 	}
-	it.shared = w.sharedRecord(p.sender, p.models.inUse, s.entity, known>>1)
 	if s.isOwned() {
 		w.history = s.entity.history(known >> 1)
 		it.owner = w.codeOwner(p.sender, s.entity)
 	}
 	return it
+}
+
+func (w *writer) sendWhole(p *Peer, it *item, assumed uint64) {
+	s := &p.slots.all[it.slot]
+	it.whole = true
+	it.shared = w.sharedRecord(p.sender, p.models.inUse, s.entity, 0)
+	c := packet.Change{
+		Slot: it.slot, Kind: packet.Whole, Age: uint32(replica.NewestAge(s.starts)),
+		ID: s.entity.id, Class: s.entity.newestClass(), Owned: s.isOwned(),
+	}
+	w.useOrigin(p, it, &c, assumed)
+	w.addChange(p, it, c)
 }
 
 func (w *writer) buildOnOldBase(p *Peer, it *item) bool {
@@ -151,7 +175,7 @@ func (w *writer) buildOnOldBase(p *Peer, it *item) bool {
 		return false
 	}
 	s := &p.slots.all[it.slot]
-	w.addChange(it, packet.Change{Slot: it.slot, Kind: packet.OldBase, Age: age})
+	w.addChange(p, it, packet.Change{Slot: it.slot, Kind: packet.OldBase, Age: age})
 	w.history = packet.OldHistory(row)
 	it.shared = w.codeShared(p.sender, p.models.inUse, s.entity)
 	if s.isOwned() {
@@ -164,8 +188,9 @@ func (w *writer) codeOwner(s *Sender, e *entity) *record {
 	return w.codeDelta(s.schema.Layouts[e.newestClass()].Owner, e)
 }
 
-func (w *writer) addChange(it *item, c packet.Change) {
-	w.changes = append(w.changes, c)
+func (w *writer) addChange(p *Peer, it *item, c packet.Change) {
+	w.changes = append(w.changes, change{c, c.Len(p.sender.schema, w.cursor)})
+	w.cursor.Pass(&c)
 	it.change = int32(len(w.changes))
 }
 
@@ -199,6 +224,7 @@ func (w *writer) writeFraming(p *Peer, items []item) (records size) {
 		w.header.Digest = w.digest(p, items)
 	}
 	o.Write(w.startBody(schema), hasModel)
+	w.header.LastID = w.reference.LastID
 	if o.HasChanges {
 		w.writeChanges(schema, items)
 	}
@@ -231,23 +257,25 @@ func (w *writer) digest(p *Peer, items []item) uint8 {
 
 // writeChanges follows each change with a bit that says whether there is another.
 func (w *writer) writeChanges(s *packet.Schema, items []item) {
-	next := int32(0)
+	at := packet.Cursor{LastID: w.reference.LastID}
 	for i := range items {
 		it := &items[i]
 		if it.change == 0 {
 			continue
 		}
-		if next > 0 {
+		if at.Slot > 0 {
 			w.out.Bool(true)
 		}
-		w.changes[it.change-1].Write(&w.out, s, next)
-		next = it.slot + 1
+		c := &w.changes[it.change-1].Change
+		c.Write(&w.out, s, at)
+		at.Pass(c)
 		if it.whole {
 			w.copyDelta(it.shared)
 			w.copyDelta(it.owner)
 		}
 	}
 	w.out.Bool(false)
+	w.header.LastID = at.LastID
 }
 
 func (w *writer) copyDelta(r *record) {

@@ -39,7 +39,7 @@ func (p *Peer) chooseCoding() {
 	c := &p.chain
 	wasOn := c.on
 	c.on = false
-	if !p.sender.models.engineDeltas && p.measureLink(wasOn) {
+	if !p.sender.models.engineDeltas && p.measureLink() {
 		c.parts, c.on = c.losses.parts(p.sender.Period())
 		c.on = c.on && p.chainPays(wasOn)
 	}
@@ -55,7 +55,7 @@ func (p *Peer) chooseCoding() {
 }
 
 // measureLink takes in the latest acks, and reports whether they come steadily enough for a chain.
-func (p *Peer) measureLink(wasOn bool) bool {
+func (p *Peer) measureLink() bool {
 	c, l := &p.chain, &p.sent
 	newest := l.find(l.newestArrived)
 	if newest == nil || l.newestArrived < l.floor || !p.lanes.hasSchema() {
@@ -71,9 +71,6 @@ func (p *Peer) measureLink(wasOn bool) bool {
 	if c.lag == 0 {
 		c.lag = lag
 	}
-	// No chain starts while the round trip is growing: the receiver would wait for repairs by the old one.
-	const growth = 2 // ticks
-	usual = usual && (wasOn || lag <= c.lag+growth)
 	c.lag += (min(lag, c.patience()) - c.lag) / lagMemory
 	return usual
 }
@@ -127,8 +124,7 @@ func (p *Peer) chainBroken() bool {
 	return false
 }
 
-// stalledLong reports whether a broken chain has held the receiver up for so long
-// that it would take itself to be out of step, if the next one broke too.
+// stalledLong reports whether a broken chain has frozen the view for so long that another must not be risked.
 func (p *Peer) stalledLong() bool {
 	const long = time.Second / 2
 	oldest := p.sent.find(p.chain.unapplied)
@@ -156,94 +152,4 @@ func (h *hope) Code(seq connection.Seq) parity.Code {
 		return p.code
 	}
 	return h.log.Code(seq)
-}
-
-// A lossPattern says how many of a link's packets are lost, and whether they are lost close together.
-type lossPattern struct {
-	lossCounts
-	bursty  bool
-	recent  uint8 // a bit for each of the last packets, set if it was lost
-	run     int   // losses in a row
-	earlier lossCounts
-}
-
-type lossCounts struct {
-	// Recent sums. A cluster is a pair of losses within a few packets.
-	packets, lost, clusters float64
-	clean                   int  // packets since the last loss
-	everLost                bool // outages aside
-}
-
-const (
-	patternMemory = 1000 // packets
-	// A run of losses this long is an outage, which says nothing of the link after it.
-	outageRun = 16
-	// In that memory, 2% of random loss makes about 1 cluster. In runs of three it makes 16, and 10% of random loss 30.
-	calmClusters, burstyClusters, mostClusters = 3, 7, 12
-)
-
-func (lp *lossPattern) observe(lost bool) {
-	const (
-		keep = 1 - 1.0/patternMemory
-		// Runs longer than this add no more clusters, so that one alone never makes a link bursty.
-		longestCounted = 4
-	)
-	if !lost {
-		lp.endRun()
-		lp.clean++
-	} else {
-		if lp.run == 0 {
-			lp.earlier = lp.lossCounts
-		}
-		lp.run++
-		for back := 0; back < 3 && lp.run <= longestCounted; back++ {
-			lp.clusters += float64(lp.recent >> back & 1)
-		}
-		lp.lost++
-		lp.clean = 0
-		lp.everLost = true
-	}
-	lp.recent <<= 1
-	if lost {
-		lp.recent |= 1
-	}
-	lp.packets = keep*lp.packets + 1
-	lp.lost *= keep
-	lp.clusters = min(keep*lp.clusters, mostClusters)
-	if !lost {
-		lp.bursty = lp.clusters > burstyClusters || lp.bursty && lp.clusters > calmClusters
-	}
-}
-
-func (lp *lossPattern) endRun() {
-	if lp.run >= outageRun {
-		lp.lossCounts = lp.earlier
-		lp.recent = 0
-	}
-	lp.run = 0
-}
-
-// parts returns into how many parts parity should deal a body, or 0 for no parity.
-// It reports false if a chain would stall too often on this link.
-//
-// A lone loss is repaired as many packets later as there are parts. The view delay covers one,
-// and the rest is bridged by extrapolation, which shows if it is much over 100 ms.
-func (lp *lossPattern) parts(period time.Duration) (parts int, ok bool) {
-	const (
-		// A link goes without parity after this many packets with no loss. One that has lost some must prove more.
-		neverLost, lossless   = 600, 3600
-		rare, usual           = 0.006, 0.019
-		quick, moderate, slow = 20 * time.Millisecond, 60 * time.Millisecond, 120 * time.Millisecond
-	)
-	// One loss is assumed, so that a link is not taken for a good one before it has shown itself to be.
-	loss := (lp.lost + 1) / (lp.packets + 50)
-	switch {
-	case lp.bursty:
-		return 0, false
-	case lp.clean >= lossless, lp.clean >= neverLost && !lp.everLost:
-		return 0, true
-	case period <= quick && loss <= usual, period <= moderate && loss <= rare:
-		return 3, true
-	}
-	return 2, period <= slow || loss <= rare
 }

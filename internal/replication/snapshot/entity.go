@@ -42,6 +42,7 @@ type entity struct {
 	next     *entity // the one observed after it
 
 	rowPos trace.Vec // in the newest row
+	origin origin
 }
 
 func (e *entity) row(tick uint32) []int32 {
@@ -59,6 +60,7 @@ type entities struct {
 	living   int
 	last     *entity // observed
 
+	spawns    spawns
 	removals  []uint64 // for the next tick
 	teleports teleportRules
 	usualStep float64 // a running mean of the moves between snapshots
@@ -104,8 +106,12 @@ func (es *entities) begin(e *entity, id uint64) *entity {
 	if e.index == connection.Empty {
 		es.list(e)
 	}
+	if !e.born {
+		es.spawns = append(es.spawns, e)
+	}
 	e.alive, e.born, e.stepped = true, true, false
 	e.pace = trace.Pace{}
+	e.origin = origin{distance: farthestOrigin}
 	es.living++
 	return e
 }

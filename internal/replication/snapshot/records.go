@@ -125,17 +125,28 @@ func (w *writer) codeShared(s *Sender, book *codebook, e *entity) *record {
 
 // codeDelta codes the fields of a layout in delta's codes, against the writer's history.
 func (w *writer) codeDelta(layout *field.Layout, e *entity) *record {
-	a := &w.arena
-	if a.tick != e.tick {
-		*a = arena{e.tick, a.records[:0], a.symbols[:0], a.deltas[:0]}
-	}
-	first := len(a.deltas)
-	w.bits = bitio.NewWriter(a.deltas)
+	out := w.startRecord(e.tick)
 	if w.history.Known == 0 {
-		delta.WriteWhole(&w.bits, layout, e.row(e.tick))
+		delta.WriteWhole(out, layout, e.row(e.tick))
 	} else {
-		delta.Write(&w.bits, layout, &w.history, e.row(e.tick))
+		delta.Write(out, layout, &w.history, e.row(e.tick))
 	}
+	return w.endRecord()
+}
+
+// startRecord returns where to write a record of a tick, in delta's codes.
+func (w *writer) startRecord(tick uint32) *bitio.Writer {
+	a := &w.arena
+	if a.tick != tick {
+		*a = arena{tick, a.records[:0], a.symbols[:0], a.deltas[:0]}
+	}
+	w.bits = bitio.NewWriter(a.deltas)
+	return &w.bits
+}
+
+func (w *writer) endRecord() *record {
+	a := &w.arena
+	first := len(a.deltas)
 	bits := int32(w.bits.Len() - 8*first)
 	a.deltas = w.bits.Finish()
 	a.records = append(a.records, record{deltaBits: bits, cost: bits * entropy.CostPerBit, delta: a.deltas[first:]})

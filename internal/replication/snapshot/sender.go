@@ -150,9 +150,13 @@ func (s *Sender) takeSnapshot(tick uint32) {
 	s.line.Set(0, now)
 	s.written[tick%window] = tick
 	s.world.Advance(s.host.Now)
+	s.spawns.sortByX()
 	for _, e := range s.byIndex {
 		if e == nil {
 			continue
+		}
+		if len(s.spawns) > 0 && !e.born {
+			s.spawns.offer(e, s.schema.Layouts)
 		}
 		if e.alive && now-e.observed > s.schema.Timeout {
 			s.end(e)
@@ -168,6 +172,7 @@ func (s *Sender) takeSnapshot(tick uint32) {
 		s.keepRow(e, tick)
 		s.updated = append(s.updated, e.id)
 	}
+	s.spawns = s.spawns[:0]
 	s.forgetGone(tick)
 	s.measureModels()
 }

@@ -142,4 +142,22 @@ func ReadWhole(r *bitio.Reader, l *field.Layout, dst []int32) {
 	}
 }
 
+// WriteNear codes a row with no history of its own. Its first field is coded against another entity's.
+func WriteNear(w *bitio.Writer, l *field.Layout, other *field.History, values []int32) {
+	first, rest := splitFirst(l)
+	Write(w, &first, other, values)
+	WriteWhole(w, &rest, values)
+}
+
+// ReadNear reads into dst what [WriteNear] wrote.
+func ReadNear(r *bitio.Reader, l *field.Layout, other *field.History, dst []int32) {
+	first, rest := splitFirst(l)
+	Read(r, &first, other, dst)
+	ReadWhole(r, &rest, dst)
+}
+
+func splitFirst(l *field.Layout) (first, rest field.Layout) {
+	return field.Layout{Width: l.Spans[0].End, Spans: l.Spans[:1]}, field.Layout{Width: l.Width, Spans: l.Spans[1:]}
+}
+
 func angleBits(t field.Turn) uint { return uint(bits.Len32(uint32(t))) }

@@ -12,6 +12,8 @@ type Blend struct {
 	// Share is how far the moment is from one to the other. Above 1 the position
 	// carries on, and all else is as in To: it could leave its range or turn back.
 	Share float64
+	// Coast is the seconds for which the position carries on at the velocity, if the class has both.
+	Coast float64
 	// Owned says that the rows have the fields for the owner only.
 	Owned bool
 
@@ -33,6 +35,11 @@ func (l *Layout) Draw(s *State, b *Blend) {
 	s.Values = s.Values[:l.Values]
 	for i := range l.Spans {
 		l.Spans[i].draw(s, b)
+	}
+	if b.Coast > 0 && l.coasts {
+		s.Pos.X += exact.Mul(s.Vel.X, b.Coast)
+		s.Pos.Y += exact.Mul(s.Vel.Y, b.Coast)
+		s.Pos.Z += exact.Mul(s.Vel.Z, b.Coast)
 	}
 	switch {
 	case l.Owner == nil:

@@ -21,6 +21,8 @@ type Layout struct {
 	// Owner places the fields that are for the owner only, or is nil. They
 	// follow the others in the row, so its width is that of both.
 	Owner *Layout
+
+	coasts bool // it has a position and a velocity
 }
 
 // SentWidth returns the numbers that a peer is sent, which does or does not own the entity.
@@ -30,6 +32,9 @@ func (l *Layout) SentWidth(owned bool) int {
 	}
 	return l.Width
 }
+
+// StartsWithVector reports whether the first field is a vector.
+func (l *Layout) StartsWithVector() bool { return len(l.Spans) > 0 && l.Spans[0].Kind == Vector }
 
 // A Span is one field's part of a row.
 type Span struct {
@@ -71,10 +76,15 @@ func NewLayout(c Class, planar bool) (*Layout, error) {
 		return nil, err
 	}
 	l := layOut(c, planar, false, 0)
+	l.coasts = l.has(inPos) && l.has(inVel)
 	if owner := layOut(c, planar, true, l.Width); len(owner.Spans) > 0 {
 		l.Owner = owner
 	}
 	return l, nil
+}
+
+func (l *Layout) has(m member) bool {
+	return slices.ContainsFunc(l.Spans, func(s Span) bool { return s.member == m })
 }
 
 const maxWeight = 1_000_000

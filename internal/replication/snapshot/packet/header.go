@@ -39,6 +39,9 @@ type Stamp struct {
 	Tick  uint32
 	Time  time.Duration
 	Model uint32 // the hash of the model that the body may use; 0 for none
+	// LastID is that of the last entity which was sent whole: in this packet, or else as its reference has it, or else 0.
+	// The header does not give it, so it is final only once the packet's changes have been passed.
+	LastID uint64
 }
 
 // Orders of the header's numbers.
@@ -178,7 +181,7 @@ func (h *Header) ReadRest(r *bitio.Reader, s *Schema, ref Stamp) {
 		h.readExtras(r)
 		return
 	}
-	h.Model = ref.Model
+	h.Model, h.LastID = ref.Model, ref.LastID
 	ticks := h.usualTicks()
 	form := readForm(r, unusual)
 	if form == unusual {

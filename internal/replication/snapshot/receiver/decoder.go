@@ -72,7 +72,7 @@ func (d *decoder) decode(r *Receiver, b *body) error {
 	if d.outline.Modelled && !d.useModel(r.models.find(d.header.Model), s) {
 		return ErrNoModel
 	}
-	d.readChanges(s)
+	d.readChanges(r, b.seq)
 	if d.bits.Broken() {
 		return connection.ErrMalformed
 	}
@@ -97,27 +97,49 @@ func (d *decoder) useModel(m *entropy.Model, s *packet.Schema) bool {
 }
 
 // readChanges reads the changes, with the numbers of the entities that come whole.
-func (d *decoder) readChanges(s *packet.Schema) {
+func (d *decoder) readChanges(r *Receiver, seq connection.Seq) {
 	d.changes = d.changes[:0]
-	next := int32(0)
+	at := packet.Cursor{LastID: d.header.LastID}
 	for more := d.outline.HasChanges; more; more = d.bits.Bool() {
 		var c packet.Change
-		c.Read(&d.bits, s, next)
+		c.Read(&d.bits, r.streams.schema, at)
 		if d.bits.Broken() {
 			return
 		}
 		d.changes = append(d.changes, c)
-		next = c.Slot + 1
-		if c.Kind != packet.Whole {
-			continue
-		}
-		layout := s.Layouts[c.Class]
-		row := d.add(entry{slot: c.Slot, class: c.Class, owned: c.Owned, whole: true, startAge: c.Age, id: c.ID}, s)
-		delta.ReadWhole(&d.bits, layout, row)
-		if c.Owned {
-			delta.ReadWhole(&d.bits, layout.Owner, row)
+		at.Pass(&c)
+		if c.Kind == packet.Whole {
+			d.readWhole(r, &c, seq)
 		}
 	}
+	d.header.LastID = at.LastID
+}
+
+func (d *decoder) readWhole(r *Receiver, c *packet.Change, seq connection.Seq) {
+	s := r.streams.schema
+	layout := s.Layouts[c.Class]
+	row := d.add(entry{slot: c.Slot, class: c.Class, owned: c.Owned, whole: true, startAge: c.Age, id: c.ID}, s)
+	if c.HasOrigin {
+		d.readNear(r, c.Origin, layout, row, seq)
+	} else {
+		delta.ReadWhole(&d.bits, layout, row)
+	}
+	if c.Owned {
+		delta.ReadWhole(&d.bits, layout.Owner, row)
+	}
+}
+
+func (d *decoder) readNear(r *Receiver, origin int32, layout *field.Layout, row []int32, seq connection.Seq) {
+	var known uint64
+	if int(origin) < len(r.world.slots) {
+		known = d.baseTicks(r, &r.world.slots[origin].Track, seq)
+	}
+	if known == 0 {
+		d.bits.Break()
+		return
+	}
+	history := r.world.slots[origin].History(d.header.Tick, known>>1)
+	delta.ReadNear(&d.bits, layout, &history, row)
 }
 
 // readPlainRecords finds which slots have a record, and reads all of them that the model does not code.
@@ -152,9 +174,11 @@ func (d *decoder) readPlainRecords(r *Receiver, seq connection.Seq) error {
 
 func (d *decoder) readRecord(r *Receiver, index int32, seq connection.Seq) {
 	slot, tick := &r.world.slots[index], d.header.Tick
-	if known := d.baseTicks(r, &slot.Track, seq); known != 0 {
-		base := slot.Cell(tick - uint32(replica.NewestAge(known)))
-		d.readPlain(r, index, base, slot.History(tick, known>>1))
+	known := d.baseTicks(r, &slot.Track, seq)
+	base := replica.NewestAge(known)
+	emptied := d.fromBody(slot.Held&^slot.Present) &^ 1
+	if known != 0 && replica.NewestAge(emptied) >= base {
+		d.readPlain(r, index, slot.Cell(tick-uint32(base)), slot.History(tick, known>>1))
 	}
 }
 
@@ -170,7 +194,7 @@ func (d *decoder) readOldRecord(r *Receiver, c *packet.Change) bool {
 	return ok
 }
 
-// baseTicks returns the ticks that a slot's record builds on, by their age from the body's. With none, it has no record.
+// baseTicks returns a slot's history: the ticks at which a base carried its entity, by their age from the body's, back to a start.
 func (d *decoder) baseTicks(r *Receiver, t *replica.Track, seq connection.Seq) uint64 {
 	present := d.fromBody(t.Present)
 	known := present & d.listedWhole
@@ -182,9 +206,6 @@ func (d *decoder) baseTicks(r *Receiver, t *replica.Track, seq connection.Seq) u
 		}
 	}
 	base := replica.NewestAge(known)
-	if emptied := d.fromBody(t.Held&^t.Present) &^ 1; replica.NewestAge(emptied) < base {
-		return 0
-	}
 	start := replica.NewestAge(d.fromBody(t.Starts) &^ replica.NewerThan(base))
 	return known & replica.NewerThan(start+1)
 }

@@ -144,17 +144,28 @@ func (r *Receiver) repair(now time.Duration, seq connection.Seq) {
 // noteIdle counts a packet that came late or could not be decoded. If all are like that for
 // far longer than a repair takes, the two ends disagree on what the receiver has.
 func (r *Receiver) noteIdle(now time.Duration) {
-	const (
-		enough   = 8
-		patience = time.Second
-	)
+	const enough = 8
 	if r.idle == 0 {
 		r.idleSince = now
 	}
 	r.idle++
-	if r.idle >= enough && now-r.idleSince > patience+2*r.senderClock.delay {
+	if r.idle >= enough && now-r.idleSince > r.patience() {
 		r.outOfStep = true
 	}
+}
+
+// patience returns how long a sender may need to notice that its chain has broken, and
+// to start another, even if that breaks too. That takes some ticks and some round trips.
+func (r *Receiver) patience() time.Duration {
+	const (
+		ticks             = 24
+		shortest, longest = time.Second, 3 * time.Second
+	)
+	wait := shortest
+	if s := r.streams.schema; s != nil {
+		wait = min(max(s.Ticks(ticks), shortest), longest)
+	}
+	return wait + 2*r.senderClock.delay
 }
 
 // checkViewDelay refuses a fixed delay that is longer than the ticks which are kept.

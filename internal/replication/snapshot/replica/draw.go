@@ -88,10 +88,13 @@ func (t *Track) blend(b *field.Blend, s *packet.Schema, l *Timeline, at time.Dur
 		return
 	}
 	before := NewestAge(t.Held &^ NewerThan(age+1))
-	// In a pause two ticks have one time, and nothing moves.
-	if before-age <= lookBack && t.joins(before, age) && l.Time(before) < l.Time(age) {
+	beyond := min(since, Extrapolation(s))
+	switch {
+	case !t.joins(before, age): // so that a rocket does not hang at the muzzle
+		b.Coast = float64(beyond) / float64(time.Second)
+	case before-age <= lookBack && l.Time(before) < l.Time(age): // in a pause two ticks have one time, and nothing moves
 		b.From = t.row(l, before)
-		b.Share = 1 + min(float64(min(since, Extrapolation(s)))/float64(l.Time(age)-l.Time(before)), packet.MaxAge)
+		b.Share = 1 + min(float64(beyond)/float64(l.Time(age)-l.Time(before)), packet.MaxAge)
 	}
 }
 
