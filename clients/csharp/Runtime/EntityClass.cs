@@ -11,6 +11,8 @@ namespace Mlreckon
         internal readonly Field[] AllFields;
         // A row has the fields that every peer is sent, which are all that a model knows of, and then the owner's.
         internal readonly Field[] CommonFields, OwnerFields;
+        internal readonly Field[] FirstFields, LaterFields; // the first common one alone, and the rest, so that a spawn makes no garbage
+        internal readonly bool Coasts; // the common fields include a position and a velocity
         internal readonly Turn[] Turns; // one for each number of the common fields
         private readonly int ownedWidth;
 
@@ -24,6 +26,9 @@ namespace Mlreckon
             {
                 throw new FormatException($"class \"{name}\" has fields for the owner only");
             }
+            FirstFields = CommonFields.Take(1).ToArray();
+            LaterFields = CommonFields.Skip(1).ToArray();
+            Coasts = CommonFields.Any(f => f.Member == Member.Pos) && CommonFields.Any(f => f.Member == Member.Vel);
             Turns = CommonFields.SelectMany(f => Enumerable.Repeat(f.Turn, f.Width)).ToArray();
             foreach (Field f in CommonFields.Concat(OwnerFields))
             {

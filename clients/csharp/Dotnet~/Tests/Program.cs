@@ -23,7 +23,7 @@ namespace Mlreckon.Tests
                 "replay" => args.Skip(1).Select(path => (path, (Action)(() => Console.WriteLine($"{Transcript.Replay(path)} rows")))),
                 "bench" => args.Skip(1).Select(path => (path, (Action)(() => Benchmark.Run(path)))),
                 "load" => new (string, Action)[] { ("under load", () => LoadTest.Run(TimeSpan.Parse("0:0:" + args[1], null))) },
-                _ => ReceiverTests.All().Concat(ModelTests.All(File.ReadAllBytes(Path.ChangeExtension(args[0], "client")))).Concat(SenderTests.All(args[0])).Concat(GameplayTests.All()),
+                _ => ReceiverTests.All().Concat(OriginTests.All()).Concat(ModelTests.All(File.ReadAllBytes(Path.ChangeExtension(args[0], "client")))).Concat(SenderTests.All(args[0])).Concat(GameplayTests.All()),
             };
             int passed = 0, failed = 0;
             foreach ((string name, Action run) in tests)

@@ -7,8 +7,8 @@ namespace Mlreckon.Tests
     internal static class ReceiverTests
     {
         // Two of the golden file's connections. The second has models and messages in its lanes, and no checksums but in its hellos.
-        private static readonly (TimeSpan Now, byte[] Bytes)[] WithShippedModel = Transcript.Packets(Transcript.Golden, 1);
-        private static readonly (TimeSpan Now, byte[] Bytes)[] Unchecked = Transcript.Packets(Transcript.Golden, 3);
+        private static readonly (TimeSpan Now, byte[] Bytes)[] WithShippedModel = Transcript.Packets(Transcript.Golden, "a shipped model on a chain");
+        private static readonly (TimeSpan Now, byte[] Bytes)[] Unchecked = Transcript.Packets(Transcript.Golden, "models in the stream");
         private static readonly byte[] ShippedModel = Transcript.Models(Transcript.Golden)[0];
 
         public static IEnumerable<(string, Action)> All() => new (string, Action)[]

@@ -34,20 +34,20 @@ namespace Mlreckon.Tests
             return transcript.rows;
         }
 
-        /// <summary>Returns the packets that one of a file's connections takes.</summary>
-        public static (TimeSpan Now, byte[] Bytes)[] Packets(string path, int connection = 0)
+        /// <summary>Returns the packets that one of a file's connections takes: the first, or the one whose title starts with some words.</summary>
+        public static (TimeSpan Now, byte[] Bytes)[] Packets(string path, string? title = null)
         {
-            var packets = new List<(TimeSpan, byte[])>();
-            int current = -1;
-            foreach (string[] words in File.ReadLines(path).Select(line => line.Split(' ')))
-            {
-                current += words[0] == "connect" ? 1 : 0;
-                if (current == connection && words[0] == "apply")
-                {
-                    packets.Add((Time(words[1]), Bytes(words[2])));
-                }
-            }
-            return packets.ToArray();
+            (TimeSpan, byte[])[] packets = File.ReadLines(path)
+                .SkipWhile(line => title != null && !line.StartsWith("# " + title, StringComparison.Ordinal))
+                .Select(line => line.Split(' '))
+                .SkipWhile(words => words[0] != "connect")
+                .Skip(1)
+                .TakeWhile(words => words[0] != "connect")
+                .Where(words => words[0] == "apply")
+                .Select(words => (Time(words[1]), Bytes(words[2])))
+                .ToArray();
+            Assert.True(packets.Length > 0, $"{path} has a connection \"{title}\" with packets");
+            return packets;
         }
 
         /// <summary>Returns the models that a file ships.</summary>

@@ -52,6 +52,13 @@ namespace Mlreckon
             }
         }
 
+        /// <summary>Reads the common fields of a row with no history of its own. The first is coded against another entity's.</summary>
+        public static void ReadNear(BitReader r, EntityClass kind, in History other, int[] numbers, int at)
+        {
+            Read(r, kind.FirstFields, other, numbers, at);
+            ReadWhole(r, kind.LaterFields, numbers, at);
+        }
+
         private static int ReadNumber(BitReader r)
         {
             uint first = 0;

@@ -13,6 +13,8 @@ namespace Mlreckon
         public int From, To; // where they start
         /// <summary>How far the moment is from one to the other. Above 1 the position carries on, and all else is as in the second.</summary>
         public double Share;
+        /// <summary>The seconds for which the position carries on at the velocity, if the class has both.</summary>
+        public double Coast;
 
         // If ticks are missing between the two rows, a fast spin may have gone the long way round.
         // Then the gap is how far apart they are, and the spin is two earlier rows that are one tick apart.
@@ -33,6 +35,13 @@ namespace Mlreckon
                 {
                     f.Set(new Quat(double.NaN, double.NaN, double.NaN, double.NaN), ref entity, values);
                 }
+            }
+            // An engine's axes only swap and negate ours, so this gives the same bits in either.
+            if (Coast > 0 && schema.Classes[cell.Class].Coasts)
+            {
+                entity.Pos.X += entity.Vel.X * Coast;
+                entity.Pos.Y += entity.Vel.Y * Coast;
+                entity.Pos.Z += entity.Vel.Z * Coast;
             }
             return entity;
         }

@@ -39,11 +39,15 @@ namespace Mlreckon
                 return blend;
             }
             int before = Ages.Newest(Held & ~Ages.NewerThan(age + 1));
-            // In a pause two ticks have one time, and nothing moves.
-            if (before - age <= LookBack && Joins(before, age) && line.Time(before) < line.Time(age))
+            long beyond = Math.Min(since, schema.Extrapolation);
+            if (!Joins(before, age)) // so that a rocket does not hang at the muzzle
+            {
+                blend.Coast = (double)beyond / Nanos.Second;
+            }
+            else if (before - age <= LookBack && line.Time(before) < line.Time(age)) // in a pause two ticks have one time, and nothing moves
             {
                 blend.From = RowAt(line, before);
-                blend.Share = 1 + Math.Min((double)Math.Min(since, schema.Extrapolation) / (line.Time(age) - line.Time(before)), Header.MaxAge);
+                blend.Share = 1 + Math.Min((double)beyond / (line.Time(age) - line.Time(before)), Header.MaxAge);
             }
             return blend;
         }

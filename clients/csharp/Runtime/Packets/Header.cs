@@ -10,6 +10,9 @@ namespace Mlreckon
         public uint Tick;
         public long Time;
         public uint Model; // the hash of the model that the body may use; 0 for none
+        // Of the last entity that came whole: in this packet, or else as its newest base has it, or else 0.
+        // It is final only once the packet's changes have been read.
+        public ulong LastId;
     }
 
     /// <summary>The start of a body. It gives most things as they differ from the stamp of its newest base.</summary>

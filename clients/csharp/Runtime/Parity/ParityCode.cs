@@ -7,11 +7,11 @@ namespace Mlreckon
     /// </summary>
     internal readonly struct ParityCode
     {
-        public const int MaxParts = 3, MaxSpan = 14;
+        public const int MaxParts = 4, MaxSpan = 14;
         /// <summary>How many packets after a lost one may help to rebuild it.</summary>
         public const int Horizon = 16;
 
-        private static readonly (int Parts, int Span)[] Shapes = { (0, 0), (2, 2), (2, 3), (2, 5), (3, 3), (3, 4), (3, 7), (3, MaxSpan) };
+        private static readonly (int Parts, int Span)[] Shapes = { (0, 0), (2, 2), (2, 5), (3, 3), (3, 7), (3, MaxSpan), (4, 4), (4, 9) };
 
         public readonly int Parts; // 0 for no parity
         public readonly int Span; // the packets that it covers

@@ -71,6 +71,13 @@ namespace Mlreckon
         /// <summary>Returns the ticks that a slot's record builds on, by their age from the body's. With none, it has no record.</summary>
         public ulong TicksOf(Track track)
         {
+            ulong known = HistoryOf(track), emptyBefore = FromBody(track.Held & ~track.Present) & ~1UL;
+            return Ages.Newest(emptyBefore) < Ages.Newest(known) ? 0 : known;
+        }
+
+        /// <summary>Returns the ticks at which a base carried a slot's entity, by their age from the body's, back to a start.</summary>
+        public ulong HistoryOf(Track track)
+        {
             ulong present = FromBody(track.Present), known = present & listedWhole;
             for (ulong rest = present & listed & ~listedWhole; rest != 0; rest = Bits.WithoutLowest(rest))
             {
@@ -82,11 +89,6 @@ namespace Mlreckon
                 }
             }
             int newest = Ages.Newest(known);
-            ulong emptyBefore = FromBody(track.Held & ~track.Present) & ~1UL;
-            if (Ages.Newest(emptyBefore) < newest)
-            {
-                return 0;
-            }
             int start = Ages.Newest(FromBody(track.Starts) & ~Ages.NewerThan(newest));
             return known & Ages.NewerThan(start + 1);
         }

@@ -11,7 +11,8 @@ namespace Mlreckon
     {
         // If so many packets in a row come late or to nothing, for far longer than a repair takes, the two ends disagree.
         private const int MaxIdle = 8;
-        private const long Patience = Nanos.Second;
+        private const int PatienceTicks = 24;
+        private const long ShortestPatience = Nanos.Second, LongestPatience = 3 * Nanos.Second;
 
         public readonly World World;
         public readonly Playback Playback;
@@ -81,7 +82,14 @@ namespace Mlreckon
                 idleSince = now;
             }
             idle++;
-            OutOfStep |= idle >= MaxIdle && now - idleSince > Patience + 2 * Playback.Delay;
+            OutOfStep |= idle >= MaxIdle && now - idleSince > Patience();
+        }
+
+        // How long a sender may need to notice that its chain has broken, and to start another, even if that breaks too.
+        private long Patience()
+        {
+            long wait = streams.Schema?.Ticks(PatienceTicks) ?? 0;
+            return Math.Clamp(wait, ShortestPatience, LongestPatience) + 2 * Playback.Delay;
         }
 
         private bool StillWaits(long now, ref Body body)

@@ -40,7 +40,7 @@ namespace Mlreckon
             {
                 return PacketError.NoModel;
             }
-            ReadChanges(schema);
+            ReadChanges(schema, world.Slots, bases);
             if (Reader.Broken)
             {
                 return PacketError.Malformed;
@@ -58,30 +58,54 @@ namespace Mlreckon
         }
 
         // Reads the changes, with the numbers of the entities that come whole.
-        private void ReadChanges(Schema schema)
+        private void ReadChanges(Schema schema, List<Slot> slots, Bases bases)
         {
             changes.Clear();
             int next = 0;
             for (bool more = Outline.HasChanges; more; more = Reader.Flag())
             {
-                Change c = Change.Read(Reader, schema, next);
+                Change c = Change.Read(Reader, schema, next, Header.Stamp.LastId);
                 if (Reader.Broken)
                 {
                     return;
                 }
                 changes.Add(c);
                 next = c.Slot + 1;
-                if (c.Kind != ChangeKind.Whole)
+                if (c.Kind == ChangeKind.Whole)
                 {
-                    continue;
-                }
-                int at = Add(new Entry { Slot = c.Slot, Id = c.Id, Class = c.Class, Owned = c.Owned, StartAge = c.Age }, schema);
-                Delta.ReadWhole(Reader, schema.Classes[c.Class].CommonFields, Numbers, at);
-                if (c.Owned)
-                {
-                    Delta.ReadWhole(Reader, schema.Classes[c.Class].OwnerFields, Numbers, at);
+                    Header.Stamp.LastId = c.Id;
+                    ReadWhole(schema, slots, bases, c);
                 }
             }
+        }
+
+        private void ReadWhole(Schema schema, List<Slot> slots, Bases bases, Change c)
+        {
+            EntityClass kind = schema.Classes[c.Class];
+            int at = Add(new Entry { Slot = c.Slot, Id = c.Id, Class = c.Class, Owned = c.Owned, StartAge = c.Age }, schema);
+            if (c.Origin is int origin)
+            {
+                ReadNear(kind, slots, bases, origin, at);
+            }
+            else
+            {
+                Delta.ReadWhole(Reader, kind.CommonFields, Numbers, at);
+            }
+            if (c.Owned)
+            {
+                Delta.ReadWhole(Reader, kind.OwnerFields, Numbers, at);
+            }
+        }
+
+        private void ReadNear(EntityClass kind, List<Slot> slots, Bases bases, int origin, int at)
+        {
+            ulong known = origin < slots.Count ? bases.HistoryOf(slots[origin].Track) : 0;
+            if (known == 0)
+            {
+                Reader.Break();
+                return;
+            }
+            Delta.ReadNear(Reader, kind, slots[origin].Track.History(Header.Stamp.Tick, known), Numbers, at);
         }
 
         // Finds which slots have a record, and reads all of them that the model does not code.
