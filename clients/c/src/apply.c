@@ -4,10 +4,12 @@
 /* Leaves room in the window for the ticks on either side of the view. */
 #define MAX_FIXED_DELAY_TICKS 60
 
-/* So many packets that come to nothing, for so much longer
- * than a round trip, show that no repair is coming. */
+/* So many packets that come to nothing, for far longer
+ * than a repair takes, show that no repair is coming. */
 #define ENOUGH_IDLE 8
-#define IDLE_PATIENCE SECOND
+#define PATIENCE_TICKS 24
+#define SHORTEST_PATIENCE SECOND
+#define LONGEST_PATIENCE (3 * SECOND)
 
 /* What became of a try to decode a body. */
 struct outcome {
@@ -21,14 +23,24 @@ struct arrival {
     mlrc_time now;
 };
 
+/* Returns how long a sender may need to notice that its chain
+ * has broken, and to start another, even if that breaks too. */
+static mlrc_time patience(const mlrc_receiver *r) {
+    mlrc_time wait =
+        schema_ticks(&r->streams.schema, PATIENCE_TICKS); /* 0 until there is a schema */
+    mlrc_time round_trip = 2 * r->snapshots.sender_clock.delay;
+    return min64(max64(wait, SHORTEST_PATIENCE), LONGEST_PATIENCE) + round_trip;
+}
+
 /* Counts a packet that came late or could not be decoded. After
  * one with a damaged number, all are late for a long time. */
-static void note_idle(struct snapshots *s, mlrc_time now) {
+static void note_idle(mlrc_receiver *r, mlrc_time now) {
+    struct snapshots *s = &r->snapshots;
     if (s->idle == 0) {
         s->idle_since = now;
     }
     s->idle++;
-    if (s->idle >= ENOUGH_IDLE && now - s->idle_since > IDLE_PATIENCE + 2 * s->sender_clock.delay) {
+    if (s->idle >= ENOUGH_IDLE && now - s->idle_since > patience(r)) {
         s->out_of_step = MLRC_ERR_NO_BASE;
     }
 }
@@ -121,7 +133,7 @@ static mlrc_status take_new(mlrc_receiver *r, mlrc_time now, const struct envelo
         return MLRC_ERR_MEMORY;
     }
     if (outcome.prospect != BODY_READY || !newest) {
-        note_idle(s, now);
+        note_idle(r, now);
     }
     if (outcome.prospect == BODY_TOO_LATE) {
         return MLRC_OK;
@@ -166,7 +178,7 @@ static mlrc_status take_opened(mlrc_receiver *r, mlrc_time now, const struct env
     if (place.standing == STANDING_NEWEST || place.standing == STANDING_LATE) {
         return take_new(r, now, e, place);
     }
-    note_idle(s, now);
+    note_idle(r, now);
     if (place.standing == STANDING_REPEATED) {
         mlrc_inbound_arrive(&r->inbound, now, e->id, place);
     }

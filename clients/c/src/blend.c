@@ -111,6 +111,13 @@ static void draw_unknown(struct part part, mlrc_entity *entity) {
     }
 }
 
+/* An engine's axes only swap and negate ours, so this gives the same bits in either. */
+static void carry_on(mlrc_entity *entity, double seconds) {
+    entity->pos.x += exact_mul(entity->vel.x, seconds);
+    entity->pos.y += exact_mul(entity->vel.y, seconds);
+    entity->pos.z += exact_mul(entity->vel.z, seconds);
+}
+
 void mlrc_blend_draw(const struct blend *b, const struct schema *s, size_t class_index, bool owned,
                      mlrc_entity *entity) {
     const struct layout *layout = schema_layout(s, class_index);
@@ -123,6 +130,9 @@ void mlrc_blend_draw(const struct blend *b, const struct schema *s, size_t class
     entity->rotation = no_rotation;
     entity->value_count = layout->value_count;
     draw_part(layout->shared, b, s->axes, entity);
+    if (b->coast > 0 && layout->coasts) {
+        carry_on(entity, b->coast);
+    }
     if (owned) {
         draw_part(layout->owner_only, b, s->axes, entity);
     } else {

@@ -9,6 +9,8 @@ struct blend {
     /* How far the moment is from one to the other. Above 1 the position carries on,
      * and all else is as in the second: it could leave its range or turn back. */
     double share;
+    /* The seconds for which the position carries on at the velocity, if the class has both. */
+    double coast;
     /* If ticks are missing between the two rows, a fast spin may have gone the long way round. Then
      * these are two earlier rows that are one tick apart, and the ticks between `from` and `to`. */
     const int32_t *spin_from, *spin_to;

@@ -20,6 +20,46 @@ static struct entry *add_entry(struct decoder *d) {
 
 static int32_t *last_row(const struct decoder *d) { return decoder_row(d, d->entries.count - 1); }
 
+/* Returns a mask with its ages counted from the body's tick. */
+static uint64_t from_body(const struct decoder *d, uint64_t mask) {
+    return d->ahead < 0 ? shift_down(mask, -d->ahead) : shift_up(mask, d->ahead);
+}
+
+/* Returns a slot's history: the ticks at which a base carried
+ * its entity, by their age from the body's, back to a start. */
+static uint64_t base_ticks(const struct decoder *d, const struct track *t) {
+    uint64_t present = from_body(d, t->present);
+    uint64_t known = present & d->listed_whole;
+    for (uint64_t rest = present & d->listed & ~known; rest != 0; rest = without_lowest_bit(rest)) {
+        uint32_t low_seq =
+            track_label(t, d->header.stamp.tick - (uint32_t)newest_age(rest))->low_seq;
+        const struct logged *carrier = log_place(d->log, low_seq);
+        if ((uint32_t)carrier->seq == low_seq && carrier->listed_by == d->seq) {
+            known |= lowest_bit(rest);
+        }
+    }
+    int base = newest_age(known);
+    int start = newest_age(from_body(d, t->starts) & ~newer_than(base));
+    return known & newer_than(start + 1);
+}
+
+static struct history history_of(const struct decoder *d, const struct track *t, uint64_t known) {
+    struct history history = {t->numbers, t->stride, known >> 1, d->header.stamp.tick};
+    return history;
+}
+
+static void read_near(struct decoder *d, uint32_t origin, const struct layout *layout) {
+    const struct track *t =
+        origin < d->world->slots.count ? &d->world->slots.items[origin].track : NULL;
+    uint64_t known = t == NULL ? 0 : base_ticks(d, t);
+    if (known == 0) {
+        d->bits.malformed = true;
+        return;
+    }
+    struct history history = history_of(d, t, known);
+    mlrc_delta_read_near(&d->bits, layout->shared, &history, last_row(d));
+}
+
 static mlrc_status read_whole(struct decoder *d, const struct change *change) {
     struct entry *entry = add_entry(d);
     if (entry == NULL) {
@@ -31,8 +71,13 @@ static mlrc_status read_whole(struct decoder *d, const struct change *change) {
     entry->class_index = change->class_index;
     entry->owned = change->owned;
     entry->whole = true;
+    d->header.stamp.last_id = change->id;
     const struct layout *layout = schema_layout(d->schema, change->class_index);
-    mlrc_delta_read_whole(&d->bits, layout->shared, last_row(d));
+    if (change->has_origin) {
+        read_near(d, change->origin, layout);
+    } else {
+        mlrc_delta_read_whole(&d->bits, layout->shared, last_row(d));
+    }
     if (change->owned) {
         mlrc_delta_read_whole(&d->bits, layout->owner_only, last_row(d));
     }
@@ -47,7 +92,7 @@ static mlrc_status read_changes(struct decoder *d) {
         if (change == NULL) {
             return MLRC_ERR_MEMORY;
         }
-        *change = mlrc_change_read(&d->bits, d->schema, next);
+        *change = mlrc_change_read(&d->bits, d->schema, next, d->header.stamp.last_id);
         if (bits_broken(&d->bits)) {
             break;
         }
@@ -83,45 +128,19 @@ static mlrc_status read_plain(struct decoder *d, uint32_t slot, const struct row
     return MLRC_OK;
 }
 
-/* Returns a mask with its ages counted from the body's tick. */
-static uint64_t from_body(const struct decoder *d, uint64_t mask) {
-    return d->ahead < 0 ? shift_down(mask, -d->ahead) : shift_up(mask, d->ahead);
-}
-
-/* Returns the ticks that a slot's record builds on, by their
- * age from the body's. With none, it has no record. */
-static uint64_t base_ticks(const struct decoder *d, const struct track *t) {
-    uint64_t present = from_body(d, t->present);
-    uint64_t known = present & d->listed_whole;
-    for (uint64_t rest = present & d->listed & ~known; rest != 0; rest = without_lowest_bit(rest)) {
-        uint32_t low_seq =
-            track_label(t, d->header.stamp.tick - (uint32_t)newest_age(rest))->low_seq;
-        const struct logged *carrier = log_place(d->log, low_seq);
-        if ((uint32_t)carrier->seq == low_seq && carrier->listed_by == d->seq) {
-            known |= lowest_bit(rest);
-        }
-    }
-    int base = newest_age(known);
-    uint64_t emptied = from_body(d, t->held & ~t->present) & ~age_bit(0);
-    if (newest_age(emptied) < base) {
-        return 0;
-    }
-    int start = newest_age(from_body(d, t->starts) & ~newer_than(base));
-    return known & newer_than(start + 1);
-}
-
 static mlrc_status read_record(struct decoder *d, uint32_t slot) {
     if (slot >= d->world->slots.count) {
         return MLRC_OK;
     }
     const struct track *t = &d->world->slots.items[slot].track;
     uint64_t known = base_ticks(d, t);
-    if (known == 0) {
+    int base = newest_age(known);
+    uint64_t emptied = from_body(d, t->held & ~t->present) & ~age_bit(0);
+    if (known == 0 || newest_age(emptied) < base) {
         return MLRC_OK;
     }
-    uint32_t tick = d->header.stamp.tick;
-    struct history history = {t->numbers, t->stride, known >> 1, tick};
-    return read_plain(d, slot, track_label(t, tick - (uint32_t)newest_age(known)), history);
+    const struct row_label *label = track_label(t, d->header.stamp.tick - (uint32_t)base);
+    return read_plain(d, slot, label, history_of(d, t, known));
 }
 
 static mlrc_status read_old_record(struct decoder *d, const struct change *change) {

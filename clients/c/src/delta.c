@@ -93,3 +93,11 @@ void mlrc_delta_read_whole(struct bit_reader *r, struct part part, int32_t *row)
         }
     }
 }
+
+void mlrc_delta_read_near(struct bit_reader *r, struct part part, const struct history *other,
+                          int32_t *row) {
+    struct part first = {part.begin, part.begin + 1};
+    struct part rest = {first.end, part.end};
+    mlrc_delta_read(r, first, other, row);
+    mlrc_delta_read_whole(r, rest, row);
+}

@@ -28,8 +28,8 @@
 #define LAST_SEGMENT (1 << 2)
 #define OFFSET_SHIFT 3
 
-static const struct parity_code parity_codes[8] = {{0, 0}, {2, 2}, {2, 3}, {2, 5},
-                                                   {3, 3}, {3, 4}, {3, 7}, {3, PARITY_MAX_SPAN}};
+static const struct parity_code parity_codes[8] = {
+    {0, 0}, {2, 2}, {2, 5}, {3, 3}, {3, 7}, {3, PARITY_MAX_SPAN}, {4, 4}, {4, 9}};
 
 /* What the flags say of the rest of a packet. */
 struct contents {

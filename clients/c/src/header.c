@@ -87,6 +87,7 @@ void mlrc_header_read_rest(struct header *h, struct bit_reader *r, const struct 
         h->stamp.tick = (uint32_t)mlrc_bits_number(r, TICK_ORDER, UINT32_MAX);
         h->stamp.time = unzigzag(mlrc_bits_number(r, TIME_ORDER, MOST_ZIGZAGGED));
         h->stamp.model = 0;
+        h->stamp.last_id = 0;
         read_extras(h, r);
         return;
     }

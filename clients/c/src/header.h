@@ -24,6 +24,9 @@ struct stamp {
     mlrc_time time;
     uint32_t tick;
     uint32_t model; /* the hash of the model that the body may use; 0 for none */
+    /* Of the last entity that came whole: in this packet, or else as its reference
+     * has it, or else 0. It is final only once the packet's changes have been read. */
+    uint64_t last_id;
 };
 
 struct header {

@@ -100,6 +100,15 @@ static struct part place_part(struct layout *layout, struct span *next, const ml
     return part;
 }
 
+static bool has_member(struct part part, enum member member) {
+    for (const struct span *span = part.begin; span < part.end; span++) {
+        if (span->member == member) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool mlrc_layout_build(struct layout *layout, mlrc_field *fields, size_t count, bool planar) {
     memset(layout, 0, sizeof *layout);
     for (size_t i = 0; i < count; i++) {
@@ -114,6 +123,7 @@ bool mlrc_layout_build(struct layout *layout, mlrc_field *fields, size_t count, 
     }
     layout->shared = place_part(layout, layout->spans, fields, count, false, planar);
     layout->shared_width = layout->owned_width;
+    layout->coasts = has_member(layout->shared, IN_POS) && has_member(layout->shared, IN_VEL);
     struct span *after_shared = layout->spans + (layout->shared.end - layout->shared.begin);
     layout->owner_only = place_part(layout, after_shared, fields, count, true, planar);
     return layout->shared_width > 0;

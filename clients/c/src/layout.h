@@ -36,6 +36,7 @@ struct layout {
     struct part owner_only; /* they follow the others in the row */
     size_t shared_width, owned_width;
     size_t value_count;
+    bool coasts; /* the shared fields include a position and a velocity */
     struct span spans[MAX_FIELDS];
     int32_t turns[MAX_WIDTH]; /* for each number */
 };

@@ -10,7 +10,7 @@
 #include "heap.h"
 #include "recent.h"
 
-#define PARITY_MAX_PARTS 3
+#define PARITY_MAX_PARTS 4
 #define PARITY_MAX_SPAN 14
 #define PARITY_HORIZON 16 /* how many packets after a lost one may help to rebuild it */
 #define PARITY_KEPT 256   /* far more than the horizon, as packets overtake each other */

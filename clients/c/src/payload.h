@@ -38,13 +38,16 @@ struct change {
     /* Of a whole entity: */
     uint8_t class_index;
     bool owned;
+    bool has_origin; /* its first field, a vector, is coded against the history of that slot */
+    uint32_t origin;
     uint64_t id;
 };
 
 /* Returns false if there is no memory. */
 bool mlrc_outline_read(struct outline *o, struct heap *heap, struct bit_reader *r, bool has_model);
 
-/* Reads a change whose slot is at least `next`. */
-struct change mlrc_change_read(struct bit_reader *r, const struct schema *s, uint32_t next);
+/* Reads a change whose slot is at least `next`, given the ID of the last whole entity. */
+struct change mlrc_change_read(struct bit_reader *r, const struct schema *s, uint32_t next,
+                               uint64_t last_id);
 
 #endif

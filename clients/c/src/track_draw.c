@@ -10,7 +10,7 @@ static const int32_t *row_at(const struct track *t, const struct timeline *line,
 }
 
 static struct blend standing_at(const int32_t *row) {
-    struct blend b = {row, row, 0, NULL, NULL, 0};
+    struct blend b = {row, row, 0, 0, NULL, NULL, 0};
     return b;
 }
 
@@ -49,10 +49,13 @@ static void move_on(struct blend *b, const struct track *t, const struct schema 
         return;
     }
     int before = newest_age(t->held & ~newer_than(age + 1));
+    mlrc_time carried = min64(at, reached + extrapolation_limit(s)) - reached;
+    if (!joins(t, before, age)) { /* so that a rocket does not hang at the muzzle */
+        b->coast = time_ratio(carried, SECOND);
+        return;
+    }
     /* In a pause two ticks have one time, and nothing moves. */
-    if (before - age <= LOOK_BACK && joins(t, before, age) &&
-        timeline_time(line, before) < reached) {
-        mlrc_time carried = min64(at, reached + extrapolation_limit(s)) - reached;
+    if (before - age <= LOOK_BACK && timeline_time(line, before) < reached) {
         b->from = row_at(t, line, before);
         b->share =
             1 + min_real(time_ratio(carried, reached - timeline_time(line, before)), MAX_AGE);

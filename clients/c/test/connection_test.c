@@ -1,6 +1,7 @@
 /* What the golden connections do not show. */
 #include <string.h>
 
+#include "../src/payload.h"
 #include "check.h"
 #include "counting.h"
 #include "sender.h"
@@ -21,6 +22,12 @@ static mlrc_status greet(mlrc_receiver *r, uint16_t id, uint32_t tick, uint32_t 
     struct snapshot snapshot = {tick, entities, 0};
     write_hello(&packet, id, bytes_of(schema.bytes, schema.size), snapshot);
     return deliver(r, tick);
+}
+
+static mlrc_status greet_with(mlrc_receiver *r, struct schema_file schema) {
+    struct snapshot snapshot = {1, 1, 0};
+    write_hello(&packet, CONNECTION_ID, bytes_of(schema.bytes, schema.size), snapshot);
+    return deliver(r, 1);
 }
 
 static mlrc_status send_whole(mlrc_receiver *r, uint32_t tick, uint32_t entities,
@@ -96,10 +103,7 @@ static void says_why_it_refuses(void) {
     CHECK(mlrc_apply(r, 0, "\x01\x00\x02 of format 2", 15) == MLRC_ERR_VERSION);
     CHECK(send_whole(r, 1, 1, 0) == MLRC_ERR_NO_FORMAT);
 
-    struct schema_file schema = schema_with("pos", MLRC_SCALAR);
-    struct snapshot snapshot = {1, 1, 0};
-    write_hello(&packet, CONNECTION_ID, bytes_of(schema.bytes, schema.size), snapshot);
-    CHECK(deliver(r, 1) == MLRC_ERR_BAD_SCHEMA);
+    CHECK(greet_with(r, schema_with("pos", MLRC_SCALAR)) == MLRC_ERR_BAD_SCHEMA);
 
     CHECK(greet(r, CONNECTION_ID, 1, 1) == MLRC_OK);
     packet.bytes[packet.size / 2] ^= 1;
@@ -112,6 +116,35 @@ static void says_why_it_refuses(void) {
     r = mlrc_new(&too_long);
     CHECK(greet(r, CONNECTION_ID, 1, 1) == MLRC_ERR_VIEW_DELAY);
     mlrc_free(r);
+}
+
+static void starts_a_spawn_from_its_origin(void) {
+    mlrc_receiver *r = connect_with(NULL, 1);
+    mlrc_entity e;
+    write_spawn(&packet, 2, true, 1, 0);
+    CHECK(deliver(r, 2) == MLRC_OK);
+    CHECK(count_entities(r, view_of(2)) == 2 && mlrc_newest(r, 1, &e, NULL));
+    mlrc_free(r);
+}
+
+static void refuses_a_bad_origin(void) {
+    const struct {
+        mlrc_field_kind kind;
+        bool has_base;
+        uint32_t origin;
+    } cases[] = {
+        {MLRC_VECTOR, false, 0},            /* no base carried it */
+        {MLRC_VECTOR, true, 1},             /* past the last slot */
+        {MLRC_VECTOR, true, MAX_SLOTS + 1}, /* past the limit */
+        {MLRC_SCALAR, true, 0},             /* for a field that is no vector */
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        mlrc_receiver *r = mlrc_new(NULL);
+        CHECK(greet_with(r, schema_with("aim", (int)cases[i].kind)) == MLRC_OK);
+        write_spawn(&packet, 2, cases[i].has_base, 1, cases[i].origin);
+        CHECK(deliver(r, 2) == MLRC_ERR_MALFORMED);
+        mlrc_free(r);
+    }
 }
 
 static void follows_a_new_connection_that_keeps_greeting(void) {
@@ -275,6 +308,8 @@ void test_connections(void) {
     shows_nothing_at_first();
     gives_the_classes();
     says_why_it_refuses();
+    starts_a_spawn_from_its_origin();
+    refuses_a_bad_origin();
     follows_a_new_connection_that_keeps_greeting();
     tells_the_sender_of_its_model();
     lowers_the_delay_after_a_bad_spell();

@@ -16,7 +16,7 @@ static void log_keeps_a_window_of_many_packets_a_tick(void) {
     struct heap heap = usual_heap();
     struct packet_log log = {NULL, 0};
     for (sequence seq = 0; seq < count; seq++) {
-        struct logged packet = {seq, 0, {0, (uint32_t)(seq / per_tick), 0}, true, false};
+        struct logged packet = {seq, 0, {0, (uint32_t)(seq / per_tick), 0, 0}, true, false};
         CHECK(mlrc_log_reserve(&log, &heap, seq, packet.stamp.tick));
         *log_place(&log, (uint32_t)seq) = packet;
     }

@@ -4,6 +4,9 @@
 
 #include "../src/envelope.h"
 
+/* The third byte of a protected packet with no parity and no lanes. */
+#define PROTECTED_ALONE 0x05
+
 static void write_wide(struct bit_writer *w, uint64_t v, int count) {
     mlrc_bits_write(w, (uint32_t)v, 32);
     mlrc_bits_write(w, (uint32_t)(v >> 32), count - 32);
@@ -50,19 +53,24 @@ struct schema_file schema_with(const char *name, int kind) {
     return file;
 }
 
-static void write_whole(struct bit_writer *w, struct snapshot s) {
+static void write_header_with_no_base(struct bit_writer *w, uint32_t tick) {
     mlrc_bits_write(w, 0, 2);        /* a list of bases, */
     mlrc_bits_write_number(w, 0, 0); /* which is empty */
-    mlrc_bits_write_number(w, s.tick, 8);
-    mlrc_bits_write_number(w, (uint32_t)(2 * PERIOD * s.tick), 16);
+    mlrc_bits_write_number(w, tick, 8);
+    mlrc_bits_write_number(w, (uint32_t)(2 * PERIOD * tick), 16);
     mlrc_bits_write(w, 0, 4); /* no extras */
+}
+
+static void write_whole(struct bit_writer *w, struct snapshot s) {
+    write_header_with_no_base(w, s.tick);
     mlrc_bits_write(w, 2, 2); /* an unusual outline, which covers all */
     for (uint32_t i = 0; i < s.whole; i++) {
-        mlrc_bits_write(w, 1, 1);        /* a change follows */
-        mlrc_bits_write_number(w, 0, 3); /* of the next slot */
-        mlrc_bits_write(w, 1, 1);        /* whole */
+        mlrc_bits_write(w, 1, 1);                     /* a change follows */
+        mlrc_bits_write_number(w, 0, i == 0 ? 5 : 4); /* of the next slot */
+        mlrc_bits_write(w, 1, 2);                     /* whole, and its ID is no step */
         mlrc_bits_write_number(w, (uint32_t)s.first_id + i, 6);
         mlrc_bits_write_number(w, 0, 0); /* it starts now */
+        mlrc_bits_write(w, 0, 1);        /* no origin */
         mlrc_bits_write(w, 6, 4);        /* x is 1 */
         mlrc_bits_write(w, 0, 2);        /* y is 0 */
     }
@@ -101,16 +109,35 @@ void write_hello(struct packet *p, uint16_t id, struct bytes schema, struct snap
 
 void write_packet(struct packet *p, struct snapshot snapshot, uint32_t message_offset,
                   struct bytes messages) {
-    const uint32_t protected_alone = 0x05;
     const uint32_t protected_with_lanes = 0x1f;
     struct bit_writer w =
-        start_packet(p, snapshot, messages.size > 0 ? protected_with_lanes : protected_alone);
+        start_packet(p, snapshot, messages.size > 0 ? protected_with_lanes : PROTECTED_ALONE);
     if (messages.size > 0) {
         write_size(&w, 0); /* of the parity */
         start_last_segment(&w, MESSAGE_STREAM, message_offset, messages.size);
         write_bytes(&w, messages);
     }
     write_body(p, &w, snapshot);
+}
+
+void write_spawn(struct packet *p, uint32_t tick, bool has_base, uint32_t slot, uint32_t origin) {
+    struct snapshot snapshot = {tick, 0, 0};
+    struct bit_writer w = start_packet(p, snapshot, PROTECTED_ALONE);
+    if (has_base) {
+        mlrc_bits_write(&w, 3, 2); /* the usual bases and time */
+    } else {
+        write_header_with_no_base(&w, tick);
+    }
+    mlrc_bits_write(&w, 6, 3); /* it covers all, and has changes */
+    mlrc_bits_write_number(&w, slot, 5);
+    mlrc_bits_write(&w, 3, 2);        /* whole, and its ID is a step */
+    mlrc_bits_write_number(&w, 0, 1); /* to the next one */
+    mlrc_bits_write_number(&w, 0, 0); /* it starts now */
+    mlrc_bits_write(&w, 1, 1);        /* an origin follows */
+    mlrc_bits_write_number(&w, origin, 6);
+    mlrc_bits_write(&w, 0, 2); /* it is right there, and no change follows */
+    write_wide(&w, 0, 64);     /* no other entity is off its guess */
+    p->size = (w.at + 7) / 8;
 }
 
 void set_checksum(uint8_t *packet, size_t size, size_t checksum_size, uint16_t id) {

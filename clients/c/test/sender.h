@@ -39,6 +39,10 @@ void write_hello(struct packet *p, uint16_t id, struct bytes schema, struct snap
 void write_packet(struct packet *p, struct snapshot snapshot, uint32_t message_offset,
                   struct bytes messages);
 
+/* Writes a packet in which the entity with the next ID spawns in a
+ * slot, at an origin. It builds on the one before, or else on none. */
+void write_spawn(struct packet *p, uint32_t tick, bool has_base, uint32_t slot, uint32_t origin);
+
 /* Sets the last 2 or 4 bytes of a packet to the checksum of the rest. */
 void set_checksum(uint8_t *packet, size_t size, size_t checksum_size, uint16_t id);
 
