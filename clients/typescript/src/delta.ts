@@ -1,7 +1,7 @@
 import { bitLength, type BitReader, PEEK_BITS, unzigzag } from "./bits.js";
 import { malformed } from "./errors.js";
 import type { History } from "./field/history.js";
-import type { Span } from "./field/layout.js";
+import type { Layout, Span } from "./field/layout.js";
 import { changed, difference } from "./field/turn.js";
 
 /** The most rows that a record reads. */
@@ -45,6 +45,12 @@ export function readWhole(r: BitReader, spans: readonly Span[], row: Int32Array,
       if (turn !== 0 && row[i] > turn) throw malformed();
     }
   }
+}
+
+/** Reads a row that has no history of its own. Its first field is coded against another entity's. */
+export function readNear(r: BitReader, layout: Layout, other: History, row: Int32Array, at: number): void {
+  readDelta(r, layout.firstSpans, other, row, at);
+  readWhole(r, layout.laterSpans, row, at);
 }
 
 /** Reads a row as its miss from steady motion, if that would have beaten standing still last time. */

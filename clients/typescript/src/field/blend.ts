@@ -15,6 +15,8 @@ export class Blend {
    * As an argument, engines would box it for every entity.
    */
   share = 0;
+  /** The seconds for which the position carries on at the velocity, if the class has both. */
+  coast = 0;
   readonly spin = new Spin();
   private readonly arc = new Arc();
   private readonly drawn = new Float64Array(4);
@@ -25,16 +27,25 @@ export class Blend {
   hold(row: number): void {
     this.from = this.to = row;
     this.share = 0;
+    this.coast = 0;
     this.spin.ticks = 0;
   }
 
-  draw({ spans, ownerSpans }: Layout, owned: boolean, ring: Int32Array, entity: Entity): void {
+  draw({ spans, ownerSpans, coasts }: Layout, owned: boolean, ring: Int32Array, entity: Entity): void {
     for (let i = 0; i < spans.length; i++) this.drawSpan(spans[i], ring, entity);
+    if (coasts && this.coast > 0) this.carryOn(entity);
     for (let i = 0; i < ownerSpans.length; i++) {
       const span = ownerSpans[i];
       if (owned) this.drawSpan(span, ring, entity);
       else if (span.member === "values") entity.values.fill(NaN, span.value, span.value + span.values);
     }
+  }
+
+  /** An engine's axes only swap and negate ours, so this gives the same bits in either. */
+  private carryOn({ pos, vel }: Entity): void {
+    pos.x += vel.x * this.coast;
+    pos.y += vel.y * this.coast;
+    pos.z += vel.z * this.coast;
   }
 
   private drawSpan(span: Span, ring: Int32Array, entity: Entity): void {

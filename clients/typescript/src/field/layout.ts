@@ -63,6 +63,11 @@ export interface Span {
 export class Layout {
   /** The fields that every client is sent, which are all that a model knows of. */
   readonly spans: Span[] = [];
+  /** The first of those alone, and the rest. They are kept so that a spawn makes no garbage. */
+  readonly firstSpans: readonly Span[];
+  readonly laterSpans: readonly Span[];
+  /** They include a position and a velocity. */
+  readonly coasts: boolean;
   /** One for each of their numbers. */
   readonly turns: Int32Array;
   /** The fields for the owner only, which follow the others in the row. */
@@ -88,6 +93,9 @@ export class Layout {
         this.turns.fill(span.turn, span.first, span.end);
       }
     }
+    this.firstSpans = this.spans.slice(0, 1);
+    this.laterSpans = this.spans.slice(1);
+    this.coasts = ["pos", "vel"].every((role) => this.spans.some(({ member }) => member === role));
   }
 
   /** Returns the numbers that a client is sent, which does or does not own the entity. */

@@ -36,6 +36,8 @@ export interface Stamp {
   readonly time: number;
   /** The hash of the model that the body may use; 0 for none. */
   readonly model: number;
+  /** Of the last entity that came whole: in this packet, or else as its newest base has it, or else 0. */
+  readonly lastId: bigint;
 }
 
 /** The start of a body. */
@@ -48,6 +50,8 @@ export class Header implements Stamp {
   tick = 0;
   time = 0;
   model = 0;
+  /** It is final only once the packet's changes have been read. */
+  lastId = 0n;
   /** One way, as the sender measures it. This and the next two are -1 if they are left out. */
   delay = -1;
   /** The recent size of snapshots over that in delta's codes. */
@@ -70,6 +74,7 @@ export class Header implements Stamp {
   readRest(r: BitReader, schema: Schema, newestBase: Stamp | undefined): void {
     this.delay = this.overDelta = this.digest = -1;
     this.model = newestBase?.model ?? 0;
+    this.lastId = newestBase?.lastId ?? 0n;
     if (newestBase === undefined) {
       this.tick = r.bounded(TICK_ORDER, 2 ** 32 - 1) | 0;
       this.time = unzigzagWide(r.bounded(TIME_ORDER, 2 * MAX_TIME));

@@ -2,9 +2,9 @@
 // the packets just before it. Addition there is XOR.
 
 /** By a packet's code: the parts of each body, and the packets that the parity covers. Code 0 is no parity. */
-export const PARTS: readonly number[] = [0, 2, 2, 2, 3, 3, 3, 3];
-export const SPANS: readonly number[] = [0, 2, 3, 5, 3, 4, 7, 14];
-export const MAX_PARTS = 3;
+export const PARTS: readonly number[] = [0, 2, 2, 3, 3, 3, 4, 4];
+export const SPANS: readonly number[] = [0, 2, 5, 3, 7, 14, 4, 9];
+export const MAX_PARTS = 4;
 export const MAX_SPAN = 14;
 /** How many packets after a lost one may help to rebuild it. */
 export const HORIZON = 16;

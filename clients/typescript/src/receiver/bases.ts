@@ -68,7 +68,7 @@ export class Bases {
     }
   }
 
-  /** Finds at most some of the rows that a slot's record builds on. With none, it has no record. */
+  /** Finds at most some rows of a slot's history: those in which a base carried its entity, back to a start. */
   gather(slot: number, track: Track, most: number, history: History): void {
     const { slots, ahead, listing } = this;
     history.start(track.ring);
@@ -80,10 +80,18 @@ export class Bases {
           history.add(track.row(place), age);
           if (history.count === most || (most === MODEL_ROWS && age >= history.ages[0] + PAST_STEPS)) return;
         }
-      } else if (marks & HELD && history.count === 0) {
-        return;
       }
       if (marks & STARTS && history.count > 0) return;
     }
+  }
+
+  /** Says whether a slot was empty at a tick between a base's and the body's. If so, it has no record. */
+  emptiedSince(slot: number, baseAge: number): boolean {
+    const { slots, ahead } = this;
+    for (let age = Math.max(ahead, 1); age < baseAge; age++) {
+      const marks = slots.at(slot, age - ahead);
+      if (marks & HELD && !(marks & PRESENT)) return true;
+    }
+    return false;
   }
 }

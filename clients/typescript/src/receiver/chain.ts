@@ -1,14 +1,18 @@
 import { PACKET_WINDOW } from "../connection/recent.js";
 import { WireError } from "../errors.js";
 import type { Envelope } from "../packet/envelope.js";
+import { duration } from "../packet/schema.js";
 import { ParityDecoder } from "../parity/decoder.js";
-import { SECOND } from "../time.js";
+import { clamp, SECOND } from "../time.js";
 import type { Playback } from "./playback.js";
+import type { Streams } from "./streams.js";
 import { type Body, type Outcome, WaitingRoom } from "./waiting.js";
 
 /** If so many packets come to nothing, for far longer than a repair takes, the ends disagree on what the receiver has. */
 const ENOUGH_IDLE = 8;
-const PATIENCE = SECOND;
+const PATIENCE_TICKS = 24;
+const SHORTEST_PATIENCE = SECOND;
+const LONGEST_PATIENCE = 3 * SECOND;
 
 /** Has each body decoded once those that it builds on have arrived or been rebuilt. A restart forgets all of it. */
 export class Chain {
@@ -23,6 +27,8 @@ export class Chain {
   /** Packets that came late or to nothing since a newest one was last decoded, and when the first did. */
   private idle = 0;
   private idleSince = 0;
+
+  constructor(private readonly streams: Streams) {}
 
   /**
    * Decodes the body of a packet that has just arrived, or has it wait, and says whether to acknowledge it.
@@ -61,8 +67,15 @@ export class Chain {
   noteIdle(now: number): void {
     if (this.idle === 0) this.idleSince = now;
     this.idle++;
+    if (this.idle >= ENOUGH_IDLE && now - this.idleSince > this.patience()) this.outOfStep = true;
+  }
+
+  /** Returns how long a sender may need to notice that its chain has broken, and to start another, even if that breaks too. */
+  private patience(): number {
+    const { schema } = this.streams;
+    const wait = schema === undefined ? 0 : duration(schema, PATIENCE_TICKS);
     const roundTrip = 2 * (this.playback?.senderClock.delay ?? 0);
-    if (this.idle >= ENOUGH_IDLE && now - this.idleSince > PATIENCE + roundTrip) this.outOfStep = true;
+    return clamp(wait, SHORTEST_PATIENCE, LONGEST_PATIENCE) + roundTrip;
   }
 
   private stillWaits(now: number, body: Body): boolean {

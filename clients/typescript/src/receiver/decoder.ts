@@ -1,14 +1,16 @@
 import type { BitReader } from "../bits.js";
-import { DELTA_ROWS, readDelta, readWhole } from "../delta.js";
+import { DELTA_ROWS, readDelta, readNear, readWhole } from "../delta.js";
 import { readEntropy } from "../entropy/coder.js";
 import { matchPrograms, type Model } from "../entropy/model.js";
 import type { Program } from "../entropy/program.js";
 import { RangeDecoder } from "../entropy/range.js";
 import { malformed, noBase, WireError } from "../errors.js";
 import { History, MAX_AGE, WINDOW } from "../field/history.js";
+import type { Layout } from "../field/layout.js";
+import { Change } from "../packet/change.js";
 import { hashId } from "../packet/digest.js";
 import { Header } from "../packet/header.js";
-import { Change, Outline } from "../packet/payload.js";
+import { Outline } from "../packet/payload.js";
 import type { Schema } from "../packet/schema.js";
 import type { Slots } from "../replica/slots.js";
 import { Cell, type Track } from "../replica/track.js";
@@ -79,22 +81,38 @@ export class Decoder {
 
   /** Reads the changes, with the numbers of the entities that come whole. */
   private readChanges(r: BitReader): void {
-    const { entries, schema, outline } = this;
+    const { header, schema, outline } = this;
     let next = 0;
     this.changeCount = 0;
     for (let more = outline.hasChanges; more; more = r.bool()) {
       const change = (this.changes[this.changeCount++] ??= new Change());
-      change.read(r, schema, next);
+      change.read(r, schema, next, header.lastId);
       next = change.slot + 1;
       if (change.kind !== "whole") continue;
-      const entry = entries.add(change.slot, change.class, change.owned, change);
-      entry.id = change.id;
-      entry.idHash = hashId(change.id);
-      const { spans, ownerSpans } = schema.layouts[change.class];
-      readWhole(r, spans, entries.numbers, entry.row);
-      if (change.owned) readWhole(r, ownerSpans, entries.numbers, entry.row);
+      header.lastId = change.id;
+      this.readWhole(r, change);
     }
     if (outline.all) outline.coverAll(Math.max(this.slots.tracks.length, next));
+  }
+
+  private readWhole(r: BitReader, change: Change): void {
+    const { entries } = this;
+    const entry = entries.add(change.slot, change.class, change.owned, change);
+    entry.id = change.id;
+    entry.idHash = hashId(change.id);
+    const layout = this.schema.layouts[change.class];
+    if (change.origin >= 0) this.readNear(r, change.origin, layout, entry.row);
+    else readWhole(r, layout.spans, entries.numbers, entry.row);
+    if (change.owned) readWhole(r, layout.ownerSpans, entries.numbers, entry.row);
+  }
+
+  private readNear(r: BitReader, origin: number, layout: Layout, row: number): void {
+    const { history } = this;
+    const track = this.slots.tracks.at(origin);
+    if (track === undefined) throw malformed();
+    this.bases.gather(origin, track, DELTA_ROWS, history);
+    if (history.count === 0) throw malformed();
+    readNear(r, layout, history, this.entries.numbers, row);
   }
 
   /** Finds which slots have a record, and reads all of them that the model does not code. */
@@ -147,7 +165,7 @@ export class Decoder {
     if (oldBase === undefined) {
       if (track === undefined) return undefined;
       this.bases.gather(slot, track, most, history);
-      return history.count > 0 ? track : undefined;
+      return history.count > 0 && !this.bases.emptiedSince(slot, history.ages[0]) ? track : undefined;
     }
     const tick = (this.header.tick - oldBase.age) | 0;
     const place = tick & (WINDOW - 1);

@@ -1,7 +1,7 @@
+import type { Change } from "../packet/change.js";
 import { digestByte, hashRow } from "../packet/digest.js";
 import type { Stamp } from "../packet/header.js";
 import type { Schema } from "../packet/schema.js";
-import type { Change } from "../packet/payload.js";
 
 /** An entity of a body. */
 export class Entry {

@@ -15,7 +15,7 @@ const MAX_FIXED_DELAY_TICKS = 60;
 export class Intake {
   readonly connection = new Inbound();
   streams: Streams;
-  chain = new Chain();
+  chain: Chain;
   private readonly envelope = new Envelope();
   /** Packets other than hellos have no checksum. */
   private unchecked = false;
@@ -24,6 +24,7 @@ export class Intake {
 
   constructor(private readonly lasting: Lasting) {
     this.streams = new Streams(lasting.models);
+    this.chain = new Chain(this.streams);
   }
 
   apply(now: number, packet: Uint8Array): void {
@@ -61,7 +62,7 @@ export class Intake {
     if (!connection.started || connection.id !== envelope.id) this.streams = new Streams(this.lasting.models);
     this.unchecked = envelope.unchecked;
     this.chain.playback?.world.evictAll();
-    this.chain = new Chain();
+    this.chain = new Chain(this.streams);
   }
 
   private take(now: number, seq: number, standing: "first" | "newest" | "late"): void {

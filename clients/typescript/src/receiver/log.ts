@@ -12,6 +12,7 @@ export class Logged implements Stamp {
   tick = 0;
   time = 0;
   model = 0;
+  lastId = 0n;
   /** The last packet that named it as a base. */
   listedBy = 0;
 }
@@ -41,6 +42,7 @@ export class PacketLog {
     packet.tick = stamp.tick;
     packet.time = stamp.time;
     packet.model = stamp.model;
+    packet.lastId = stamp.lastId;
     packet.listedBy = 0;
   }
 

@@ -2,6 +2,7 @@ import { Blend } from "../field/blend.js";
 import type { Entity } from "../field/entity.js";
 import { MAX_AGE, WINDOW } from "../field/history.js";
 import type { Schema } from "../packet/schema.js";
+import { SECOND } from "../time.js";
 import type { View } from "../view.js";
 import { HELD, PRESENT, type Slots, STARTS } from "./slots.js";
 import { Cell, type Track } from "./track.js";
@@ -72,13 +73,18 @@ export class Interpolator {
   private extrapolate(view: View, slot: number, track: Track, age: number): void {
     const { line } = this.slots;
     const before = this.slots.newest(slot, HELD, age + 1);
-    if (before - age > LOOK_BACK || !this.joins(slot, before, age)) return;
+    const beyond = Math.min(view.micros - line.time(age), this.schema.extrapolation);
+    if (!this.joins(slot, before, age)) {
+      // So that a rocket does not hang at the muzzle.
+      this.blend.coast = beyond / SECOND;
+      return;
+    }
+    if (before - age > LOOK_BACK) return;
     const interval = line.time(age) - line.time(before);
     // In a pause two ticks have one time, and nothing moves.
     if (interval <= 0) return;
-    const since = Math.min(view.micros - line.time(age), this.schema.extrapolation);
     this.blend.from = track.row(line.place(before));
-    this.blend.share = 1 + Math.min(since / interval, MAX_AGE);
+    this.blend.share = 1 + Math.min(beyond / interval, MAX_AGE);
   }
 
   /** Finds the last two ticks in a row, up to the age that a gap follows. */
