@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "arithmetic.h"
+#include "name.h"
 
 #define MAX_TURN (1 << 20) /* steps of an angle */
 
@@ -17,7 +18,7 @@ static const struct role {
 
 static enum member member_of(const mlrc_field *field) {
     int member = 0;
-    while (member < IN_VALUES && strcmp(field->name, roles[member].name) != 0) {
+    while (member < IN_VALUES && !mlrc_names_alike(field->name, roles[member].name)) {
         member++;
     }
     return (enum member)member;
@@ -39,19 +40,22 @@ static bool step_in_range(const mlrc_field *field) {
     return true;
 }
 
-/* A sender has further rules for how names are spelled, on which nothing here depends. */
+static bool fits_role(const mlrc_field *field, const struct role *role) {
+    return field->kind == role->kind && strcmp(field->name, role->name) == 0;
+}
+
 static bool check_field(const mlrc_field *fields, size_t index) {
     const mlrc_field *field = &fields[index];
     enum member member = member_of(field);
     for (size_t i = 0; i < index; i++) {
-        if (strcmp(fields[i].name, field->name) == 0) {
+        if (mlrc_names_alike(fields[i].name, field->name)) {
             return false;
         }
     }
-    if (member != IN_VALUES && field->kind != roles[member].kind) {
+    if (member != IN_VALUES && !fits_role(field, &roles[member])) {
         return false;
     }
-    return field->name[0] != '\0' && !(member == IN_POS && field->owner_only) &&
+    return mlrc_name_is_valid(field->name) && !(member == IN_POS && field->owner_only) &&
            step_in_range(field);
 }
 

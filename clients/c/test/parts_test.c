@@ -68,9 +68,40 @@ static void numbers_come_back_at_every_length(void) {
     }
 }
 
+static bool lays_out(const char *first_name, const char *second_name) {
+    static struct layout layout;
+    mlrc_field fields[2];
+    memset(fields, 0, sizeof fields);
+    for (size_t i = 0; i < 2; i++) {
+        fields[i].name = i == 0 ? first_name : second_name;
+        fields[i].kind = MLRC_VECTOR;
+        fields[i].step = 1;
+    }
+    return mlrc_layout_build(&layout, fields, 2, false);
+}
+
+static void field_names_follow_the_senders_rules(void) {
+    const char *const good[] = {"pos",          "Aim 2",           "ai", "aims", "\xc3\xa9",
+                                "\xe2\x82\xac", "\xf0\x9f\x9a\x80"};
+    const char *const misspelled[] = {"",   "aim", "AIM",       "Pos",  "x,y",   "x=y",
+                                      " x", "x ",  "x\xc2\xa0", "x\ty", "x\x7f", "x\xc2\x80"};
+    const char *const not_utf8[] = {"\x80",     "\xff",         "x\xc3",           "\xc3x",
+                                    "\xc1\x81", "\xed\xa0\x80", "\xf4\x90\x80\x80"};
+    for (size_t i = 0; i < sizeof good / sizeof *good; i++) {
+        CHECK(lays_out("aim", good[i]));
+    }
+    for (size_t i = 0; i < sizeof misspelled / sizeof *misspelled; i++) {
+        CHECK(!lays_out("aim", misspelled[i]));
+    }
+    for (size_t i = 0; i < sizeof not_utf8 / sizeof *not_utf8; i++) {
+        CHECK(!lays_out("aim", not_utf8[i]));
+    }
+}
+
 void test_parts(void) {
     log_keeps_a_window_of_many_packets_a_tick();
     shelf_keeps_the_last_downloads();
     galois_tables_follow_the_polynomial();
     numbers_come_back_at_every_length();
+    field_names_follow_the_senders_rules();
 }
