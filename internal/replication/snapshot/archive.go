@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/replication/connection"
-	"github.com/mlreckon/mlreckon/internal/replication/snapshot/packet"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/replica"
 )
 
@@ -155,40 +154,4 @@ func (a *archive) markApplied(tick uint32) {
 			a.rows[i].applied = true
 		}
 	}
-}
-
-// oldBase returns the newest row of a slot that the receiver is known to have, if a record can build on it.
-func (p *Peer) oldBase(index int32) (row []int32, age uint32, ok bool) {
-	s := &p.slots.all[index]
-	// The places that the receiver has stored rows in since. A row keeps its place until one a whole number of windows later takes it.
-	var taken uint64
-	if newest := replica.NewestAge(p.appliedTicks(s)); newest < window {
-		age = uint32(newest)
-		row = s.entity.row(p.tick - age)
-		ok = replica.Has(s.present, newest) && replica.NewestAge(s.starts) >= newest
-	} else if s.is(archived) && s.starts == 0 {
-		row, age, taken, ok = p.slots.archives[index].newestApplied(p.tick, p.sender.schema.Stride)
-		taken |= s.sent
-	}
-	// A packet of the next few ticks could overtake this one, and take the place first.
-	const overtaking = 8
-	soonTaken := age%window >= window-overtaking && p.tick-s.sentTick < 2*overtaking
-	return row, age, ok && !replica.Has(taken, int(age%window)) && !soonTaken && age <= p.tick-p.sent.floorTick && age <= packet.MaxBaseAge
-}
-
-func (a *archive) newestApplied(now uint32, stride int) (numbers []int32, age uint32, taken uint64, ok bool) {
-	if a.cut || a.partial {
-		return nil, 0, 0, false
-	}
-	for i, row := range slices.Backward(a.rows) {
-		age = now - row.tick
-		if row.applied {
-			return a.row(i, stride), age, taken, row.present
-		}
-		if row.started {
-			break
-		}
-		taken |= 1 << (age % window)
-	}
-	return nil, 0, 0, false
 }

@@ -169,21 +169,6 @@ func (w *writer) sendWhole(p *Peer, it *item, assumed uint64) {
 	w.addChange(p, it, c)
 }
 
-func (w *writer) buildOnOldBase(p *Peer, it *item) bool {
-	row, age, ok := p.oldBase(it.slot)
-	if !ok {
-		return false
-	}
-	s := &p.slots.all[it.slot]
-	w.addChange(p, it, packet.Change{Slot: it.slot, Kind: packet.OldBase, Age: age})
-	w.history = packet.OldHistory(row)
-	it.shared = w.codeShared(p.sender, p.models.inUse, s.entity)
-	if s.isOwned() {
-		it.owner = w.codeOwner(p.sender, s.entity)
-	}
-	return true
-}
-
 func (w *writer) codeOwner(s *Sender, e *entity) *record {
 	return w.codeDelta(s.schema.Layouts[e.newestClass()].Owner, e)
 }
@@ -206,7 +191,8 @@ func (w *writer) bySlot(p *Peer) []item {
 // writeFraming writes all of the body that comes before the records, and returns their size.
 func (w *writer) writeFraming(p *Peer, items []item) (records size) {
 	schema, o := p.sender.schema, &w.outline
-	*o = packet.Outline{All: p.phase == opened && len(items) == len(p.order.slots), Runs: o.Runs[:0]}
+	all := p.phase == opened && len(items) == len(p.order.slots) && !p.order.partial
+	*o = packet.Outline{All: all, Runs: o.Runs[:0]}
 	for i := range items {
 		it := &items[i]
 		o.HasChanges = o.HasChanges || it.change > 0

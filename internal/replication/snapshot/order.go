@@ -17,6 +17,7 @@ type order struct {
 	next       int
 	shuffled   bool // they are not rising
 	ownedFirst bool
+	partial    bool // some that are awake are left out
 
 	rationed bool    // the last snapshot was not all sent
 	interval float64 // the usual ticks between two sends of a slot
@@ -26,7 +27,7 @@ func (o *order) left() int { return len(o.slots) - o.next }
 
 func (o *order) reset() {
 	o.slots, o.next = o.slots[:0], 0
-	o.shuffled, o.ownedFirst = false, false
+	o.shuffled, o.ownedFirst, o.partial = false, false, false
 }
 
 // close ends a snapshot that the game has asked for packets of.

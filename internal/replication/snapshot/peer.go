@@ -25,6 +25,7 @@ type Peer struct {
 
 	slots  slots
 	order  order
+	holds  []hold
 	sent   sentLog
 	chain  chain
 	parity parity.Encoder
@@ -117,6 +118,7 @@ func (p *Peer) open() {
 	p.chooseModel()
 	p.chooseCoding()
 	p.extras.open(p)
+	p.applyHolds()
 	if p.order.rationed {
 		p.prioritise()
 	}
