@@ -129,7 +129,9 @@ func (p *Peer) advance(ticks uint32) {
 	awake := p.order.slots[:0]
 	for _, index := range p.order.slots {
 		s := &ss.all[index]
-		if !s.inView && (forgotten || p.knownGone(s)) {
+		// The link may have come back, unknown to the sender, and a recent row may yet become a base.
+		outlived := forgotten && s.sent&s.present == 0
+		if !s.inView && (outlived || p.knownGone(s)) {
 			p.sleep(index)
 			continue
 		}
