@@ -65,13 +65,16 @@ func (p *Peer) measureLink() bool {
 	for c.judged = max(c.judged, l.dropped); l.find(c.judged+1).Tick != newest.Tick; c.judged++ {
 		c.losses.observe(!l.find(c.judged + 1).arrived)
 	}
-	const lagMemory = 16 // ticks
+	const lagMemory, longestAckGap = 16, 8 // ticks
 	lag := float64(p.tick - newest.Tick)
 	usual := c.lag == 0 || lag <= c.patience()
 	if c.lag == 0 {
 		c.lag = lag
 	}
-	c.lag += (min(lag, c.patience()) - c.lag) / lagMemory
+	// An outage is not a longer round trip. If it were taken for one, the chain would go on through it.
+	if p.Silence() <= longestAckGap*p.sender.Period() {
+		c.lag += (min(lag, c.patience()) - c.lag) / lagMemory
+	}
 	return usual
 }
 
