@@ -1,0 +1,57 @@
+package predictor_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/mlreckon/mlreckon/predictor/wire"
+	"github.com/mlreckon/mlreckon/sim/link"
+)
+
+// These tests hold the two ends in step when packets stop, or come very late.
+
+func TestTheFirstPacketAfterAnOutageCanBeDecoded(t *testing.T) {
+	net := link.Config{Latency: 100 * ms}
+	m := newMatch(t, declare(t, sixtyHertz, "pos=1"), net, 0)
+	m.cost(3*time.Second, 12)
+	m.cutOff(net, func() { m.cost(900*ms, 12) })
+	returned := m.gameTime()
+	m.cost(net.Latency+2*sixtyHertz, 12)
+	if at, _ := m.receiver.Newest(0, new(wire.Entity)); at <= returned {
+		t.Errorf("the link came back at %v, and the newest snapshot is of %v", returned, at)
+	}
+}
+
+func TestEntitiesMayGoBeforeTheFirstAckAfterALongOutage(t *testing.T) {
+	cfg, net := arena(t), link.Config{Latency: 250 * ms}
+	cfg.Model = engineDeltas(t)
+	m := newMatchWith(t, cfg, net, 0, ownAcks)
+	m.cutOff(net, func() { m.play(400, 30) })
+	for n := uint64(29); n >= 10; n-- {
+		m.sender.Remove(n)
+		m.play(1, n)
+	}
+	m.play(20, 10)
+	m.wantInStep(10)
+}
+
+func TestAPacketWithOldBasesMayBeOvertaken(t *testing.T) {
+	cfg := declare(t, sixtyHertz, "pos=1")
+	cfg.Model = engineDeltas(t)
+	m := newMatch(t, cfg, link.Config{}, 0)
+	m.cost(time.Second, 300)
+	m.budget = 30 // so that an entity waits for longer than the window
+	m.cost(3*time.Second, 300)
+
+	var late [][]byte
+	m.budget, m.drops = math.MaxInt, true
+	m.sent = func(packet []byte) { late = append(late, slices.Clone(packet)) }
+	m.cost(sixtyHertz, 300)
+	m.sent, m.drops = nil, false
+	m.cost(4*sixtyHertz, 300)
+	for _, packet := range late {
+		m.receive(m.now(), packet) // The match fails the test if it is refused.
+	}
+}
