@@ -210,6 +210,30 @@ func TestABudgetGoesToWhatMattersAndStarvesNothing(t *testing.T) {
 	}
 }
 
+func TestPacketsThatSeemLostStarveNothing(t *testing.T) {
+	const n = 1200
+	m := newMatch(t, declare(t, 300*ms, "pos=1"), link.Config{Latency: 25 * ms}, 0)
+	m.budget, m.mute = 400, true
+	m.check(m.peer.Own(0))
+	for range 150 {
+		world := wanderers(n, m.tick)
+		for i := range world {
+			world[i].Pos.X += 100 * float64(i)
+		}
+		m.step(world)
+		// The client acks once a tick, so each ack comes after its packet's timeout.
+		if ack := m.receiver.AppendAck(nil, m.now()); len(ack) > 0 {
+			m.up.Send(m.now(), ack)
+		}
+	}
+	var e wire.Entity
+	for id := range uint64(n) {
+		if at, ok := m.receiver.Newest(id, &e); !ok || m.now()-at > 30*m.config.Tick {
+			t.Fatalf("at %v entity %d was last sent at %v (%t)", m.now(), id, at, ok)
+		}
+	}
+}
+
 func sum(values []int) (total int) {
 	for _, v := range values {
 		total += v

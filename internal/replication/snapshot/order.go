@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mlreckon/mlreckon/internal/replication/connection"
+	"github.com/mlreckon/mlreckon/internal/replication/snapshot/replica"
 	"github.com/mlreckon/mlreckon/trace"
 )
 
@@ -66,8 +67,8 @@ const (
 )
 
 // overdueIntervals is how many times its fair wait a slot must have waited to be overdue.
-// It leaves over half of the budget to the other queues.
-const overdueIntervals = 2.5
+// That leaves about half of the budget to the other queues.
+const overdueIntervals = 1.8
 
 // prioritise puts the slots that matter most first.
 func (p *Peer) prioritise() {
@@ -83,10 +84,10 @@ func (p *Peer) prioritise() {
 		waited := float64(p.tick - s.sentTick)
 		queue, priority := restQueue, p.priority(s, waited, viewer, hasViewer)
 		switch {
-		case s.is(news):
-			queue = newsQueue
 		case waited >= overdueIntervals*o.interval:
 			queue, priority = overdueQueue, waited
+		case s.is(news):
+			queue = newsQueue
 		}
 		lists[queue] = append(lists[queue], rank(priority, index))
 	}
@@ -106,7 +107,7 @@ func (p *Peer) prioritise() {
 	p.putOwnedFirst()
 }
 
-// hurryLost puts the slots of a lost packet with the news, as under a budget their next turn may be far off.
+// hurryLost has the news of a lost packet sent again soon, as under a budget its slots' next turn may be far off.
 func (p *Peer) hurryLost(seq connection.Seq) {
 	lost := p.sent.find(seq)
 	if !p.order.rationed || lost == nil || lost.applied {
@@ -114,11 +115,16 @@ func (p *Peer) hurryLost(seq connection.Seq) {
 	}
 	for _, run := range p.sent.runsOf(lost) {
 		for index := run.From; index < run.To; index++ {
-			if s := &p.slots.all[index]; s.sentTick == lost.Tick && p.slots.isAwake(index) {
+			if s := &p.slots.all[index]; s.sentTick == lost.Tick && p.slots.isAwake(index) && p.lacksNews(s) {
 				s.flags |= news
 			}
 		}
 	}
+}
+
+// lacksNews reports whether the receiver may not know that a slot's entity has started or gone.
+func (p *Peer) lacksNews(s *slot) bool {
+	return !s.inView || replica.NewestAge(s.starts) < replica.NewestAge(p.appliedTicks(s))
 }
 
 // rank returns a key that sorts by falling priority, and then by rising slot. The bits of a positive float sort as it does.
