@@ -66,9 +66,9 @@ const (
 	queues
 )
 
-// overdueIntervals is how many times its fair wait a slot must have waited to be overdue.
-// That leaves about half of the budget to the other queues.
-const overdueIntervals = 1.8
+// overdue returns the ticks that a slot must have waited to be overdue. That leaves about half of
+// the budget to the other queues, and more when waits are short anyway.
+func (o *order) overdue() float64 { return 1.4*o.interval + 2.5 }
 
 // prioritise puts the slots that matter most first.
 func (p *Peer) prioritise() {
@@ -84,7 +84,7 @@ func (p *Peer) prioritise() {
 		waited := float64(p.tick - s.sentTick)
 		queue, priority := restQueue, p.priority(s, waited, viewer, hasViewer)
 		switch {
-		case waited >= overdueIntervals*o.interval:
+		case waited >= o.overdue():
 			queue, priority = overdueQueue, waited
 		case s.is(news):
 			queue = newsQueue
