@@ -45,6 +45,7 @@ type client struct {
 
 	awaited   fifo.Queue[Shown] // the samples that the view time has yet to reach
 	detectors map[uint64]*popDetector
+	lastDrawn []*popDetector // in the last frame's order, which seldom changes, and so saves the look-ups
 }
 
 func (n *run) newClient(seed uint64) (*client, error) {

@@ -14,12 +14,19 @@ type drawnFrame struct {
 	at      time.Duration
 	frames  int           // that it stands for: itself, and those skipped just before it
 	shown   time.Duration // the sender's time that it shows
-	avatars int           // of those drawn, the ones that are in the game at that time
+	time    float64       // the same, in the trace's seconds
+	drawn   int           // avatars so far
+	avatars int           // of those, the ones that are in the game at that time
 	stalled bool
+}
+
+func (n *run) newFrame(at time.Duration, frames int, shown time.Duration) drawnFrame {
+	return drawnFrame{at: at, frames: frames, shown: shown, time: n.start + shown.Seconds()}
 }
 
 // A popDetector compares what one client draws of one avatar with the truth, from frame to frame.
 type popDetector struct {
+	id       uint64
 	sample   int       // the last at or before the time shown
 	straight bool      // the truth goes straight from there to the next
 	vel      trace.Vec // at this velocity
@@ -47,8 +54,9 @@ func (n *run) countFrame(f drawnFrame) {
 // countAvatar adds an avatar to a frame, and counts a pop if the step that was drawn is far from the true one.
 func (c *client) countAvatar(f *drawnFrame, id uint64, pos trace.Vec) {
 	samples := c.tr.Tracks[id].Samples
-	t := c.start + f.shown.Seconds()
-	d := c.detectorOf(id, t)
+	t := f.time
+	d := c.detectorOf(f, id)
+	f.drawn++
 	follows := d.missKnown && f.at-d.frame < time.Duration(f.frames)*framePeriod+framePeriod/2
 	for d.sample+1 < len(samples) && samples[d.sample+1].T <= t {
 		c.moveTo(d, samples, d.sample+1)
@@ -70,22 +78,19 @@ func (c *client) countAvatar(f *drawnFrame, id uint64, pos trace.Vec) {
 	d.miss = miss
 }
 
-// detectorOf returns the client's detector of an avatar, which is shown at a time of the trace.
-func (c *client) detectorOf(id uint64, t float64) *popDetector {
-	state := &c.tracks[id]
-	if state.detector != nil {
-		return state.detector
+// detectorOf returns the client's detector of the avatar that a frame draws next.
+func (c *client) detectorOf(f *drawnFrame, id uint64) *popDetector {
+	if f.drawn < len(c.lastDrawn) && c.lastDrawn[f.drawn].id == id {
+		return c.lastDrawn[f.drawn]
 	}
 	d := c.detectors[id]
 	if d == nil {
 		samples := c.tr.Tracks[id].Samples
-		d = &popDetector{}
-		c.moveTo(d, samples, max(trace.Search(samples, t)-1, 0))
+		d = &popDetector{id: id}
+		c.moveTo(d, samples, max(trace.Search(samples, f.time)-1, 0))
 		c.detectors[id] = d
 	}
-	if c.opts.Config.InterestRadius == 0 {
-		state.detector = d
-	}
+	c.lastDrawn = append(c.lastDrawn[:f.drawn], d)
 	return d
 }
 

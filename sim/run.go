@@ -42,8 +42,6 @@ type trackState struct {
 	frame  int     // one more than the last frame that had a sample of it
 	index  int32   // that sample
 	sent   bool
-
-	detector *popDetector // if there is only one client, its own, which saves a look-up on every frame
 }
 
 // Present implements [replay.Player]. It scores a frame.

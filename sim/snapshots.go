@@ -108,7 +108,8 @@ func (s *snapshots) draw(c *client, frame time.Duration, frames int) {
 	if !c.countsFrames() {
 		return
 	}
-	drawn := drawnFrame{at: frame, frames: frames, shown: view.Time, stalled: c.receiver.Stats(now).Stalled}
+	drawn := c.newFrame(frame, frames, view.Time)
+	drawn.stalled = c.receiver.Stats(now).Stalled
 	for id := range c.receiver.Entities(view, &s.entity) {
 		if s.fields.hasPos(s.entity.Class) {
 			c.countAvatar(&drawn, id, s.entity.Pos)

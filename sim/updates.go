@@ -50,7 +50,7 @@ func (*thresholdUpdates) draw(c *client, frame time.Duration, frames int) {
 		return
 	}
 	now := c.clock(frame)
-	drawn := drawnFrame{at: frame, frames: frames, shown: c.receiver.SenderTime(now)}
+	drawn := c.newFrame(frame, frames, c.receiver.SenderTime(now))
 	for id, pose := range c.receiver.All(now) {
 		c.countAvatar(&drawn, id, pose.Pos)
 	}
