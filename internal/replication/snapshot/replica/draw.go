@@ -44,7 +44,9 @@ func (t *Track) Draw(s *packet.Schema, l *Timeline, at time.Duration, reached ui
 	if !shown {
 		return false
 	}
-	b := field.Blend{From: t.rows.at(lingering), To: t.rows.at(lingering)}
+	var b field.Blend // a literal would be built aside and copied, which stalls the processor
+	b.From = t.rows.at(lingering)
+	b.To = b.From
 	if age := NewestAge(t.Held & reached); age < Window {
 		t.blend(&b, s, l, at, age)
 	}
