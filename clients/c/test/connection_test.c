@@ -121,9 +121,19 @@ static void says_why_it_refuses(void) {
 static void starts_a_spawn_from_its_origin(void) {
     mlrc_receiver *r = connect_with(NULL, 1);
     mlrc_entity e;
-    write_spawn(&packet, 2, true, 1, 0);
-    CHECK(deliver(r, 2) == MLRC_OK);
-    CHECK(count_entities(r, view_of(2)) == 2 && mlrc_newest(r, 1, &e, NULL));
+    write_spawn(&packet, 3, true, 1, 0);
+    CHECK(deliver(r, 3) == MLRC_OK);
+    CHECK(count_entities(r, view_of(3)) == 2 && mlrc_newest(r, 1, &e, NULL));
+    mlrc_free(r);
+}
+
+static void takes_an_origin_that_has_gone_since_the_base(void) {
+    mlrc_receiver *r = connect_with(NULL, 2);
+    mlrc_entity e;
+    CHECK(send_whole(r, 2, 1, 0) == MLRC_OK); /* which empties slot 1 */
+    write_spawn(&packet, 3, true, 2, 1);
+    CHECK(deliver(r, 3) == MLRC_OK);
+    CHECK(count_entities(r, view_of(3)) == 2 && mlrc_newest(r, 2, &e, NULL));
     mlrc_free(r);
 }
 
@@ -141,8 +151,8 @@ static void refuses_a_bad_origin(void) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         mlrc_receiver *r = mlrc_new(NULL);
         CHECK(greet_with(r, schema_with("aim", (int)cases[i].kind)) == MLRC_OK);
-        write_spawn(&packet, 2, cases[i].has_base, 1, cases[i].origin);
-        CHECK(deliver(r, 2) == MLRC_ERR_MALFORMED);
+        write_spawn(&packet, 3, cases[i].has_base, 1, cases[i].origin);
+        CHECK(deliver(r, 3) == MLRC_ERR_MALFORMED);
         mlrc_free(r);
     }
 }
@@ -309,6 +319,7 @@ void test_connections(void) {
     gives_the_classes();
     says_why_it_refuses();
     starts_a_spawn_from_its_origin();
+    takes_an_origin_that_has_gone_since_the_base();
     refuses_a_bad_origin();
     follows_a_new_connection_that_keeps_greeting();
     tells_the_sender_of_its_model();

@@ -124,7 +124,9 @@ void write_spawn(struct packet *p, uint32_t tick, bool has_base, uint32_t slot, 
     struct snapshot snapshot = {tick, 0, 0};
     struct bit_writer w = start_packet(p, snapshot, PROTECTED_ALONE);
     if (has_base) {
-        mlrc_bits_write(&w, 3, 2); /* the usual bases and time */
+        mlrc_bits_write(&w, 2, 2);        /* the usual bases, after skipping */
+        mlrc_bits_write_number(&w, 0, 2); /* one packet */
+        mlrc_bits_write(&w, 1, 1);        /* on time */
     } else {
         write_header_with_no_base(&w, tick);
     }

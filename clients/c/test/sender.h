@@ -40,7 +40,7 @@ void write_packet(struct packet *p, struct snapshot snapshot, uint32_t message_o
                   struct bytes messages);
 
 /* Writes a packet in which the entity with the next ID spawns in a
- * slot, at an origin. It builds on the one before, or else on none. */
+ * slot, at an origin. It builds on the one before last, or else on none. */
 void write_spawn(struct packet *p, uint32_t tick, bool has_base, uint32_t slot, uint32_t origin);
 
 /* Sets the last 2 or 4 bytes of a packet to the checksum of the rest. */

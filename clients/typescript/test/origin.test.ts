@@ -13,7 +13,6 @@ const EMPTY_SLOT = 0;
 const FILLED_SLOT = 1;
 const NEW_SLOT = 2;
 const FIRST_ID = 7;
-const USUAL_BASES_AND_TIME = 3;
 
 function written(write: (w: BitWriter) => void): Uint8Array {
   const bytes = new Uint8Array(64);
@@ -78,12 +77,29 @@ function hello(kind: Kind): Uint8Array {
   return Buffer.concat([packet, checksum]);
 }
 
-function spawn(origin: number, hasBase = true): Uint8Array {
+/** Says that every slot is empty at tick 1. */
+function emptying(): Uint8Array {
   return written((w) => {
     w.bits(1, 16); // the sequence number
     w.bits(4, 3); // a plain packet
-    if (hasBase) w.bits(USUAL_BASES_AND_TIME, 2);
-    else writeHeaderWithNoBase(w, 1);
+    writeHeaderWithNoBase(w, 1);
+    w.bool(true); // it covers all, and has no changes
+  });
+}
+
+function writeHeaderOnHello(w: BitWriter): void {
+  w.bits(2, 2); // the usual bases, after skipping
+  w.number(0, 2); // one packet
+  w.bool(true); // on time
+}
+
+/** It is of tick 2. */
+function spawn(origin: number, hasBase = true): Uint8Array {
+  return written((w) => {
+    w.bits(2, 16); // the sequence number
+    w.bits(4, 3); // a plain packet
+    if (hasBase) writeHeaderOnHello(w);
+    else writeHeaderWithNoBase(w, 2);
     w.bits(6, 3); // it covers all, and has changes
     w.number(NEW_SLOT, 5);
     w.bits(3, 2); // whole, and its id is a step
@@ -101,15 +117,26 @@ function greeted(kind: Kind): Receiver {
   return receiver;
 }
 
-test("a spawn starts from its origin", () => {
-  const receiver = greeted("vector");
-  receiver.apply(50, spawn(FILLED_SLOT));
+function firstValues(receiver: Receiver): [bigint, number][] {
   const drawn: [bigint, number][] = [];
   receiver.each(receiver.view(1000), ({ id, values }) => drawn.push([id, values[0]]));
-  assert.deepEqual(drawn, [
+  return drawn;
+}
+
+test("a spawn starts from its origin", () => {
+  const receiver = greeted("vector");
+  receiver.apply(100, spawn(FILLED_SLOT));
+  assert.deepEqual(firstValues(receiver), [
     [BigInt(FIRST_ID), 2],
     [BigInt(FIRST_ID + 1), 2],
   ]);
+});
+
+test("an origin may have gone since the base", () => {
+  const receiver = greeted("vector");
+  receiver.apply(50, emptying());
+  receiver.apply(100, spawn(FILLED_SLOT));
+  assert.deepEqual(firstValues(receiver), [[BigInt(FIRST_ID + 1), 2]]);
 });
 
 for (const [name, kind, packet] of [
@@ -121,6 +148,6 @@ for (const [name, kind, packet] of [
 ] as const) {
   test(`an origin ${name} is refused`, () => {
     const receiver = greeted(kind);
-    assert.throws(receiver.apply.bind(receiver, 50, packet), { code: "malformed" });
+    assert.throws(receiver.apply.bind(receiver, 100, packet), { code: "malformed" });
   });
 }

@@ -11,13 +11,20 @@ namespace Mlreckon.Tests
 
         public static IEnumerable<(string, Action)> All() => new (string, Action)[]
         {
-            ("a spawn starts from its origin", GoodOrigin),
+            ("a spawn starts from its origin", () => CheckSpawn(Greeted(FieldKind.Vector))),
+            ("an origin may have gone since the base", GoneOrigin),
             ("a bad origin is refused", BadOrigins),
         };
 
-        private static void GoodOrigin()
+        private static void GoneOrigin()
         {
             Receiver receiver = Greeted(FieldKind.Vector);
+            Assert.Equal(receiver.Apply(TimeSpan.Zero, Emptying()), PacketError.None, "the emptying's error");
+            CheckSpawn(receiver);
+        }
+
+        private static void CheckSpawn(Receiver receiver)
+        {
             var values = new double[3];
             Assert.Equal(receiver.Apply(TimeSpan.Zero, Spawn(FilledSlot)), PacketError.None, "the spawn's error");
             Assert.True(receiver.Newest(FirstId + 1, out _, out _, values), "it has the next id");
@@ -93,18 +100,32 @@ namespace Mlreckon.Tests
             return packet.Concat(BitConverter.GetBytes(Crc32.Of(packet))).ToArray();
         }
 
-        private static byte[] Spawn(int origin, bool hasBase = true)
+        // Says that every slot is empty at tick 1.
+        private static byte[] Emptying()
         {
             var w = new BitWriter(Room);
             w.Write(1, 16); // the sequence number
             w.Write(4, 3); // a plain packet
+            WriteHeaderWithNoBase(w, 1);
+            w.Flag(true); // it covers all, and has no changes
+            return Written(w);
+        }
+
+        // It is of tick 2. Any base is the hello.
+        private static byte[] Spawn(int origin, bool hasBase = true)
+        {
+            var w = new BitWriter(Room);
+            w.Write(2, 16); // the sequence number
+            w.Write(4, 3); // a plain packet
             if (hasBase)
             {
-                w.Write(3, 2); // the usual bases and time
+                w.Write(2, 2); // the usual bases, after skipping
+                w.Number(0, 2); // one packet
+                w.Flag(true); // on time
             }
             else
             {
-                WriteHeaderWithNoBase(w, 1);
+                WriteHeaderWithNoBase(w, 2);
             }
             w.Write(6, 3); // it covers all, and has changes
             w.Number(NewSlot, 5);
