@@ -43,8 +43,7 @@ type splitter struct {
 	// Of the node.
 	size    uint32
 	entropy float64
-	terms   []float64                 // each class's part in the gain, by its weight inside the split
-	starts  [angleClassCount / 2]pair // where each class's terms start
+	weights [angleClassCount / 2]pair
 
 	// Of one column.
 	upTo   [bins][angleClassCount / 2]pair // running sums, without bin 0
@@ -71,13 +70,9 @@ func (s *splitter) best(h histogram, all counts) split {
 func (s *splitter) startNode(all counts) {
 	s.size = all.total()
 	s.entropy = s.xLogX.entropy(all)
-	s.terms = s.terms[:0]
-	clear(s.starts[:])
+	clear(s.weights[:])
 	for k, w := range all {
-		s.starts[k/2] += pairOf(k, uint32(len(s.terms)))
-		for in := range w + 1 {
-			s.terms = append(s.terms, s.xLogX[in]+s.xLogX[w-in])
-		}
+		s.weights[k/2] += pairOf(k, w)
 	}
 }
 
@@ -120,7 +115,7 @@ func (s *splitter) listSpans(candidates []candidate) {
 }
 
 func (s *splitter) bestSpan() (best span, most float64) {
-	table, terms, starts := s.xLogX, s.terms, s.starts[:s.pairs]
+	table, weights := s.xLogX, s.weights[:s.pairs]
 	for _, span := range s.spans {
 		below, last := (span.first-1)%bins, span.last%bins
 		size := s.sizes[last] - s.sizes[below]
@@ -129,10 +124,11 @@ func (s *splitter) bestSpan() (best span, most float64) {
 		}
 		gain := s.entropy - table[size] - table[s.size-size]
 		from, to := &s.upTo[below], &s.upTo[last]
-		for p, start := range starts {
-			at := start + to[p] - from[p]
-			gain += terms[at.even()]
-			gain += terms[at.odd()]
+		for p, all := range weights {
+			in := to[p] - from[p]
+			out := all - in
+			gain += table[in.even()] + table[out.even()]
+			gain += table[in.odd()] + table[out.odd()]
 		}
 		if gain > most {
 			best = span
