@@ -33,8 +33,6 @@ const (
 	// A row is of no more use once two later ones, each at least settledAge old, have been applied, or one that is empty.
 	// No view that can be rewound is then drawn from it.
 	settledAge = 40
-	// maxUnconfirmed bounds the old rows in a row whose fate is unknown. The oldest are kept, as an outage began soon after them.
-	maxUnconfirmed = 16
 )
 
 // archiving is the masks with which one advance looks at each slot, before the slot is moved on.
@@ -110,7 +108,7 @@ func (a *archive) add(p *Peer, index int32, age int) {
 	row := archivedRow{seq: p.sent.carrier(tick, index), tick: tick, present: replica.Has(s.present, age), started: a.cut, applied: applied}
 	a.prune(sender.line.Tick, stride)
 	overwritten := sender.written[tick%window] != tick || row.present && s.entity.id != p.slots.ids[index]
-	if overwritten || !applied && age >= settledAge && a.unconfirmed() >= maxUnconfirmed {
+	if overwritten || !applied && age >= settledAge && a.unconfirmed() >= p.maxUnconfirmed() {
 		a.partial = true
 		return
 	}
@@ -120,6 +118,13 @@ func (a *archive) add(p *Peer, index int32, age int) {
 	a.numbers = append(a.numbers, s.entity.row(tick)...)
 	a.cut = false
 	a.partial = a.partial && !applied
+}
+
+// maxUnconfirmed bounds the old rows in a row whose fate is unknown. The oldest are kept:
+// an outage began within a round trip of them, and took their acks.
+func (p *Peer) maxUnconfirmed() int {
+	const spare = 16
+	return min(spare+int(p.Outbound.Stats().RoundTrip/p.sender.Period()), window)
 }
 
 // unconfirmed returns how many rows follow the last that is known to be applied.
