@@ -7,15 +7,12 @@ import (
 	"github.com/mlreckon/mlreckon/internal/bitio"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/entropy"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/packet"
-	"github.com/mlreckon/mlreckon/internal/replication/snapshot/replica"
 )
 
 // body is the part of a writer that makes a packet's body.
 type body struct {
-	items   []item // in the order of sending
-	sorted  []item // by slot, if that differs
-	changes []change
-	cursor  packet.Cursor // past those, in the order of sending
+	contents
+	sorted  []item // by slot, if that differs from the order of sending
 	outline packet.Outline
 	symbols [][]entropy.Symbol
 
@@ -24,41 +21,6 @@ type body struct {
 	headerEnd int // in bits
 	deltaSize int // the bytes that the body would take in delta's codes alone
 }
-
-// An item is what a packet has to say of one slot.
-type item struct {
-	slot   int32
-	change int32   // one more than its place among the changes; 0 for none
-	shared *record // nil if the slot is empty
-	owner  *record // nil unless the peer is sent the fields for the owner only
-	whole  bool    // the records follow the change
-}
-
-// A change is one with about how many bits it takes.
-type change struct {
-	packet.Change
-	bits int
-}
-
-// A size is the bits of some items in delta's codes, and their cost with the model.
-type size struct{ deltaBits, cost int }
-
-func (s *size) addRecord(r *record) {
-	if r != nil {
-		s.deltaBits += int(r.deltaBits)
-		s.cost += int(r.cost)
-	}
-}
-
-func (s *size) addBits(n int) {
-	s.deltaBits += n
-	s.cost += n * entropy.CostPerBit
-}
-
-func (s size) modelBits() int { return (s.cost + entropy.CostPerBit - 1) / entropy.CostPerBit }
-
-// bits returns the size in whichever code is smaller.
-func (s size) bits() int { return min(s.deltaBits, s.modelBits()) }
 
 // startBody writes the header.
 func (w *writer) startBody(s *packet.Schema) *bitio.Writer {
@@ -77,106 +39,20 @@ func (w *writer) writeBody(p *Peer, room int) {
 	}
 	for {
 		items := w.bySlot(p)
-		records := w.writeFraming(p, items)
-		over := w.out.Len() + records.bits() - 8*room
+		w.writeFraming(p, items)
+		over := w.out.Len() + w.records.bits() - 8*room
 		if over <= 0 || len(items) == 0 {
-			w.deltaSize = (w.out.Len() + records.deltaBits + 7) / 8
+			w.deltaSize = (w.out.Len() + w.records.deltaBits + 7) / 8
 			w.writeRecords(items)
 			w.envelope.Body = w.bytes
 			return
 		}
-		// The outline was left out of the estimate.
-		for dropped := (size{}); dropped.bits() < over && len(w.items) > 0; {
-			w.addSize(&dropped, &w.items[len(w.items)-1])
-			dropped.addBits(1)
-			w.items = w.items[:len(w.items)-1]
+		// The outline was left out of the estimate. Each item takes at least about a bit of it.
+		goal := w.contents.bits() + len(w.items) - over
+		for len(w.items) > 0 && w.contents.bits()+len(w.items) > goal {
+			w.dropLast()
 		}
 	}
-}
-
-// gather lists the items of the peer's next slots, for as long as they seem to fit in some bits.
-func (w *writer) gather(p *Peer, bits int) {
-	// In a crowd most records are in no cache. Reading their sizes in a short loop of its own lets those waits overlap.
-	const batch = 32
-	w.items, w.changes = w.items[:0], w.changes[:0]
-	w.cursor = packet.Cursor{LastID: w.reference.LastID}
-	usable := p.chain.assumedTicks(p.tick)
-	var total size
-	for slots := range slices.Chunk(p.order.slots[p.order.next:], batch) {
-		first := len(w.items)
-		for _, index := range slots {
-			w.items = append(w.items, w.itemOf(p, index, usable))
-		}
-		for i := first; i < len(w.items); i++ {
-			w.addSize(&total, &w.items[i])
-			if total.deltaBits > bits && total.modelBits() > bits {
-				w.items = w.items[:i]
-				return
-			}
-		}
-	}
-}
-
-func (w *writer) addSize(total *size, it *item) {
-	total.addRecord(it.shared)
-	total.addRecord(it.owner)
-	if it.change > 0 {
-		total.addBits(w.changes[it.change-1].bits)
-	}
-}
-
-// knownTicks returns the listed ticks of a slot that are applied or assumed.
-func (w *writer) knownTicks(p *Peer, s *slot, assumed uint64) uint64 {
-	return (p.appliedTicks(s) | s.sent&assumed) & w.listed
-}
-
-// itemOf codes a slot against its known ticks.
-func (w *writer) itemOf(p *Peer, index int32, assumed uint64) item {
-	s, it := &p.slots.all[index], item{slot: index}
-	known := w.knownTicks(p, s, assumed)
-	base, start := replica.NewestAge(known), replica.NewestAge(s.starts)
-	switch {
-	case !s.inView:
-		if replica.Has(s.present, base) {
-			w.addChange(p, &it, packet.Change{Slot: index, Kind: packet.Removal})
-		}
-		return it
-	case known != 0 && base <= start:
-		known &= replica.NewerThan(start + 1)
-		it.shared = w.sharedRecord(p.sender, p.models.inUse, s.entity, known>>1)
-	case p.order.rationed && w.buildOnOldBase(p, &it):
-		return it
-	default:
-		known = 0
-		w.sendWhole(p, &it, assumed)
-	}
-	if s.isOwned() {
-		w.history = s.entity.history(known >> 1)
-		it.owner = w.codeOwner(p.sender, s.entity)
-	}
-	return it
-}
-
-func (w *writer) sendWhole(p *Peer, it *item, assumed uint64) {
-	s := &p.slots.all[it.slot]
-	it.whole = true
-	it.shared = w.sharedRecord(p.sender, p.models.inUse, s.entity, 0)
-	c := packet.Change{
-		Slot: it.slot, Kind: packet.Whole, Age: uint32(replica.NewestAge(s.starts)),
-		ID: s.entity.id, Class: s.entity.newestClass(), Owned: s.isOwned(),
-	}
-	w.useOrigin(p, it, &c, assumed)
-	w.addChange(p, it, c)
-}
-
-func (w *writer) codeOwner(s *Sender, e *entity) *record {
-	return w.codeDelta(s.schema.Layouts[e.newestClass()].Owner, e)
-}
-
-func (w *writer) addChange(p *Peer, it *item, c packet.Change) {
-	w.changes = append(w.changes, change{c, c.Len(p.sender.schema, w.cursor)})
-	w.cursor.Pass(&c)
-	it.change = int32(len(w.changes))
 }
 
 func (w *writer) bySlot(p *Peer) []item {
@@ -188,24 +64,16 @@ func (w *writer) bySlot(p *Peer) []item {
 	return w.sorted
 }
 
-// writeFraming writes all of the body that comes before the records, and returns their size.
-func (w *writer) writeFraming(p *Peer, items []item) (records size) {
+// writeFraming writes all of the body that comes before the records.
+func (w *writer) writeFraming(p *Peer, items []item) {
 	schema, o := p.sender.schema, &w.outline
 	all := p.phase == opened && len(items) == len(p.order.slots) && !p.order.partial
-	*o = packet.Outline{All: all, Runs: o.Runs[:0]}
-	for i := range items {
-		it := &items[i]
-		o.HasChanges = o.HasChanges || it.change > 0
-		if !it.whole {
-			records.addRecord(it.shared)
-			records.addRecord(it.owner)
-		}
-	}
+	*o = packet.Outline{All: all, Runs: o.Runs[:0], HasChanges: len(w.changes) > 0}
 	if !o.All {
 		w.listRuns(p, items)
 	}
 	hasModel := w.header.Model != 0
-	o.Modelled = hasModel && records.modelBits() <= records.deltaBits
+	o.Modelled = hasModel && w.records.modelBits() <= w.records.deltaBits
 	if w.header.HasDigest {
 		w.header.Digest = w.digest(p, items)
 	}
@@ -214,20 +82,23 @@ func (w *writer) writeFraming(p *Peer, items []item) (records size) {
 	if o.HasChanges {
 		w.writeChanges(schema, items)
 	}
-	return records
 }
 
 // listRuns describes the items' slots. A run may pass over sleeping slots, which are empty.
 func (w *writer) listRuns(p *Peer, items []item) {
-	o := &w.outline
+	if len(items) == 0 {
+		return
+	}
+	run := packet.SlotRun{From: items[0].slot, To: items[0].slot}
 	for i := range items {
 		index := items[i].slot
-		if last := len(o.Runs) - 1; last >= 0 && p.slots.nextAwake(o.Runs[last].To) == index {
-			o.Runs[last].To = index + 1
-		} else {
-			o.Runs = append(o.Runs, packet.SlotRun{From: index, To: index + 1})
+		if index != run.To && index != p.slots.nextAwake(run.To) {
+			w.outline.Runs = append(w.outline.Runs, run)
+			run.From = index
 		}
+		run.To = index + 1
 	}
+	w.outline.Runs = append(w.outline.Runs, run)
 }
 
 func (w *writer) digest(p *Peer, items []item) uint8 {
@@ -257,6 +128,8 @@ func (w *writer) writeChanges(s *packet.Schema, items []item) {
 		at.Pass(c)
 		if it.whole {
 			w.copyDelta(it.shared)
+		}
+		if it.whole && it.owner != nil {
 			w.copyDelta(it.owner)
 		}
 	}
@@ -265,9 +138,11 @@ func (w *writer) writeChanges(s *packet.Schema, items []item) {
 }
 
 func (w *writer) copyDelta(r *record) {
-	if r != nil {
-		w.out.Copy(r.delta, int(r.deltaBits))
+	if r.deltaBits <= shortBits {
+		w.out.Bits(uint64(r.short), uint(r.deltaBits))
+		return
 	}
+	w.out.Copy(r.delta, int(r.deltaBits))
 }
 
 // writeRecords ends the body: with the records in delta's codes, and then those that the model codes.
@@ -283,7 +158,9 @@ func (w *writer) writeRecords(items []item) {
 		default:
 			w.copyDelta(it.shared)
 		}
-		w.copyDelta(it.owner)
+		if it.owner != nil {
+			w.copyDelta(it.owner)
+		}
 	}
 	used := uint(w.out.Len() % 8)
 	w.bytes = w.out.Finish()

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"encoding/binary"
 	"sync"
 	"sync/atomic"
 
@@ -16,10 +17,13 @@ type record struct {
 	deltaBits int32
 	// cost is its size in a packet that uses the model, in units of entropy.CostPerBit.
 	cost     int32
-	modelled bool // it has symbols; if not, such a packet has it in delta's codes too
+	modelled bool   // it has symbols; if not, such a packet has it in delta's codes too
+	short    uint32 // the first bits of delta, which are mostly all of it
 	symbols  []entropy.Symbol
 	delta    []byte
 }
+
+const shortBits = 32
 
 func (r *record) bits() float64 { return float64(r.cost) / entropy.CostPerBit }
 
@@ -149,6 +153,10 @@ func (w *writer) endRecord() *record {
 	first := len(a.deltas)
 	bits := int32(w.bits.Len() - 8*first)
 	a.deltas = w.bits.Finish()
-	a.records = append(a.records, record{deltaBits: bits, cost: bits * entropy.CostPerBit, delta: a.deltas[first:]})
+	var short [shortBits / 8]byte
+	copy(short[:], a.deltas[first:])
+	a.records = append(a.records, record{
+		deltaBits: bits, cost: bits * entropy.CostPerBit, short: binary.LittleEndian.Uint32(short[:]), delta: a.deltas[first:],
+	})
 	return &a.records[len(a.records)-1]
 }

@@ -120,9 +120,9 @@ func (w *writer) commit(p *Peer, next *connection.Header, size int) {
 		sent.needsFrom, sent.needsTo = p.sent.previousFirst, p.sent.tickFirst
 	}
 	p.sent.add(sent, w.outline.Runs)
-	for _, it := range w.items {
-		if it.change > 0 && w.changes[it.change-1].Kind == packet.OldBase {
-			p.holdOldBase(&w.changes[it.change-1].Change)
+	for i := range w.changes {
+		if c := &w.changes[i].Change; c.Kind == packet.OldBase {
+			p.holdOldBase(c)
 		}
 	}
 	if e.Protected {
