@@ -232,6 +232,11 @@ func goldenSpawns(t *testing.T, lines *[]string) {
 		s.drops = false
 	}
 	s.run(12, 2, step)
+
+	cfg := galleryConfig(t)
+	cfg.Model = engineDeltas(t)
+	s = newScript(newMatch(t, cfg, net, 0), lines, "origins that have gone since the acknowledged base", wire.ReceiverOptions{})
+	s.run(24, 12, step)
 }
 
 // forge changes a packet that has a checksum of two bytes, and mends that.
