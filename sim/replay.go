@@ -65,6 +65,10 @@ func (r *Replay) run(ctx context.Context, opts Options) (*Summary, error) {
 	if opts.Config.AngleThreshold > 0 && !r.tr.HasFacing && len(r.tr.Tracks) > 0 {
 		return nil, errors.New("it has no facing for an angle threshold to replicate")
 	}
+	if c := &opts.Config; len(c.Classes) > 0 && !c.NoLearning && c.Learner == nil {
+		// Otherwise it would take turns with other replays, and differ from run to run.
+		c.Learner = new(predictor.Learner)
+	}
 	sender, err := predictor.NewSender(opts.Config)
 	if err != nil {
 		return nil, err
