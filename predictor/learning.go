@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mlreckon/mlreckon/features"
+	"github.com/mlreckon/mlreckon/internal/pace"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/entropy"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/learn"
@@ -16,6 +17,9 @@ import (
 // A Learner lets senders of snapshots share what they learn. Give the same one to each, as [Config.Learner].
 // Together they then take the time and memory of one, and a new sender starts with their model.
 //
+// Senders that have no Learner each learn alone, and take turns to fit, so when one gets a model depends
+// on the others. A Learner waits for nobody: a sender with one to itself sends the same bytes on every run.
+//
 // The zero value is ready to use. Its senders may run on different goroutines. They must all
 // have the same Classes, Planar, Axes and time between snapshots.
 type Learner struct {
@@ -23,6 +27,9 @@ type Learner struct {
 	game    learnedGame
 	learner *learn.Learner
 }
+
+// loneFits is the queue of all the process's senders that have no [Learner].
+var loneFits pace.Queue
 
 // A learnedGame is what the senders of one [Learner] agree on.
 type learnedGame struct {
@@ -43,7 +50,7 @@ func (l *Learner) feed(cfg Config, sender *snapshot.Sender) (*learn.Feed, error)
 	game := learnedGame{cfg.Classes, cfg.Planar, cfg.Axes, sender.Period()}
 	l.once.Do(func() {
 		l.game = game
-		l.learner = learn.New(sender.Layouts(), game.period)
+		l.learner = learn.New(sender.Layouts(), game.period, new(pace.Queue))
 	})
 	if !l.game.equal(game) {
 		return nil, errors.New("senders that share a Learner need the same Classes, Planar, Axes and time between snapshots")
@@ -76,7 +83,8 @@ func (s *snapshotSender) startLearning(cfg Config) error {
 		Planar: cfg.Planar, Heartbeat: cfg.Heartbeat.Seconds(), Rate: cfg.Rate, Classes: cfg.Classes,
 	}
 	if cfg.Learner == nil {
-		cfg.Learner = new(Learner)
+		s.feed = learn.New(s.Layouts(), s.Period(), &loneFits).NewFeed()
+		return nil
 	}
 	var err error
 	s.feed, err = cfg.Learner.feed(cfg, s.Sender)

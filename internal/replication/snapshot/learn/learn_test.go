@@ -12,6 +12,7 @@ import (
 	"weak"
 
 	"github.com/mlreckon/mlreckon/internal/bitio"
+	"github.com/mlreckon/mlreckon/internal/pace"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/delta"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/entropy"
@@ -48,7 +49,7 @@ func layouts(tb testing.TB) []*field.Layout {
 }
 
 func newGame(tb testing.TB, entities int) *game {
-	return join(tb, learn.New(layouts(tb), period), entities, 1)
+	return join(tb, learn.New(layouts(tb), period, new(pace.Queue)), entities, 1)
 }
 
 func join(tb testing.TB, l *learn.Learner, entities int, seed uint64) *game {
@@ -110,7 +111,7 @@ func TestItLearnsSoonAndThenLessOften(t *testing.T) {
 
 func TestAGameThatTicksSlowlyHasAModelWithinAMinute(t *testing.T) {
 	const slow = 300 * time.Millisecond
-	g := join(t, learn.New(layouts(t), slow), 64, 1)
+	g := join(t, learn.New(layouts(t), slow, new(pace.Queue)), 64, 1)
 	g.period = slow
 	g.play(gliding, time.Minute)
 	if g.model == nil {
@@ -190,7 +191,7 @@ func TestEveryRunLearnsTheSame(t *testing.T) {
 }
 
 func TestSendersShareWhatTheyLearn(t *testing.T) {
-	shared := learn.New(layouts(t), period)
+	shared := learn.New(layouts(t), period, new(pace.Queue))
 	var playing sync.WaitGroup
 	for seed := range uint64(20) {
 		playing.Go(func() { join(t, shared, 10, seed).play(gliding, 20*time.Second) })
@@ -239,7 +240,7 @@ func TestALearnerThatIsDroppedInMidFitLeavesNothing(t *testing.T) {
 		return bytes.Contains(stacks[:runtime.Stack(stacks, true)], []byte("internal/pace."))
 	}
 	settle(func() bool { return !fitting() })
-	l := learn.New(layouts(t), period)
+	l := learn.New(layouts(t), period, new(pace.Queue))
 	g := join(t, l, 10, 1)
 	for !fitting() {
 		g.play(gliding, period)
@@ -261,7 +262,7 @@ func TestItLearnsEveryKindOfFieldDespiteWildValues(t *testing.T) {
 				walks = append(walks, fieldtest.Walk(random, layouts[class], ticks, wild))
 			}
 		}
-		feed := learn.New(layouts, period).NewFeed()
+		feed := learn.New(layouts, period, new(pace.Queue)).NewFeed()
 		var model *entropy.Model
 		for tick := range ticks {
 			var rows []snapshot.Row

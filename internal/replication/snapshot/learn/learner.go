@@ -6,7 +6,7 @@
 // together they pay for another download. Between rounds it checks whether the play has changed.
 //
 // All of this is done a slice at a time within the senders' ticks. Slices are counted in work, and
-// time in snapshots, so one sender learns the same on every run.
+// time in snapshots, so one sender learns the same on every run, unless it queues for its fits with others.
 package learn
 
 import (
@@ -25,12 +25,16 @@ const (
 	// A job starts only if the work so far is under one part in workRatio of the time, plus the savings.
 	workRatio             = 120
 	mostSavings pace.Work = 1_000_000_000
+	// The learners of one queue together fit for at most one part in queueRatio of the time.
+	queueRatio = 10
 )
 
 // A Learner learns from the senders of one game. They may tick on different goroutines.
 type Learner struct {
 	layouts []*field.Layout
 	period  time.Duration
+	fits    *pace.Queue
+	trials  pace.Queue // take little memory, so they need not wait for other learners
 
 	mu      sync.Mutex
 	tick    int // of the feed that is furthest on
@@ -38,16 +42,17 @@ type Learner struct {
 	classes []*class
 	model   *entropy.Model // nil until one has beaten delta
 
-	task     *pace.Task // nil between jobs
-	finished func()     // takes the task's result
+	job      *pace.Entry // nil between jobs
+	finished func()      // takes the job's result
 	savings  pace.Work
 
 	schedule
 }
 
 // New returns a learner of some classes, whose snapshots are a period apart.
-func New(layouts []*field.Layout, period time.Duration) *Learner {
-	l := &Learner{layouts: layouts, period: period, classes: make([]*class, len(layouts)), savings: mostSavings}
+// Learners that are given the same queue never fit at once.
+func New(layouts []*field.Layout, period time.Duration, fits *pace.Queue) *Learner {
+	l := &Learner{layouts: layouts, period: period, fits: fits, classes: make([]*class, len(layouts)), savings: mostSavings}
 	for i, layout := range layouts {
 		l.classes[i] = newClass(layout, len(layouts))
 	}
@@ -86,20 +91,25 @@ func (l *Learner) startTick() {
 	}
 	l.feeds = 0
 	l.played += l.period
-	l.savings = min(l.savings+pace.Work(min(l.period, time.Minute)/workRatio), mostSavings)
+	l.savings = min(l.savings+l.partOfPeriod(workRatio), mostSavings)
+}
+
+func (l *Learner) partOfPeriod(parts time.Duration) pace.Work {
+	const longest = 10 * time.Second // so that the result fits in 32 bits
+	return pace.Work(min(l.period, longest) / parts)
 }
 
 func (l *Learner) work() {
-	if l.task == nil && l.savings > 0 {
+	if l.job == nil && l.savings > 0 {
 		l.startNext()
 	}
-	if l.task == nil {
+	if l.job == nil {
 		return
 	}
-	did, done := l.task.Advance(sliceWork)
+	did, done := l.job.Advance(sliceWork, l.partOfPeriod(queueRatio))
 	l.savings -= did
 	if done {
-		l.task = nil
+		l.job = nil
 		l.finished()
 		l.finished = nil
 	}
@@ -107,8 +117,8 @@ func (l *Learner) work() {
 
 // start runs a job over the next ticks, and then hands on its result.
 // The job must not refer to the learner, or a dropped learner would never be collected.
-func start[Result any](l *Learner, job func(*pace.Meter) Result, finished func(Result)) {
+func start[Result any](l *Learner, queue *pace.Queue, job func(*pace.Meter) Result, finished func(Result)) {
 	var result Result
-	l.task = pace.Start(func(meter *pace.Meter) { result = job(meter) })
+	l.job = queue.Add(func(meter *pace.Meter) { result = job(meter) })
 	l.finished = func() { finished(result) }
 }

@@ -54,7 +54,7 @@ func (l *Learner) startNext() {
 		l.startFit()
 	case l.checkIsDue():
 		l.checkAt = l.played
-		start(l, l.newTrial().overDelta, l.checked)
+		start(l, &l.trials, l.newTrial().overDelta, l.checked)
 	}
 }
 
@@ -121,7 +121,7 @@ func (l *Learner) startFit() {
 		c.fresh = runList{}
 	}
 	l.roundAt = l.played
-	start(l, job.run, func(candidates []program) { l.candidates = candidates })
+	start(l, l.fits, job.run, func(candidates []program) { l.candidates = candidates })
 }
 
 // newTrial returns a trial of the present programs on the fresh play.
@@ -140,7 +140,7 @@ func (l *Learner) startTrial() {
 		t[i].candidate = l.candidates[i]
 	}
 	l.candidates = nil
-	start(l, t.choose, l.adopt)
+	start(l, &l.trials, t.choose, l.adopt)
 }
 
 func (l *Learner) adopt(chosen choice) {
