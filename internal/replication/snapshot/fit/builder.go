@@ -55,6 +55,12 @@ func (b *builder) points(values ...int32) register {
 	return entropy.Inputs + register(at)
 }
 
+// addTable returns the table's index.
+func (b *builder) addTable(t entropy.Table) int {
+	b.Tables = append(b.Tables, t)
+	return len(b.Tables) - 1
+}
+
 func (b *builder) constant(v int32) register { return b.points(v) }
 func (b *builder) zero() register            { return b.points(0) }
 

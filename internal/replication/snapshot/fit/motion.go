@@ -94,6 +94,10 @@ func (p *plan) describeMotion() {
 	if p.vel != nil {
 		p.along, p.across = p.track(pair{x.step(0), y.step(0)}, p.ahead)
 		p.push = entropy.Lag
+		// Where input comes more slowly than ticks, the velocity bends on some ticks and not on others.
+		newer, older := p.size(x.bend(), y.bend()), p.size(p.sub(x.step(1), x.step(2)), p.sub(y.step(1), y.step(2)))
+		s.size(newer)
+		s.ask(p.sub(newer, older))
 	} else {
 		p.along, p.across = p.track(pair{x.bend(), y.bend()}, p.ahead)
 		p.push = p.times(entropy.Lag, entropy.Lag, 0)
@@ -147,7 +151,11 @@ func (p *plan) codeFacing() {
 	in.term(p.between(p.face, p.heading), p.times(p.veer(), entropy.Lag, 0))
 	c := p.codeCell(p.facing.First, in)
 	p.shared.ask(c.change(), c.miss())
-	p.shared.size(p.size(c.change()))
+	turn := p.size(c.change())
+	// A turn moves a fast entity further from its line than a slow one.
+	p.shared.size(turn, p.times(turn, p.speed, 4), p.times(c.missSize(), p.speed, 8))
+	off := p.between(p.turned(p.face, c.change()), p.heading)
+	p.shared.ask(off, p.size(off))
 }
 
 // groundTerms returns vectors that the mover's change may follow.

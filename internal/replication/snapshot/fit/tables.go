@@ -104,8 +104,8 @@ func sum(values []float64) (total float64) {
 	return total
 }
 
-func restTable(counts []float64) entropy.Table {
-	return roots([]float64{counts[entropy.Moved] + 0.5, counts[entropy.Still] + 0.5})
+func (f *fitter) addRestTable(counts []float64) int {
+	return f.addTable(roots([]float64{counts[entropy.Moved] + 0.5, counts[entropy.Still] + 0.5}))
 }
 
 // roots turns weights into a table. The largest takes what rounding leaves.

@@ -16,7 +16,7 @@ const (
 	mostGuessLeaves = 320
 	mostTableLeaves = 192
 	mostTables      = 128
-	mostTerms       = 8
+	mostTerms       = 12
 )
 
 // What a question or a term must save, in nats for each example that reaches it, to be worth its time.
@@ -36,7 +36,9 @@ const (
 
 // What a part may gain by chance, in nats. It must gain that besides the price of its bits.
 const (
-	splitChance   = 12
+	guessChance   = 8   // a question of a guess tree
+	splitChance   = 12  // and of a tree of tables
+	symbolChance  = 0.8 // each symbol of a table that is kept apart from another
 	tableChance   = 12
 	stretchChance = 1.5
 	digitChance   = 0.1
@@ -49,10 +51,11 @@ type fitter struct {
 	Budget
 	layout *field.Layout
 	// bitPrice is what a bit of the program must save on the examples, in nats.
-	bitPrice float64
-	values   []int32 // room for a matrix
-	memory   codetree.Memory
-	coders   pool.Pool[entropy.Coder]
+	bitPrice   float64
+	missTables []*sharedTable
+	values     []int32 // room for a matrix
+	memory     codetree.Memory
+	coders     pool.Pool[entropy.Coder]
 }
 
 func newFitter(ctx context.Context, l *field.Layout, runs []Run, o Options, b Budget) *fitter {
@@ -63,10 +66,10 @@ func newFitter(ctx context.Context, l *field.Layout, runs []Run, o Options, b Bu
 
 func (f *fitter) share(limit float64) int { return int(math.Ceil(limit * f.Size)) }
 
-func (f *fitter) growth(questions []int, leaves, splitBits float64) codetree.Growth {
+func (f *fitter) growth(questions []int, leaves, chance, splitBits float64) codetree.Growth {
 	return codetree.Growth{
 		Questions: questions, Leaves: f.share(leaves), Depth: entropy.MaxTreeDepth,
-		SplitPenalty: splitChance + splitBits*f.bitPrice, RowPenalty: questionPenalty, Meter: f.Meter, Memory: &f.memory,
+		SplitPenalty: chance + splitBits*f.bitPrice, RowPenalty: questionPenalty, Meter: f.Meter, Memory: &f.memory,
 	}
 }
 
@@ -105,7 +108,7 @@ func (f *fitter) code(ctx context.Context, cell int, in inputs) (coded, error) {
 	if err != nil {
 		return 0, err
 	}
-	op.Tree = f.addTables(tree, g, counts, f.missTable)
+	op.Tree = withTables(tree, g, counts, f.addMissTable)
 	return coded(f.emit(op)), nil
 }
 
@@ -113,7 +116,7 @@ func (f *fitter) code(ctx context.Context, cell int, in inputs) (coded, error) {
 func (f *fitter) fitGuess(ctx context.Context, code entropy.Op, in inputs) (*entropy.Tree, error) {
 	g := columnList{f.next}
 	o := codetree.LinearOptions{
-		Growth: f.growth(g.columns(in.questions...), mostGuessLeaves, questionBits+leafBits),
+		Growth: f.growth(g.columns(in.questions...), mostGuessLeaves, guessChance, questionBits+leafBits),
 		Terms:  g.columns(in.terms...), Sizes: g.columns(in.sizes...), MaxTerms: mostTerms, TermPenalty: termPenalty,
 		TermPrice: termBits * f.bitPrice, DigitPrice: digitChance + f.bitPrice, Quick: f.Meter != nil,
 	}
@@ -154,19 +157,18 @@ func wholeRule(r codetree.Rule, g columnList) entropy.Rule {
 
 func (f *fitter) tableOptions(questions []int, groups []uint8) codetree.TableOptions {
 	return codetree.TableOptions{
-		Growth: f.growth(questions, mostTableLeaves, questionBits+tableBits/2), Groups: groups,
+		Growth: f.growth(questions, mostTableLeaves, splitChance, questionBits+tableBits/2), Groups: groups,
 		Tables: f.share(mostTables), TablePenalty: tableChance + tableBits*f.bitPrice,
 	}
 }
 
-// addTables adds a table for each row of counts, and returns the tree that picks among them.
+// withTables adds a table for each row of counts, and returns the tree that picks among them.
 // They are added in the order of the leaves, which is the cheapest to store.
-func (f *fitter) addTables(tree *codetree.Tree[int], g columnList, counts [][]float64, table func([]float64) entropy.Table) *entropy.Tree {
+func withTables(tree *codetree.Tree[int], g columnList, counts [][]float64, add func(counts []float64) (table int)) *entropy.Tree {
 	added := map[int]int{}
 	return convert(tree, g, func(leaf int) entropy.Tree {
 		if _, ok := added[leaf]; !ok {
-			added[leaf] = len(f.Tables)
-			f.Tables = append(f.Tables, table(counts[leaf]))
+			added[leaf] = add(counts[leaf])
 		}
 		return entropy.Tree{Table: added[leaf]}
 	})
@@ -198,6 +200,6 @@ func (f *fitter) codeRest(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	f.emit(entropy.Op{Code: entropy.OpStill, K: restingTicks, Tree: f.addTables(tree, g, counts, restTable)})
+	f.emit(entropy.Op{Code: entropy.OpStill, K: restingTicks, Tree: withTables(tree, g, counts, f.addRestTable)})
 	return nil
 }
