@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"math"
 	"time"
 
 	"github.com/mlreckon/mlreckon/internal/replication/connection"
@@ -76,6 +77,21 @@ func (p *Peer) measureLink() bool {
 		c.lag += (min(lag, c.patience()) - c.lag) / lagMemory
 	}
 	return usual
+}
+
+// PeerLag returns how many ticks old the bases of a peer's records usually are, or 0 if that is not known.
+// Each snapshot asks a different peer.
+func (s *Sender) PeerLag() int {
+	if len(s.peers) == 0 {
+		return 0
+	}
+	c := &s.peers[s.line.Tick%uint32(len(s.peers))].chain
+	// From this lag a chain pays once there is a model for it, even if it does not with today's codes.
+	const chainLag = 2.5
+	if _, possible := c.losses.parts(s.Period()); c.on || possible && c.lag > chainLag {
+		return 1
+	}
+	return int(math.Round(c.lag))
 }
 
 // patience returns for how many ticks a packet may go unapplied before the chain is given up.
