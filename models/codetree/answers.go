@@ -20,12 +20,12 @@ const near = 512
 
 type nearBins [2 * near]uint8
 
-func newAnswers(ctx context.Context, x Matrix, g Growth, bins int) (*answers, error) {
+func newAnswers(ctx context.Context, x *Matrix, g Growth, bins int) (*answers, error) {
 	const (
 		leastSample, mostSample = 200, 8192 // rows that choose the edges
 		chunkRows               = 1 << 14
 	)
-	a := &answers{edges: make([][]int32, len(g.Questions)), rows: len(x.Values) / x.Width}
+	a := &answers{edges: make([][]int32, len(g.Questions)), rows: x.rows}
 	g.Meter.Spend(a.rows * len(g.Questions) / 8)
 	g.Memory.bins = resized(g.Memory.bins, a.rows*len(g.Questions))
 	g.Memory.nearBins = resized(g.Memory.nearBins, len(g.Questions))
@@ -35,7 +35,7 @@ func newAnswers(ctx context.Context, x Matrix, g Growth, bins int) (*answers, er
 	for q, column := range g.Questions {
 		g.Meter.Spend(2*near + 40*len(sample))
 		for i := range sample {
-			sample[i] = x.row(int32(i))[column]
+			sample[i] = x.Row(int32(i))[column]
 		}
 		a.edges[q] = chooseEdges(sample, bins)
 		tables[q].fill(a.edges[q])
@@ -43,7 +43,7 @@ func newAnswers(ctx context.Context, x Matrix, g Growth, bins int) (*answers, er
 	return a, g.Meter.For(ctx, (a.rows+chunkRows-1)/chunkRows, func(chunk int) {
 		for i := chunk * chunkRows; i < min((chunk+1)*chunkRows, a.rows); i++ {
 			g.Meter.Spend(4 * len(g.Questions))
-			row, dst := x.row(int32(i)), a.row(int32(i))
+			row, dst := x.Row(int32(i)), a.row(int32(i))
 			for q, column := range g.Questions {
 				if v := row[column]; uint32(v+near) < 2*near {
 					dst[q] = tables[q][v+near]

@@ -13,10 +13,11 @@ import (
 const rows = 8000
 
 // inputs returns two columns of noise under 100, and one of thousands under 10,000.
-func inputs(random *rand.Rand) codetree.Matrix {
-	x := codetree.Matrix{Width: 3}
-	for range rows {
-		x.Values = append(x.Values, random.Int32N(100), random.Int32N(100), 1000*random.Int32N(10))
+func inputs(random *rand.Rand) *codetree.Matrix {
+	x := new(codetree.Matrix)
+	x.Resize(rows, 3, nil)
+	for i := range int32(rows) {
+		copy(x.Row(i), []int32{random.Int32N(100), random.Int32N(100), 1000 * random.Int32N(10)})
 	}
 	return x
 }
@@ -35,7 +36,7 @@ func TestLinearFindsEachRegimeDespiteOutliers(t *testing.T) {
 	}
 	target := make([]int32, rows)
 	for i := range target {
-		row := x.Values[3*i:]
+		row := x.Row(int32(i))
 		target[i] = int32(math.Round(truth(row) + random.NormFloat64()*(1+float64(row[1])/20)))
 		if i%50 == 0 {
 			target[i] += 1000
@@ -61,7 +62,7 @@ func TestLeavesThatAreAlikeShareATable(t *testing.T) {
 	x := inputs(random)
 	symbols := make([]uint8, rows)
 	for i := range symbols {
-		if row := x.Values[3*i:]; row[0] < 20 || row[0] >= 80 {
+		if row := x.Row(int32(i)); row[0] < 20 || row[0] >= 80 {
 			symbols[i] = 1 + uint8(random.IntN(2))
 		}
 	}

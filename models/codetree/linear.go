@@ -70,7 +70,7 @@ var (
 type linearFit struct {
 	LinearOptions
 	search
-	x       Matrix
+	x       *Matrix
 	target  []int32
 	answers *answers
 	inOrder []int32 // 0, 1, 2 and so on
@@ -86,7 +86,7 @@ type workspace struct {
 }
 
 // FitLinear fits a tree that gives the centre and scale of each row's target.
-func FitLinear(ctx context.Context, x Matrix, target []int32, o LinearOptions) (*Tree[Linear], error) {
+func FitLinear(ctx context.Context, x *Matrix, target []int32, o LinearOptions) (*Tree[Linear], error) {
 	o.Memory = cmp.Or(o.Memory, new(Memory))
 	a, err := newAnswers(ctx, x, o.Growth, linearBins)
 	if err != nil {
@@ -205,7 +205,7 @@ func (f *linearFit) refit(w *workspace, leaf *Linear, sample []int32, leafRows, 
 		var loss float64
 		for i, at := range sample {
 			f.Meter.Spend(50 + 3*(len(f.Terms)+len(f.Sizes))/2)
-			row, y := f.x.row(at), float64(f.target[at])
+			row, y := f.x.Row(at), float64(f.target[at])
 			scale := max(leaf.Scale.At(row), leastScale)
 			miss := y - leaf.Centre.At(row)
 			square := miss*miss + leastScale*leastScale

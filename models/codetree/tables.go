@@ -28,7 +28,7 @@ const (
 )
 
 // FitTables fits a tree whose leaves name tables, and returns how often each symbol came in each table.
-func FitTables(ctx context.Context, x Matrix, symbols []uint8, o TableOptions) (tree *Tree[int], counts [][]float64, err error) {
+func FitTables(ctx context.Context, x *Matrix, symbols []uint8, o TableOptions) (tree *Tree[int], counts [][]float64, err error) {
 	o.Memory = cmp.Or(o.Memory, new(Memory))
 	a, err := newAnswers(ctx, x, o.Growth, tableBins)
 	if err != nil {

@@ -13,14 +13,6 @@ import (
 	"github.com/mlreckon/mlreckon/internal/pace"
 )
 
-// A Matrix holds rows of inputs, end to end. Their order must be random, since the first rows serve as a sample.
-type Matrix struct {
-	Width  int
-	Values []int32
-}
-
-func (m Matrix) row(i int32) []int32 { return m.Values[int(i)*m.Width:][:m.Width] }
-
 // A Tree asks whether a column is over a threshold, or is a leaf if Over is nil.
 type Tree[Leaf any] struct {
 	Column       int

@@ -40,7 +40,8 @@ func (g *columnList) columns(registers ...register) (columns []int) {
 }
 
 // gather runs the program so far and then one more op on some examples, and returns the registers' values.
-func (f *fitter) gather(ctx context.Context, picks []pick, g columnList, last ...entropy.Op) (codetree.Matrix, error) {
+// They last until the next call.
+func (f *fitter) gather(ctx context.Context, picks []pick, g columnList, last ...entropy.Op) (*codetree.Matrix, error) {
 	const chunk = 1 << 13
 	f.Meter.Spend(100 * len(f.Ops))
 	p := entropy.Program{Fields: f.Fields, Constants: f.Constants, Ops: slices.Concat(f.Ops, last)}
@@ -51,22 +52,17 @@ func (f *fitter) gather(ctx context.Context, picks []pick, g columnList, last ..
 	}
 	draft, err := entropy.NewDraft(&p)
 	if err != nil {
-		return codetree.Matrix{}, err
+		return nil, err
 	}
-	// The next number will have a few more columns.
-	if size := len(g) * len(picks); size > len(f.values) {
-		f.Meter.Spend(size / 4)
-		f.values = nil // so that the old and the new are not held at once
-		f.values = make([]int32, size+size/4)
-	}
-	x := codetree.Matrix{Width: len(g), Values: f.values[:len(g)*len(picks)]}
+	x := &f.matrix
+	x.Resize(len(picks), len(g), f.Meter)
 	return x, f.Meter.For(ctx, (len(picks)+chunk-1)/chunk, func(n int) {
 		coder := f.coders.Get()
 		defer f.coders.Put(coder)
 		for i := n * chunk; i < min((n+1)*chunk, len(picks)); i++ {
 			f.Meter.Spend(200 + 5*len(p.Ops) + 2*len(g))
 			h, values := f.example(f.layout, picks[i]).History(f.layout)
-			registers, row := coder.Registers(draft, f.layout, &h, values), x.Values[i*len(g):]
+			registers, row := coder.Registers(draft, f.layout, &h, values), x.Row(int32(i))
 			for column, r := range g {
 				row[column] = registers[r]
 			}

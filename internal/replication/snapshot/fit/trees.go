@@ -53,7 +53,7 @@ type fitter struct {
 	// bitPrice is what a bit of the program must save on the examples, in nats.
 	bitPrice   float64
 	missTables []*sharedTable
-	values     []int32 // room for a matrix
+	matrix     codetree.Matrix
 	memory     codetree.Memory
 	coders     pool.Pool[entropy.Coder]
 }
@@ -100,7 +100,7 @@ func (f *fitter) code(ctx context.Context, cell int, in inputs) (coded, error) {
 	symbols := make([]uint8, len(f.moving))
 	for i := range symbols {
 		f.Meter.Spend(12)
-		row := x.Values[i*x.Width:]
+		row := x.Row(int32(i))
 		symbols[i] = likelySymbol(row[0], entropy.Whole(row[1]))
 	}
 	o := f.tableOptions(questions, missGroups(symbols))
@@ -127,7 +127,7 @@ func (f *fitter) fitGuess(ctx context.Context, code entropy.Op, in inputs) (*ent
 	changes := make([]int32, len(f.moving))
 	for i := range changes {
 		f.Meter.Spend(8)
-		changes[i] = x.Values[i*x.Width]
+		changes[i] = x.Row(int32(i))[0]
 	}
 	tree, err := codetree.FitLinear(ctx, x, changes, o)
 	if err != nil {
