@@ -30,6 +30,11 @@ func NewSender(handle, optionsSize, modelSize int32) int32 {
 	if err != nil {
 		return reply(nil, err)
 	}
+	if !cfg.NoLearning {
+		if err := warmUp(); err != nil {
+			return reply(nil, err)
+		}
+	}
 	sender, err := predictor.NewSender(cfg)
 	if err == nil {
 		senders[handle] = sender
