@@ -114,7 +114,7 @@ func (s *snapshotSender) offer(learned *entropy.Model) {
 func (s *snapshotSender) Tick(now time.Duration, observations []Observation) error {
 	err := s.Sender.Tick(now, observations)
 	if s.feed != nil && !s.paused && len(s.Updated()) > 0 {
-		s.offer(s.feed.Observe(s.Rows()))
+		s.offer(s.feed.Observe(s.Rows(), s.PeerLag()))
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package fit
 import (
 	"context"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -52,6 +53,13 @@ func (r *Run) Example(l *field.Layout, row int) Example {
 	return Example{r.Numbers[(row-ticks)*l.Width : (row+1)*l.Width], 1<<ticks - 1}
 }
 
+// AtLag returns the example without the rows that are newer than a lag of 1 or more, though it keeps the oldest.
+func (e Example) AtLag(lag int) Example {
+	hidden := min(lag, bits.Len64(e.known)) - 1
+	e.known = e.known >> hidden << hidden
+	return e
+}
+
 // History returns what a coder takes. The run itself is the ring, which the rows are too few to wrap.
 func (e Example) History(l *field.Layout) (h field.History, values []int32) {
 	tick := len(e.rows)/l.Width - 1
@@ -88,7 +96,7 @@ func (e *examples) example(l *field.Layout, p pick) Example {
 	return example
 }
 
-// drawExamples goes through the rows at random. Each gives an example on the chain,
+// drawExamples goes through the rows at random. Each gives an example at one of [Budget.Lags],
 // and one in [Budget.OffChain] gives another against acknowledged bases.
 func drawExamples(ctx context.Context, l *field.Layout, runs []Run, o Options, b Budget) (e examples) {
 	random := rand.New(rand.NewPCG(o.Seed, uint64(l.Width)))
@@ -122,6 +130,8 @@ func drawExamples(ctx context.Context, l *field.Layout, runs []Run, o Options, b
 		example := runs[run].Example(l, row)
 		if choice >= rows || b.OffChain == 1 {
 			example.known = drawAcknowledged(random, o.Tick, min(row, longestLag))
+		} else if len(b.Lags) > 0 {
+			example = example.AtLag(b.Lags[random.IntN(len(b.Lags))])
 		}
 		resting, still := example.rest(l)
 		picked := pick{int32(run), int32(row), example.known}

@@ -27,7 +27,9 @@ type Options struct {
 type Budget struct {
 	// Examples is the most that the trees are fitted on.
 	Examples int
-	// OffChain says that one row in so many is also fitted against acknowledged bases. At 1, no example is on the chain.
+	// Lags is a sample of those that peers have. Each row is fitted at one of them, or on the chain if there are none.
+	Lags []int
+	// OffChain says that one row in so many is also fitted against a random connection's acknowledged bases. At 1, every example is.
 	OffChain int
 	// Size is the share of the largest trees that the class may have.
 	Size float64
@@ -41,12 +43,12 @@ type Budget struct {
 // A trained model is mostly shipped and not downloaded, so its bytes cost little.
 const trainedUses = 15
 
-// SlowestChain is the longest tick at which most peers are on a chain. Past it, a repair would take too long.
-const SlowestChain = 60 * time.Millisecond
+// slowestChain is the longest tick at which most peers are on a chain. Past it, a repair would take too long.
+const slowestChain = 60 * time.Millisecond
 
 // trainedOffChain returns [Budget.OffChain].
 func trainedOffChain(tick time.Duration) int {
-	if tick > SlowestChain {
+	if tick > slowestChain {
 		return 1
 	}
 	return 4

@@ -3,7 +3,6 @@ package learn
 import (
 	"math/rand/v2"
 	"slices"
-	"time"
 
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/fit"
@@ -82,32 +81,24 @@ func (c *class) hasFresh(rows int) bool {
 }
 
 // budget returns the budget for a fit that takes about so much work, and whose program will code so many rows.
-func (c *class) budget(period time.Duration, work, expectedRows float64) fit.Budget {
+func (c *class) budget(lags []int, work, expectedRows float64) fit.Budget {
 	const (
 		numberWork     = 3500 // to fit one number of one example
 		fewestExamples = 500
 		mostExamples   = 18_000 // which keeps a fit to about 10 MB
 		mostUses       = 6      // which keeps a model small enough for a peer that has just joined
+		offChain       = 20     // for repairs, and for peers that have yet to join
 		size           = 0.3
 		fullSizeWidth  = 8 // numbers; a wider class has smaller trees
 	)
 	width := float64(c.layout.Width)
 	return fit.Budget{
 		Examples: int(min(max(work/numberWork/width, fewestExamples), mostExamples)),
-		OffChain: offChain(period),
+		OffChain: offChain,
+		Lags:     lags,
 		Size:     size * min(1, fullSizeWidth/width),
 		Uses:     min(max(expectedRows, 1)/float64(max(c.sample.rows, 1)), mostUses),
 	}
-}
-
-// offChain returns [fit.Budget.OffChain]. A small model has room for longer lags only where most peers have them:
-// at a tick that is too slow for a chain, and yet shorter than many round trips.
-func offChain(period time.Duration) int {
-	const longRoundTrip = 200 * time.Millisecond
-	if period > fit.SlowestChain && period < longRoundTrip {
-		return 2
-	}
-	return 10
 }
 
 // thin drops runs from the sample at random, down to a size.

@@ -30,6 +30,7 @@ type Feed struct {
 	// What the next report tells the learner.
 	runs       []fit.Run
 	population []int // by class
+	lag        int
 	// What the last report told the feed.
 	followed []float64 // the share of each class
 	runTicks int
@@ -51,9 +52,10 @@ func (l *Learner) NewFeed() *Feed {
 }
 
 // Observe takes every entity's row of a snapshot that has some, learns a little, and returns the newest model.
-// That is nil until one has beaten delta.
-func (f *Feed) Observe(rows iter.Seq[snapshot.Row]) *entropy.Model {
+// That is nil until one has beaten delta. The lag is that of [snapshot.Sender.PeerLag].
+func (f *Feed) Observe(rows iter.Seq[snapshot.Row], lag int) *entropy.Model {
 	f.tick++
+	f.lag = lag
 	for row := range rows {
 		f.population[row.Class]++
 		if lot(row.ID, f.tick/followTicks) < f.followed[row.Class] && len(f.tracks) < mostTracks {

@@ -54,6 +54,7 @@ type trial []classOnTrial
 type classOnTrial struct {
 	layout             *field.Layout
 	play               runList
+	lags               []int
 	expectedRows       float64 // that a peer will be sent
 	present, candidate program
 }
@@ -67,7 +68,11 @@ type choice struct {
 
 // choose takes each candidate that saves more than it adds to the model, if together they save the whole model's bytes.
 func (t trial) choose(meter *pace.Meter) choice {
-	const mostRows, fewestRows = 5000, 30
+	const (
+		mostRows, fewestRows = 5000, 30
+		// A smaller saving, as a share of delta's bits, is mostly chance. Over hours it would still seem to pay.
+		leastSaving = 0.01
+	)
 	s := newScorer(meter, mostRows)
 	chosen := make([]program, len(t))
 	programs := make([]entropy.Program, len(t))
@@ -88,7 +93,7 @@ func (t trial) choose(meter *pace.Meter) choice {
 		}
 		programs[i] = chosen[i].Program
 	}
-	if saved > 0 {
+	if saved > leastSaving*deltaBits {
 		model, err := entropy.NewPaced(programs, meter)
 		if err == nil && saved > float64(8*len(model.Bytes())) {
 			return choice{model, chosen, (presentBits - saved) / deltaBits}
@@ -117,7 +122,7 @@ func (p program) bits() float64 {
 	return float64(8 * len(p.alone.Bytes()))
 }
 
-// A scorer counts the bits that rows take on the chain.
+// A scorer counts the bits that rows take at peers' lags.
 type scorer struct {
 	meter    *pace.Meter
 	mostRows int // of each class; it skips some if there are more
@@ -140,7 +145,7 @@ func (s *scorer) expectedBits(c classOnTrial, p program) float64 {
 		first, end := run.Coded(c.layout)
 		for row := first; row < end; row++ {
 			if seen%stride == 0 {
-				bits += s.bits(c.layout, p, run.Example(c.layout, row))
+				bits += s.bits(c.layout, p, run.Example(c.layout, row).AtLag(c.lags[scored%len(c.lags)]))
 				scored++
 			}
 			seen++

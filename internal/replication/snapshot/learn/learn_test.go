@@ -36,6 +36,7 @@ type game struct {
 	random  *rand.Rand
 	feed    *learn.Feed
 	period  time.Duration
+	lag     int
 	rows    []snapshot.Row
 	steps   []float64
 	now     time.Duration
@@ -66,7 +67,7 @@ func (g *game) play(s style, length time.Duration) {
 			g.steps[i] = s(g.random, g.steps[i])
 			g.rows[i].Numbers[0] += int32(math.Round(g.steps[i]))
 		}
-		if m := g.feed.Observe(slices.Values(g.rows)); m != g.model {
+		if m := g.feed.Observe(slices.Values(g.rows), g.lag); m != g.model {
 			g.model = m
 			g.adopted = append(g.adopted, g.now)
 		}
@@ -77,7 +78,9 @@ func (g *game) play(s style, length time.Duration) {
 }
 
 // overDelta returns the model's bits over delta's, on new play of a style.
-func (g *game) overDelta(s style) float64 {
+func (g *game) overDelta(s style) float64 { return g.overDeltaAt(s, 1) }
+
+func (g *game) overDeltaAt(s style, lag int) float64 {
 	if g.model == nil {
 		return 1
 	}
@@ -90,7 +93,7 @@ func (g *game) overDelta(s style) float64 {
 	for row := 1; row < 2000; row++ {
 		step = s(random, step)
 		run.Numbers = append(run.Numbers, run.Numbers[row-1]+int32(math.Round(step)))
-		h, values := run.Example(l, row).History(l)
+		h, values := run.Example(l, row).AtLag(lag).History(l)
 		_, cost := coder.Symbols(nil, g.model, 0, l, &h, values)
 		costs += cost
 		delta.Write(&w, l, &h, values)
@@ -106,6 +109,17 @@ func TestItLearnsSoonAndThenLessOften(t *testing.T) {
 	}
 	if len(g.adopted) == 0 || len(g.adopted) > 4 || g.adopted[0] > 20*time.Second {
 		t.Errorf("models were adopted at %v", g.adopted)
+	}
+}
+
+func TestItLearnsForTheLagThatPeersHave(t *testing.T) {
+	const lag = 3
+	near, far := newGame(t, 10), newGame(t, 10)
+	far.lag = lag
+	near.play(shaking, 20*time.Second)
+	far.play(shaking, 20*time.Second)
+	if got, other := far.overDeltaAt(shaking, lag), near.overDeltaAt(shaking, lag); got > 0.95*other {
+		t.Errorf("at its own lag a model takes %.2f of delta's bits, and one for the chain %.2f", got, other)
 	}
 }
 
@@ -270,7 +284,7 @@ func TestItLearnsEveryKindOfFieldDespiteWildValues(t *testing.T) {
 				width := layouts[id/entities].Width
 				rows = append(rows, snapshot.Row{ID: uint64(id), Class: id / entities, Numbers: walk[tick*width:][:width], Starts: tick == 0})
 			}
-			model = feed.Observe(slices.Values(rows))
+			model = feed.Observe(slices.Values(rows), 1)
 		}
 		if model == nil || model.Match(layouts)[0] < 0 {
 			t.Errorf("with a share %v of wild steps, the first class has no program", wild)

@@ -10,6 +10,7 @@
 package learn
 
 import (
+	"runtime"
 	"sync"
 	"time"
 
@@ -20,14 +21,20 @@ import (
 
 // Limits on the time that learning takes.
 const (
-	// sliceWork is the most for one snapshot. It leaves room for WebAssembly, which is about three times as slow.
-	sliceWork pace.Work = 260_000
 	// A job starts only if the work so far is under one part in workRatio of the time, plus the savings.
 	workRatio             = 120
 	mostSavings pace.Work = 1_000_000_000
 	// The learners of one queue together fit for at most one part in queueRatio of the time.
 	queueRatio = 10
 )
+
+// sliceWork returns the most work for one snapshot, which takes about half a millisecond.
+func sliceWork() pace.Work {
+	if runtime.GOARCH == "wasm" {
+		return 220_000
+	}
+	return 700_000
+}
 
 // A Learner learns from the senders of one game. They may tick on different goroutines.
 type Learner struct {
@@ -40,6 +47,7 @@ type Learner struct {
 	tick    int // of the feed that is furthest on
 	feeds   int // that have reported this tick
 	classes []*class
+	lags    recentLags
 	model   *entropy.Model // nil until one has beaten delta
 
 	job      *pace.Entry // nil between jobs
@@ -70,6 +78,7 @@ func (l *Learner) report(f *Feed) *entropy.Model {
 		l.startTick()
 	}
 	l.feeds++
+	l.lags.add(f.lag)
 	for _, run := range f.runs {
 		l.classes[run.Class].add(run)
 	}
@@ -106,7 +115,7 @@ func (l *Learner) work() {
 	if l.job == nil {
 		return
 	}
-	did, done := l.job.Advance(sliceWork, l.partOfPeriod(queueRatio))
+	did, done := l.job.Advance(sliceWork(), l.partOfPeriod(queueRatio))
 	l.savings -= did
 	if done {
 		l.job = nil

@@ -111,12 +111,12 @@ func (l *Learner) startFit() {
 		}
 	}
 	// A round should take no longer than its play did, however slowly the game ticks.
-	work := float64(sliceWork) * float64(max(l.sinceChange(), leastTime)) / float64(l.period)
+	work := float64(sliceWork()) * float64(max(l.sinceChange(), leastTime)) / float64(l.period)
 	job := fitJob{options: fit.Options{Seed: uint64(l.tick), Tick: l.period}, classes: make([]classToFit, len(l.classes))}
-	expected := l.expectedRows()
+	expected, lags := l.expectedRows(), l.lags.forJob()
 	for _, i := range due {
 		c := l.classes[i]
-		job.classes[i] = classToFit{c.layout, c.sample.forJob().runs, c.budget(l.period, work/float64(len(due)), expected[i])}
+		job.classes[i] = classToFit{c.layout, c.sample.forJob().runs, c.budget(lags, work/float64(len(due)), expected[i])}
 		c.fitted = c.play
 		c.fresh = runList{}
 	}
@@ -126,10 +126,10 @@ func (l *Learner) startFit() {
 
 // newTrial returns a trial of the present programs on the fresh play.
 func (l *Learner) newTrial() trial {
-	t := make(trial, len(l.classes))
+	t, lags := make(trial, len(l.classes)), l.lags.forJob()
 	for i, rows := range l.expectedRows() {
 		c := l.classes[i]
-		t[i] = classOnTrial{layout: c.layout, play: c.fresh.forJob(), expectedRows: rows, present: c.present}
+		t[i] = classOnTrial{layout: c.layout, play: c.fresh.forJob(), lags: lags, expectedRows: rows, present: c.present}
 	}
 	return t
 }
