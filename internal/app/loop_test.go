@@ -28,7 +28,7 @@ func TestTheWholeLoop(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	cfg := predictor.Config{Tick: tick}
+	cfg := predictor.Config{Tick: tick, NoLearning: true}
 	for _, class := range [][2]string{{"player", "pos=0.02,facing=1,level=discrete,id=1"}, {"crate", "pos=0.1,vel=0.1,rotation=1"}} {
 		fields, err := predictor.ParseFields(class[1])
 		check(err)
