@@ -94,11 +94,11 @@ func TestASenderThatStopsInMidFitHoldsUpNoOther(t *testing.T) {
 		stopped.step()
 	}
 	s := newServer(t, 1)
-	for s.tick < 60*second {
+	for s.tick < 15*second {
 		s.step()
 	}
 	if !s.allHaveModels() {
-		t.Error("after a minute, the other has no model")
+		t.Error("after 15 seconds, the other has no model")
 	}
 	runtime.KeepAlive(stopped)
 }

@@ -61,8 +61,9 @@ func (m *Meter) For(ctx context.Context, n int, do func(i int)) error {
 // The job has a goroutine, and is not a coroutine of iter.Pull, because one of those must always
 // be resumed on the same thread if its caller is locked to one, as a call from C is.
 type Task struct {
-	meter *Meter
-	done  bool
+	meter   *Meter
+	cleanup runtime.Cleanup
+	done    bool
 }
 
 // Start returns a task that has done nothing yet. If it is dropped unfinished, the garbage
@@ -75,8 +76,15 @@ func Start(job func(*Meter)) *Task {
 		close(m.paused)
 	}()
 	t := &Task{meter: m}
-	runtime.AddCleanup(t, func(resume chan Work) { close(resume) }, m.resume)
+	t.cleanup = runtime.AddCleanup(t, func(resume chan Work) { close(resume) }, m.resume)
 	return t
+}
+
+// Stop ends an unfinished job, without waiting for the garbage collector.
+func (t *Task) Stop() {
+	t.done = true
+	t.cleanup.Stop()
+	close(t.meter.resume)
 }
 
 // Advance lets the job do some work, and returns how much it did and whether it has ended.

@@ -1,17 +1,17 @@
 package pace_test
 
 import (
-	"math"
 	"runtime"
 	"slices"
 	"sync"
 	"testing"
+	"time"
 	"weak"
 
 	"github.com/mlreckon/mlreckon/internal/pace"
 )
 
-const unlimited = math.MaxInt
+const period = time.Second / 2
 
 // steps returns a job of some units of work, each of which adds a name to a log.
 func steps(log *[]int, name, units int) func(*pace.Meter) {
@@ -26,7 +26,7 @@ func steps(log *[]int, name, units int) func(*pace.Meter) {
 func finish(e *pace.Entry) (total pace.Work) {
 	for done := false; !done; {
 		var did pace.Work
-		did, done = e.Advance(1, unlimited)
+		did, done = e.Advance(1, period)
 		total += did
 		runtime.Gosched()
 	}
@@ -40,36 +40,62 @@ func TestJobsOfOwnersOnManyGoroutinesNeverOverlap(t *testing.T) {
 	var running sync.WaitGroup
 	for name := range owners {
 		running.Go(func() {
-			if did := finish(q.Add(steps(&log, name, units))); did != units {
+			if did := finish(q.NewEntry(steps(&log, name, units))); did < units {
 				t.Errorf("an owner was told of %d units of work, want %d", did, units)
 			}
 		})
 	}
 	running.Wait()
-	if order := slices.Compact(log); len(order) != owners {
-		t.Errorf("the jobs ran in the order %v", order)
+	// A job may be cut short and start again, but its last run is unbroken.
+	for name := range owners {
+		last := len(log) - 1
+		for log[last] != name {
+			last--
+		}
+		if run := log[last+1-units : last+1]; !slices.Equal(run, slices.Repeat([]int{name}, units)) {
+			t.Errorf("job %d ended with the steps %v", name, run)
+		}
 	}
 }
 
-func TestOthersFinishTheJobOfAnOwnerThatStops(t *testing.T) {
+func TestAnOwnerThatStopsLosesItsPlaceAndStartsAfresh(t *testing.T) {
 	var q pace.Queue
 	var log []int
-	stopped := q.Add(steps(&log, 1, 3))
-	stopped.Advance(1, unlimited)
-	finish(q.Add(steps(&log, 2, 2)))
-	if want := []int{1, 1, 1, 2, 2}; !slices.Equal(log, want) {
+	stopped := q.NewEntry(steps(&log, 1, 6))
+	stopped.Advance(1, period)
+	stopped.Advance(1, period)
+	finish(q.NewEntry(steps(&log, 2, 2)))
+	finish(stopped)
+	// The other owner helps for a second.
+	if want := []int{1, 1, 1, 2, 2, 1, 1, 1, 1, 1, 1}; !slices.Equal(log, want) {
 		t.Errorf("the steps were %v, want %v", log, want)
 	}
-	if did, done := stopped.Advance(1, unlimited); did != 2 || !done {
-		t.Errorf("the owner was later told of %d units of work, and done is %v", did, done)
+}
+
+func TestASlowOwnerIsNotStarved(t *testing.T) {
+	const slow = 20 // periods
+	var q pace.Queue
+	var log []int
+	patient, eager := q.NewEntry(steps(&log, 1, 100)), q.NewEntry(steps(&log, 2, 3))
+	for range 50 {
+		if _, done := patient.Advance(1, period); done {
+			return
+		}
+		for range slow {
+			if _, done := eager.Advance(1, period); done {
+				eager = q.NewEntry(steps(&log, 2, 3))
+			}
+		}
 	}
+	t.Error("its job never ended")
 }
 
 func TestADroppedJobLeavesTheQueue(t *testing.T) {
 	var q pace.Queue
 	var log []int
-	first, next := q.Add(steps(&log, 1, 3)), q.Add(steps(&log, 2, 2))
-	first.Advance(1, unlimited)
+	first, next := q.NewEntry(steps(&log, 1, 3)), q.NewEntry(steps(&log, 2, 2))
+	first.Advance(1, period)
+	first.Advance(1, period)
 	for dropped := weak.Make(first); dropped.Value() != nil; {
 		runtime.GC()
 	}
@@ -85,14 +111,14 @@ func TestOwnersTogetherDoOnlyEnoughInARound(t *testing.T) {
 	var log []int
 	entries := make([]*pace.Entry, owners)
 	for name := range entries {
-		entries[name] = q.Add(steps(&log, name, 100))
+		entries[name] = q.NewEntry(steps(&log, name, 100))
 	}
 	for range rounds {
 		for _, e := range entries {
-			e.Advance(1, enough)
+			e.Advance(1, 10*enough)
 		}
 	}
-	if len(log) != rounds*enough {
-		t.Errorf("they did %d units of work, want %d", len(log), rounds*enough)
+	if most := rounds * enough; len(log) > most || len(log) < rounds {
+		t.Errorf("they did %d units of work, want at most %d", len(log), most)
 	}
 }

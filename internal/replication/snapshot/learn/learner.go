@@ -24,8 +24,6 @@ const (
 	// A job starts only if the work so far is under one part in workRatio of the time, plus the savings.
 	workRatio             = 120
 	mostSavings pace.Work = 1_000_000_000
-	// The learners of one queue together fit for at most one part in queueRatio of the time.
-	queueRatio = 10
 )
 
 // sliceWork returns the most work for one snapshot, which takes about half a millisecond.
@@ -100,12 +98,7 @@ func (l *Learner) startTick() {
 	}
 	l.feeds = 0
 	l.played += l.period
-	l.savings = min(l.savings+l.partOfPeriod(workRatio), mostSavings)
-}
-
-func (l *Learner) partOfPeriod(parts time.Duration) pace.Work {
-	const longest = 10 * time.Second // so that the result fits in 32 bits
-	return pace.Work(min(l.period, longest) / parts)
+	l.savings = min(l.savings+pace.Work(min(l.period, time.Minute)/workRatio), mostSavings)
 }
 
 func (l *Learner) work() {
@@ -115,7 +108,7 @@ func (l *Learner) work() {
 	if l.job == nil {
 		return
 	}
-	did, done := l.job.Advance(sliceWork(), l.partOfPeriod(queueRatio))
+	did, done := l.job.Advance(sliceWork(), l.period)
 	l.savings -= did
 	if done {
 		l.job = nil
@@ -128,6 +121,6 @@ func (l *Learner) work() {
 // The job must not refer to the learner, or a dropped learner would never be collected.
 func start[Result any](l *Learner, queue *pace.Queue, job func(*pace.Meter) Result, finished func(Result)) {
 	var result Result
-	l.job = queue.Add(func(meter *pace.Meter) { result = job(meter) })
+	l.job = queue.NewEntry(func(meter *pace.Meter) { result = job(meter) })
 	l.finished = func() { finished(result) }
 }
