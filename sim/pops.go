@@ -72,7 +72,7 @@ func (c *client) countAvatar(f *drawnFrame, id uint64, pos trace.Vec) {
 	}
 	from := &samples[d.sample]
 	miss := pos.Sub(from.Pos.Add(d.vel.Scale(t - from.T)))
-	if follows && c.distance(miss, d.miss) > popTime*c.opts.Speed*float64(f.frames) {
+	if follows && c.fartherThan(popTime*c.opts.Speed*float64(f.frames), miss, d.miss) {
 		c.block.Pops += int64(f.frames)
 	}
 	d.miss = miss
@@ -116,5 +116,5 @@ func (n *run) breaks(from, to *trace.Sample) bool {
 	if seconds > n.cadence.Gap {
 		return true
 	}
-	return n.teleport > 0 && n.distance(from.Pos, to.Pos) > n.teleport*max(seconds, n.cadence.Tick)
+	return n.teleport > 0 && n.fartherThan(n.teleport*max(seconds, n.cadence.Tick), from.Pos, to.Pos)
 }

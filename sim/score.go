@@ -114,12 +114,19 @@ func (n *run) countError(shown Shown) {
 	n.block.PresentError += n.distance(samples[0].Pos, shown.Pose.Pos)
 }
 
-func (n *run) distance(truth, shown trace.Vec) float64 {
-	miss := truth.Sub(shown)
+func (n *run) distance(truth, shown trace.Vec) float64 { return n.offset(truth, shown).Norm() }
+
+// fartherThan compares a distance with a limit. It runs for each avatar on each frame, so it takes no root.
+func (n *run) fartherThan(limit float64, a, b trace.Vec) bool {
+	return n.offset(a, b).Norm2() > limit*limit
+}
+
+func (n *run) offset(a, b trace.Vec) trace.Vec {
+	offset := a.Sub(b)
 	if n.opts.Config.Planar {
-		miss.Z = 0
+		offset.Z = 0
 	}
-	return miss.Norm()
+	return offset
 }
 
 // closeBlock depends on the trace alone, so that the blocks of two replays pair up.
