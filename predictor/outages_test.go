@@ -37,6 +37,34 @@ func TestEntitiesMayGoBeforeTheFirstAckAfterALongOutage(t *testing.T) {
 	m.wantInStep(10)
 }
 
+func TestUnderABudgetNothingFromBeforeATimeoutIsDrawnAgain(t *testing.T) {
+	net := link.Config{Latency: 40 * ms}
+	m := newMatch(t, declare(t, fastTick, "pos=1,health=1"), net, 0)
+	play := func(ticks int, health float64) {
+		for range ticks {
+			world := wanderers(100, m.tick)
+			for i := range world {
+				world[i].Values = []float64{health}
+			}
+			m.step(world)
+		}
+	}
+	play(40, 100)
+	m.budget = 150
+	m.cutOff(net, func() { play(400, 30) })
+	for range 100 {
+		play(1, 30)
+		for id, e := range m.drawn(m.view()) {
+			if e.Values[0] != 30 {
+				t.Fatalf("at tick %d entity %d is drawn as it was before the outage", m.tick, id)
+			}
+		}
+	}
+	if drawn := len(m.drawn(m.view())); drawn != 100 {
+		t.Errorf("%d entities are drawn in the end", drawn)
+	}
+}
+
 func TestAPacketWithOldBasesMayBeOvertaken(t *testing.T) {
 	cfg := declare(t, sixtyHertz, "pos=1")
 	cfg.Model = engineDeltas(t)

@@ -64,7 +64,9 @@ func (s script) run(ticks, lookEvery int, step func()) {
 // goldenInputs returns the inputs of connections that between them use every part of the format.
 func goldenInputs(t *testing.T) (lines []string) {
 	t.Helper()
-	for _, connect := range []func(*testing.T, *[]string){goldenStorm, goldenChain, goldenOddities, goldenOwner, goldenBudget, goldenClocks, goldenDamage, goldenSpawns} {
+	for _, connect := range []func(*testing.T, *[]string){
+		goldenStorm, goldenChain, goldenOddities, goldenOwner, goldenBudget, goldenClocks, goldenDamage, goldenSpawns, goldenTimeout,
+	} {
 		connect(t, &lines)
 	}
 	return lines
@@ -237,6 +239,17 @@ func goldenSpawns(t *testing.T, lines *[]string) {
 	cfg.Model = engineDeltas(t)
 	s = newScript(newMatch(t, cfg, net, 0), lines, "origins that have gone since the acknowledged base", wire.ReceiverOptions{})
 	s.run(24, 12, step)
+}
+
+func goldenTimeout(t *testing.T, lines *[]string) {
+	cfg, net := arena(t), link.Config{Latency: 10 * ms}
+	cfg.Tick, cfg.Heartbeat = 10*ms, 100*ms
+	s := newScript(newMatch(t, cfg, net, 0), lines, "a timeout, and then packets with room for only some entities", wire.ReceiverOptions{})
+	step := func() { s.play(1, 12) }
+	s.run(10, 10, step)
+	s.cutOff(net, func() { s.run(150, 160, step) })
+	s.budget = 70
+	s.run(12, 4, step)
 }
 
 // forge changes a packet that has a checksum of two bytes, and mends that.

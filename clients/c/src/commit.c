@@ -121,15 +121,15 @@ mlrc_status mlrc_commit(mlrc_receiver *r, mlrc_time now, const struct body *body
     struct snapshots *s = &r->snapshots;
     struct world *w = &s->world;
     bool timed_out = s->view_clock.started && now - s->heard > d->schema->timeout;
-    for (size_t i = 0; timed_out && i < w->slots.count; i++) {
-        w->slots.items[i].track.lingers = false;
-    }
     if (d->ahead > 0 && s->view_clock.started &&
         timeline_stalled(&w->line, mlrc_view_clock_time(&s->view_clock, now))) {
         r->stalls++;
     }
     store_rows(r);
     store_header(s, d);
+    for (size_t i = 0; timed_out && i < w->slots.count; i++) {
+        w->slots.items[i].track.lingers = false;
+    }
     s->heard = now;
     if (body->newest) {
         s->idle = 0;

@@ -153,15 +153,15 @@ namespace Mlreckon
 
         private void Commit(long now, in Body body, Schema schema)
         {
-            if (Playback.TimedOut(now))
-            {
-                World.Slots.ForEach(slot => slot.Track.Lingers = false);
-            }
             if (bases.Ahead > 0)
             {
                 Playback.CountStall(now);
             }
             World.Store(decoder, body.Seq, bases.Ahead, schema.Stride);
+            if (Playback.TimedOut(now))
+            {
+                World.Slots.ForEach(slot => slot.Track.Lingers = false);
+            }
             log.Add(body.Seq, decoder.Header.Stamp, decoder.Outline.All, World.Line.Tick);
             if (body.After != null)
             {

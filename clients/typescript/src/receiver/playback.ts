@@ -82,9 +82,9 @@ export class Playback {
     const { header, bases } = decoder;
     const { line } = world.slots;
     const timedOut = viewClock.started && now - this.heardAt > this.schema.timeout;
-    if (timedOut) world.stopLingering();
     if (bases.ahead > 0 && viewClock.started && this.isStalled(viewClock.time(now))) this.lasting.stalls++;
     world.store(decoder, body.seq);
+    if (timedOut) world.stopLingering(); // the rows that have just left the window too
     this.log.add(body.seq, header, decoder.outline.all, line.tick);
     this.decoded.add(body.seq);
     packRuns(this.decodedRuns, this.decoded);

@@ -95,13 +95,13 @@ func (r *Receiver) commit(now time.Duration, b *body) {
 	d, s, line := &r.decoder, r.streams.schema, &r.world.line
 	h := &d.header
 	timedOut := r.viewClock.started && now-r.heard > s.Timeout
-	if timedOut {
-		r.world.stopLingering()
-	}
 	if d.ahead > 0 && r.viewClock.started && r.viewClock.time(now) > line.Time(0) && !line.Paused() {
 		r.stalls++
 	}
 	r.world.store(d, b.seq, s.Stride, &r.events)
+	if timedOut {
+		r.world.stopLingering() // the rows that have just left the window too
+	}
 	r.log.add(logged{seq: b.seq, decoded: true, all: d.outline.All, Stamp: h.Stamp}, line.Tick)
 	r.decoded.Add(b.seq)
 	r.viewRuns = packet.PackRuns(&r.decoded, &r.scratch)
