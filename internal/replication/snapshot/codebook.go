@@ -40,6 +40,8 @@ const (
 
 	// Records sampled a second: for a new codebook, and once it is known.
 	eagerSampling, steadySampling = 256, 32
+	// mostSampled is the largest share of the records that is sampled steadily.
+	mostSampled = 1.0 / 8
 )
 
 func (c *codebook) hash() uint32 {
@@ -177,11 +179,12 @@ func (s *Sender) measureModels() {
 	if len(s.updated) == 0 || len(s.peers) == 0 || len(ms.all) == 1 && longestLag == 0 {
 		return
 	}
-	rate := float64(steadySampling)
+	seconds, records := min(s.Period(), time.Second/4).Seconds(), float64(len(s.updated))
+	due := min(steadySampling*seconds, mostSampled*records)
 	if slices.ContainsFunc(ms.all, func(c *codebook) bool { return c.samples < 4*enoughSamples }) {
-		rate = eagerSampling
+		due = eagerSampling * seconds
 	}
-	ms.credit = min(ms.credit+rate*min(s.Period(), time.Second/4).Seconds(), float64(len(s.updated)))
+	ms.credit = min(ms.credit+due, records)
 	w := s.writers.Get()
 	defer s.writers.Put(w)
 	for ; ms.credit >= 1; ms.credit-- {
