@@ -83,3 +83,34 @@ func TestAPacketWithOldBasesMayBeOvertaken(t *testing.T) {
 		m.receive(m.now(), packet) // The match fails the test if it is refused.
 	}
 }
+
+func TestUnderABudgetRewindsAreExactWhileAcksAreLost(t *testing.T) {
+	const entities = 300
+	m := newMatch(t, declare(t, sixtyHertz, "pos=1"), link.Config{Latency: 50 * ms}, 0)
+	m.budget = wire.MinPacket
+	m.cost(2*time.Second, entities)
+	m.mute = true
+	var got wire.Entity
+	for range 50 {
+		m.cost(100*ms, entities)
+		view := m.view()
+		for id, want := range m.drawn(view) {
+			if ok := m.peer.Rewind(view, id, &got); !ok || !same(got, want) {
+				t.Fatalf("at tick %d entity %d is rewound to %v (%t), and was drawn at %v", m.tick, id, got.Pos, ok, want.Pos)
+			}
+		}
+	}
+}
+
+func TestALongOutageIsNotTakenForLossesInRuns(t *testing.T) {
+	for seed := range uint64(6) {
+		m := newMatch(t, declare(t, sixtyHertz, "pos=1"), realLink, seed)
+		m.cost(20*time.Second, 12)
+		before := m.cost(5*time.Second, 12)
+		m.cutOff(realLink, func() { m.cost(20*time.Second, 12) })
+		m.cost(2*time.Second, 12)
+		if after := m.cost(5*time.Second, 12); after > 1.25*before {
+			t.Errorf("with seed %d, an avatar cost %.2f bytes before the outage, and %.2f after it", seed, before, after)
+		}
+	}
+}

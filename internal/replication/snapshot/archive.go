@@ -15,7 +15,9 @@ type archive struct {
 	numbers []int32       // a stride for each
 	through uint32        // the last tick that was looked at
 	cut     bool          // the entity started after the last row, and by that tick
-	partial bool          // some row that was sent after the last is not here
+	partial bool          // a row that was sent after the last applied one is not here
+	// The packets from the first to the last whose row is missing, in the latest spell of being partial.
+	missingFrom, missingTo connection.Seq
 }
 
 type archivedRow struct {
@@ -108,9 +110,12 @@ func (a *archive) add(p *Peer, index int32, age int) {
 	row := archivedRow{seq: p.sent.carrier(tick, index), tick: tick, present: replica.Has(s.present, age), started: a.cut, applied: applied}
 	a.prune(sender.line.Tick, stride)
 	overwritten := sender.written[tick%window] != tick || row.present && s.entity.id != p.slots.ids[index]
-	if overwritten || !applied && age >= settledAge && a.unconfirmed() >= p.maxUnconfirmed() {
-		a.partial = true
+	if overwritten {
+		a.miss(row.seq)
 		return
+	}
+	if !applied && age >= settledAge && a.unconfirmed() >= p.maxUnconfirmed() {
+		a.evict(len(a.rows)-newestUnconfirmed, stride)
 	}
 	row.time = sender.line.Time(int(sender.line.Tick - tick))
 	row.class, row.owned = s.entity.classes[tick%window], replica.Has(s.owned, age)
@@ -120,11 +125,30 @@ func (a *archive) add(p *Peer, index int32, age int) {
 	a.partial = a.partial && !applied
 }
 
-// maxUnconfirmed bounds the old rows in a row whose fate is unknown. The oldest are kept:
-// an outage began within a round trip of them, and took their acks.
+// newestUnconfirmed is how many of the newest rows are kept, in case only the acks are being lost.
+const newestUnconfirmed = 8
+
+// maxUnconfirmed bounds the old rows in a row whose fate is unknown. The rest of them are the
+// oldest: an outage began within a round trip of those, and took their acks.
 func (p *Peer) maxUnconfirmed() int {
-	const spare = 16
-	return min(spare+int(p.Outbound.Stats().RoundTrip/p.sender.Period()), window)
+	const spare = 12
+	return newestUnconfirmed + min(spare+int(p.Outbound.Stats().RoundTrip/p.sender.Period()), window)
+}
+
+// evict drops a row that is not the last.
+func (a *archive) evict(i, stride int) {
+	a.miss(a.rows[i].seq)
+	a.rows[i+1].started = a.rows[i+1].started || a.rows[i].started
+	a.rows = slices.Delete(a.rows, i, i+1)
+	a.numbers = slices.Delete(a.numbers, i*stride, (i+1)*stride)
+}
+
+// miss notes that the row of a packet is not kept.
+func (a *archive) miss(seq connection.Seq) {
+	if !a.partial {
+		a.partial, a.missingFrom = true, seq
+	}
+	a.missingTo = max(a.missingTo, seq)
 }
 
 // unconfirmed returns how many rows follow the last that is known to be applied.

@@ -62,8 +62,12 @@ func (p *Peer) measureLink() bool {
 	if newest == nil || l.newestArrived < l.floor || !p.lanes.hasSchema() {
 		return false
 	}
+	if c.judged < l.dropped {
+		c.judged = l.dropped
+		c.losses.startOutage()
+	}
 	// The packets of one tick overtake each other, so one is missing only once a later tick has arrived.
-	for c.judged = max(c.judged, l.dropped); l.find(c.judged+1).Tick != newest.Tick; c.judged++ {
+	for ; l.find(c.judged+1).Tick != newest.Tick; c.judged++ {
 		c.losses.observe(!l.find(c.judged + 1).arrived)
 	}
 	const lagMemory, longestAckGap = 16, 8 // ticks

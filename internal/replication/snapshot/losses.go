@@ -59,6 +59,14 @@ func (lp *lossPattern) observe(lost bool) {
 	}
 }
 
+// startOutage says that a window has passed with no ack. Few packets are sent then, so the run alone would not show it.
+func (lp *lossPattern) startOutage() {
+	if lp.run == 0 {
+		lp.earlier = lp.lossCounts
+	}
+	lp.run += outageRun
+}
+
 func (lp *lossPattern) endRun() {
 	if lp.run >= outageRun {
 		lp.lossCounts = lp.earlier

@@ -9,7 +9,7 @@ import (
 )
 
 // Rewind sets e to an entity as the receiver drew it in a view. It reports false
-// if the receiver did not draw it, or the view is more than a window old.
+// if the receiver did not draw it, the view is more than a window old, or it may rest on a row that is not kept.
 //
 // It gives the rows that the receiver had to a track like the receiver's own, and draws that.
 func (p *Peer) Rewind(v replica.View, id uint64, e *replica.Entity) bool {
@@ -24,7 +24,7 @@ func (p *Peer) Rewind(v replica.View, id uint64, e *replica.Entity) bool {
 	w := p.sender.writers.Get()
 	defer p.sender.writers.Put(w)
 	r := &w.replay
-	r.start(&p.sent, index, newestSeq, v.Arrived)
+	r.start(&p.sent, index, newestSeq, v)
 	s := p.slots.all[index]
 	s.moveTo(p.tick)
 	from := window - 1
@@ -38,7 +38,7 @@ func (p *Peer) Rewind(v replica.View, id uint64, e *replica.Entity) bool {
 	}
 	r.advance(newest.Tick)
 	e.ID = id
-	return r.track.Draw(p.sender.schema, &r.line, v.Time, r.line.Reached(v.Time), e)
+	return r.missing == 0 && r.track.Draw(p.sender.schema, &r.line, v.Time, r.line.Reached(v.Time), e)
 }
 
 // A replay rebuilds what a receiver held of one slot, oldest tick first.
@@ -47,15 +47,20 @@ type replay struct {
 	slot   int32
 	newest connection.Seq // of the view
 	runs   packet.Runs    // likewise
+	time   time.Duration  // likewise
 
 	track replica.Track
 	line  replica.Timeline
 	cut   bool // the entity has started since the last tick that was held
+	// missing is the last packet whose row the view may be drawn from, and is not kept; 0 for none.
+	missing connection.Seq
 }
 
-func (r *replay) start(log *sentLog, slot int32, newest connection.Seq, packedRuns uint64) {
+func (r *replay) start(log *sentLog, slot int32, newest connection.Seq, v replica.View) {
 	r.log, r.slot, r.newest = log, slot, newest
-	r.runs = packet.UnpackRuns(r.runs[:0], packedRuns)
+	r.runs = packet.UnpackRuns(r.runs[:0], v.Arrived)
+	r.time = v.Time
+	r.missing = 0
 	r.track.ForgetEntity()
 	r.track.Held = 0
 	r.line.Known = 0
@@ -74,10 +79,15 @@ func (r *replay) held(seq connection.Seq, applied bool) bool {
 }
 
 func (r *replay) playArchive(a *archive, stride int) {
+	for seq := max(a.missingFrom, r.newest-connection.Window); seq <= a.missingTo && r.missing == 0; seq++ {
+		if r.held(seq, false) {
+			r.missing = a.missingTo
+		}
+	}
 	for i, row := range a.rows {
 		r.cut = r.cut || row.started
 		if r.held(row.seq, row.applied) {
-			r.play(replica.Cell{Tick: row.tick, Class: row.class, Owned: row.owned}, row.time, row.present, a.row(i, stride))
+			r.play(row.seq, replica.Cell{Tick: row.tick, Class: row.class, Owned: row.owned}, row.time, row.present, a.row(i, stride))
 		}
 	}
 	r.cut = r.cut || a.cut
@@ -91,11 +101,14 @@ func (r *replay) playRecent(s *slot, age int, line *replica.Timeline) {
 	}
 	if seq := r.log.carrier(tick, r.slot); r.held(seq, r.log.isApplied(seq)) {
 		cell := replica.Cell{Tick: tick, Class: s.entity.classes[tick%window], Owned: replica.Has(s.owned, age)}
-		r.play(cell, line.Time(age), replica.Has(s.present, age), s.entity.row(tick))
+		r.play(seq, cell, line.Time(age), replica.Has(s.present, age), s.entity.row(tick))
 	}
 }
 
-func (r *replay) play(cell replica.Cell, at time.Duration, present bool, row []int32) {
+func (r *replay) play(seq connection.Seq, cell replica.Cell, at time.Duration, present bool, row []int32) {
+	if seq > r.missing && at <= r.time {
+		r.missing = 0
+	}
 	r.advance(cell.Tick)
 	r.line.Set(0, at)
 	r.track.Held |= 1
