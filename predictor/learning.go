@@ -17,8 +17,8 @@ import (
 // A Learner lets senders of snapshots share what they learn. Give the same one to each, as [Config.Learner].
 // Together they then take the time and memory of one, and a new sender starts with their model.
 //
-// Senders that have no Learner each learn alone, and take turns to fit, so when one gets a model depends
-// on the others. A Learner waits for nobody: a sender with one to itself sends the same bytes on every run.
+// Senders that have no Learner each learn alone, and at most eight of a process fit at once. With more, when
+// one gets a model depends on the others. A sender with a Learner to itself sends the same bytes on every run.
 //
 // The zero value is ready to use. Its senders may run on different goroutines. They must all
 // have the same Classes, Planar, Axes and time between snapshots.

@@ -7,7 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mlreckon/mlreckon/internal/pace"
 	"github.com/mlreckon/mlreckon/predictor"
+	"github.com/mlreckon/mlreckon/sim/link"
 )
 
 // goroutinesIn counts the goroutines that have a function in their stacks.
@@ -68,7 +70,7 @@ func (s *server) allHaveModels() bool {
 	return !slices.ContainsFunc(s.senders, func(sender *predictor.Sender) bool { return sender.Model() == nil })
 }
 
-func TestTwoHundredSendersFitOneAtATime(t *testing.T) {
+func TestTwoHundredSendersFitAFewAtATime(t *testing.T) {
 	collectJobs()
 	s := newServer(t, 200)
 	most := 0
@@ -78,7 +80,7 @@ func TestTwoHundredSendersFitOneAtATime(t *testing.T) {
 			most = max(most, goroutinesIn(fitting))
 		}
 	}
-	if most != 1 {
+	if most < 1 || most > pace.AtOnce {
 		t.Errorf("%d senders fitted at once", most)
 	}
 	if !s.allHaveModels() {
@@ -87,10 +89,10 @@ func TestTwoHundredSendersFitOneAtATime(t *testing.T) {
 	collectJobs()
 }
 
-func TestASenderThatStopsInMidFitHoldsUpNoOther(t *testing.T) {
+func TestSendersThatStopInMidFitHoldUpNoOther(t *testing.T) {
 	collectJobs()
-	stopped := newServer(t, 1)
-	for goroutinesIn(fitting) == 0 {
+	stopped := newServer(t, pace.AtOnce)
+	for goroutinesIn(fitting) < pace.AtOnce {
 		stopped.step()
 	}
 	s := newServer(t, 1)
@@ -101,4 +103,22 @@ func TestASenderThatStopsInMidFitHoldsUpNoOther(t *testing.T) {
 		t.Error("after 15 seconds, the other has no model")
 	}
 	runtime.KeepAlive(stopped)
+}
+
+func TestTwoSendersOfTheSamePlayLearnAndSendTheSame(t *testing.T) {
+	collectJobs()
+	var sent [2][]byte
+	var matches [2]*match
+	for i := range matches {
+		matches[i] = newMatch(t, learningArena(t), link.Config{}, 0)
+		matches[i].sent = func(packet []byte) { sent[i] = append(sent[i], packet...) }
+	}
+	for range 20 * second {
+		for _, m := range matches {
+			m.play(1, 12)
+		}
+	}
+	if stats := matches[1].peer.Stats(); stats.OverDelta == 1 || !bytes.Equal(sent[0], sent[1]) {
+		t.Errorf("they sent %d and %d bytes, at %.2f of delta's", len(sent[0]), len(sent[1]), stats.OverDelta)
+	}
 }

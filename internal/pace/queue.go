@@ -7,39 +7,34 @@ import (
 	"weak"
 )
 
-// A Queue runs the jobs of many owners one after another, so that only one holds working memory.
+// AtOnce is how many jobs of a [Queue] may be under way. It is more than one so that
+// a few owners never affect each other, and each behaves the same on every run.
+const AtOnce = 8
+
+// A Queue bounds how many owners have a job under way, and so their time and working memory.
 //
-// Any owner that is waiting advances the oldest job, and no call waits for another. An owner that stops
-// calling loses its place, and its job starts afresh if it calls again. The zero value is ready to use.
+// No call waits for another. An owner that has stopped calling loses its place to one that
+// needs it, and its job starts afresh if it calls again. The zero value is ready to use.
 type Queue struct {
 	mu      sync.Mutex
-	waiting []weak.Pointer[Entry] // oldest first; weak, so that a dropped job is collected
-	busy    bool                  // an owner is advancing the oldest
+	entries []weak.Pointer[Entry] // oldest first; weak, so that a dropped job is collected
 	now     time.Duration         // of the owner that is furthest on
-	worked  Work                  // on all jobs; only differences are read, so it may wrap
 }
 
-const (
-	// firstPatience is how long an owner may go without calling. It doubles each time that
-	// the owner loses its place, so that one which is only slow gets its job done.
-	firstPatience = time.Second
-	// Owners that share the queue together work for about one part in so many of the time.
-	workRatio = 10
-)
+// firstPatience is how long an owner may go without calling. It doubles each time that
+// the owner loses its place, so that one which is only slow gets its job done.
+const firstPatience = time.Second
 
 // An Entry is a job for a [Queue].
 type Entry struct {
 	queue *Queue
 	job   func(*Meter)
+	task  *Task // nil unless the job has started; the owner's while running, and otherwise the queue's
 
-	// The queue's lock guards the rest.
-	task         *Task // nil unless the job has started
-	queued, done bool
-	unreported   Work // that was done on this job
-	patience     time.Duration
-	// The queue's time and work at the owner's last call.
-	calledAt time.Duration
-	seen     Work
+	// The queue's lock guards these.
+	queued, running bool
+	patience        time.Duration
+	calledAt        time.Duration // the queue's time at the owner's last call
 }
 
 // NewEntry returns a job that joins the queue when it is first advanced. The job may be
@@ -48,47 +43,62 @@ func (q *Queue) NewEntry(job func(*Meter)) *Entry {
 	return &Entry{queue: q, job: job, patience: firstPatience}
 }
 
-// Advance is called once in each period of the owner's. It lets the queue's oldest job do some work, unless other owners
-// have done enough for that time. It returns the work done on this entry's job since the last call, and whether that has ended.
+// Advance is [Task.Advance], unless the job has to wait. Call it once in each period, until the job has ended.
 func (e *Entry) Advance(allowed Work, period time.Duration) (did Work, done bool) {
-	q := e.queue
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if !e.done && !e.queued {
-		// It does no work yet, or many that join together would each do some.
-		q.join(e)
+	if !e.queue.admit(e, period) {
 		return 0, false
 	}
-	q.now = max(q.now, e.calledAt+period)
-	e.calledAt = q.now
-	if !e.done && !q.busy && time.Duration(q.worked-e.seen) < period/workRatio {
-		q.advanceOldest(allowed)
+	if e.task == nil {
+		e.task = Start(e.job)
+	}
+	did, done = e.task.Advance(allowed)
+	e.queue.release(e, done)
+	return did, done
+}
+
+// admit reports whether an entry may run now.
+func (q *Queue) admit(e *Entry, period time.Duration) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if e.queued {
+		q.now = max(q.now, e.calledAt+period)
+	} else {
+		e.queued = true
+		q.entries = append(q.entries, weak.Make(e))
 	}
 	e.calledAt = q.now
-	e.seen = q.worked
-	did = e.unreported
-	e.unreported = 0
-	return did, e.done
+	if q.place(e) >= AtOnce {
+		q.dropIdle()
+	}
+	e.running = q.place(e) < AtOnce
+	return e.running
 }
 
-func (q *Queue) join(e *Entry) {
-	e.queued = true
-	e.calledAt = q.now
-	e.seen = q.worked
-	q.waiting = append(q.waiting, weak.Make(e))
+func (q *Queue) release(e *Entry, done bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	e.running = false
+	if done {
+		place := q.place(e)
+		q.entries = slices.Delete(q.entries, place, place+1)
+		e.queued = false
+	}
 }
 
-// oldest removes from the front the jobs whose owners have gone, and returns the next. The caller's own is always there.
-func (q *Queue) oldest() *Entry {
-	for ; ; q.waiting = slices.Delete(q.waiting, 0, 1) {
-		e := q.waiting[0].Value()
-		if e == nil || e.done {
+func (q *Queue) place(e *Entry) int { return slices.Index(q.entries, weak.Make(e)) }
+
+// dropIdle takes from the front of the queue the jobs whose owners have gone or stopped.
+func (q *Queue) dropIdle() {
+	for i := 0; i < min(AtOnce, len(q.entries)); {
+		e := q.entries[i].Value()
+		if e != nil && (e.running || q.now-e.calledAt <= e.patience) {
+			i++
 			continue
 		}
-		if q.now-e.calledAt <= e.patience {
-			return e
+		if e != nil {
+			e.losePlace()
 		}
-		e.losePlace()
+		q.entries = slices.Delete(q.entries, i, i+1)
 	}
 }
 
@@ -99,20 +109,4 @@ func (e *Entry) losePlace() {
 		e.task.Stop()
 		e.task = nil
 	}
-}
-
-// advanceOldest lets go of the lock while the job runs.
-func (q *Queue) advanceOldest(allowed Work) {
-	e := q.oldest()
-	if e.task == nil {
-		e.task = Start(e.job)
-	}
-	q.busy = true
-	q.mu.Unlock()
-	did, done := e.task.Advance(allowed)
-	q.mu.Lock()
-	q.busy = false
-	q.worked += did
-	e.unreported += did
-	e.done = done
 }

@@ -2,8 +2,8 @@ package pace_test
 
 import (
 	"runtime"
-	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 	"weak"
@@ -13,77 +13,97 @@ import (
 
 const period = time.Second / 2
 
-// steps returns a job of some units of work, each of which adds a name to a log.
-func steps(log *[]int, name, units int) func(*pace.Meter) {
+// steps returns a job of some units of work, which it counts.
+func steps(count *atomic.Int32, units int) func(*pace.Meter) {
 	return func(m *pace.Meter) {
 		for range units {
 			m.Spend(1)
-			*log = append(*log, name)
+			count.Add(1)
 		}
 	}
 }
 
-func finish(e *pace.Entry) (total pace.Work) {
-	for done := false; !done; {
-		var did pace.Work
-		did, done = e.Advance(1, period)
-		total += did
+// finish returns how many calls an entry took.
+func finish(e *pace.Entry) (calls int) {
+	for done := false; !done; calls++ {
+		_, done = e.Advance(1, period)
 		runtime.Gosched()
 	}
-	return total
+	return calls
 }
 
-func TestJobsOfOwnersOnManyGoroutinesNeverOverlap(t *testing.T) {
-	const owners, units = 20, 5
+// fill starts as many jobs of some units as a queue runs at once.
+func fill(q *pace.Queue, count *atomic.Int32, units int) (entries []*pace.Entry) {
+	for range pace.AtOnce {
+		e := q.NewEntry(steps(count, units))
+		e.Advance(1, period)
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+func TestOnlyAFewJobsAreUnderWayAndThoseNeverWait(t *testing.T) {
+	const owners, units = 3 * pace.AtOnce, 5
 	var q pace.Queue
-	var log []int
+	counts, entries := make([]atomic.Int32, owners), make([]*pace.Entry, owners)
+	for i := range entries {
+		entries[i] = q.NewEntry(steps(&counts[i], units))
+	}
+	for range units - 1 {
+		for _, e := range entries {
+			e.Advance(1, period)
+		}
+	}
+	for i := range counts {
+		if got, underWay := counts[i].Load(), i < pace.AtOnce; underWay && got != units-1 || !underWay && got != 0 {
+			t.Errorf("job %d has done %d units", i, got)
+		}
+	}
+}
+
+func TestOwnersOnManyGoroutinesAllFinish(t *testing.T) {
+	const owners, units = 40, 5
+	var q pace.Queue
 	var running sync.WaitGroup
-	for name := range owners {
+	for range owners {
 		running.Go(func() {
-			if did := finish(q.NewEntry(steps(&log, name, units))); did < units {
-				t.Errorf("an owner was told of %d units of work, want %d", did, units)
+			var count atomic.Int32
+			finish(q.NewEntry(steps(&count, units)))
+			if count.Load() < units {
+				t.Errorf("a job ended after %d units, want %d", count.Load(), units)
 			}
 		})
 	}
 	running.Wait()
-	// A job may be cut short and start again, but its last run is unbroken.
-	for name := range owners {
-		last := len(log) - 1
-		for log[last] != name {
-			last--
-		}
-		if run := log[last+1-units : last+1]; !slices.Equal(run, slices.Repeat([]int{name}, units)) {
-			t.Errorf("job %d ended with the steps %v", name, run)
-		}
-	}
 }
 
 func TestAnOwnerThatStopsLosesItsPlaceAndStartsAfresh(t *testing.T) {
 	var q pace.Queue
-	var log []int
-	stopped := q.NewEntry(steps(&log, 1, 6))
-	stopped.Advance(1, period)
-	stopped.Advance(1, period)
-	finish(q.NewEntry(steps(&log, 2, 2)))
-	finish(stopped)
-	// The other owner helps for a second.
-	if want := []int{1, 1, 1, 2, 2, 1, 1, 1, 1, 1, 1}; !slices.Equal(log, want) {
-		t.Errorf("the steps were %v, want %v", log, want)
+	var count atomic.Int32
+	stopped := fill(&q, &count, 6)
+	// It waits for over a second, and then does its two units.
+	if calls := finish(q.NewEntry(steps(&count, 2))); calls != 5 {
+		t.Errorf("the next job took %d calls", calls)
 	}
+	if calls := finish(stopped[0]); calls != 6 {
+		t.Errorf("a job that lost its place took %d more calls", calls)
+	}
+	runtime.KeepAlive(stopped)
 }
 
 func TestASlowOwnerIsNotStarved(t *testing.T) {
 	const slow = 20 // periods
 	var q pace.Queue
-	var log []int
-	patient, eager := q.NewEntry(steps(&log, 1, 100)), q.NewEntry(steps(&log, 2, 3))
-	for range 50 {
+	var count atomic.Int32
+	patient, eager := q.NewEntry(steps(&count, 10)), fill(&q, &count, 3)
+	for range 100 {
 		if _, done := patient.Advance(1, period); done {
 			return
 		}
-		for range slow {
-			if _, done := eager.Advance(1, period); done {
-				eager = q.NewEntry(steps(&log, 2, 3))
+		for call := range slow * len(eager) {
+			e := &eager[call%len(eager)]
+			if _, done := (*e).Advance(1, period); done {
+				*e = q.NewEntry(steps(&count, 3))
 			}
 		}
 	}
@@ -92,33 +112,11 @@ func TestASlowOwnerIsNotStarved(t *testing.T) {
 
 func TestADroppedJobLeavesTheQueue(t *testing.T) {
 	var q pace.Queue
-	var log []int
-	first, next := q.NewEntry(steps(&log, 1, 3)), q.NewEntry(steps(&log, 2, 2))
-	first.Advance(1, period)
-	first.Advance(1, period)
-	for dropped := weak.Make(first); dropped.Value() != nil; {
+	var count atomic.Int32
+	for dropped := weak.Make(fill(&q, &count, 3)[0]); dropped.Value() != nil; {
 		runtime.GC()
 	}
-	finish(next)
-	if want := []int{1, 2, 2}; !slices.Equal(log, want) {
-		t.Errorf("the steps were %v, want %v", log, want)
-	}
-}
-
-func TestOwnersTogetherDoOnlyEnoughInARound(t *testing.T) {
-	const owners, rounds, enough = 50, 10, 4
-	var q pace.Queue
-	var log []int
-	entries := make([]*pace.Entry, owners)
-	for name := range entries {
-		entries[name] = q.NewEntry(steps(&log, name, 100))
-	}
-	for range rounds {
-		for _, e := range entries {
-			e.Advance(1, 10*enough)
-		}
-	}
-	if most := rounds * enough; len(log) > most || len(log) < rounds {
-		t.Errorf("they did %d units of work, want at most %d", len(log), most)
+	if calls := finish(q.NewEntry(steps(&count, 2))); calls != 2 {
+		t.Errorf("the next job took %d calls", calls)
 	}
 }

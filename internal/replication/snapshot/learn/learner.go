@@ -56,7 +56,7 @@ type Learner struct {
 }
 
 // New returns a learner of some classes, whose snapshots are a period apart.
-// Learners that are given the same queue never fit at once.
+// Its fits wait in a queue, which it may share with other learners.
 func New(layouts []*field.Layout, period time.Duration, fits *pace.Queue) *Learner {
 	l := &Learner{layouts: layouts, period: period, fits: fits, classes: make([]*class, len(layouts)), savings: mostSavings}
 	for i, layout := range layouts {
