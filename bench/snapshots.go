@@ -132,6 +132,7 @@ type streamPacket struct {
 func (s *stream) encode(m *match, model *predictor.Model, modelID uint32) error {
 	cfg := m.config
 	cfg.Model = model
+	cfg.NoLearning = true // the codec is timed, and not the first fits
 	sender, err := predictor.NewSender(cfg)
 	if err != nil {
 		return err
