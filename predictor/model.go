@@ -56,7 +56,7 @@ func (m *Model) Config() Config {
 	}
 	cfg.Model = m
 	if m.Snapshots() && m.Training != nil {
-		cfg.Tick = trace.ExactTick(m.Training.Tick) // each packet pays for how far it is from its due time
+		cfg.Tick = trace.SnapshotTick(m.Training.Tick)
 		cfg.Classes = m.Training.Classes
 		cfg.Lookahead = 0
 	}

@@ -58,7 +58,7 @@ func (o *overlay) add(tr *trace.Trace) error {
 	if cadence.Regular && math.Abs(cadence.Tick/o.tick-1) > 0.05 && tr.Samples() > 100 {
 		return fmt.Errorf("%s: its tick of %g s is not the %g s of the traces before it, so they cannot share a world", tr.Name, cadence.Tick, o.tick)
 	}
-	tick := cmp.Or(o.tick, 1)
+	tick := cmp.Or(trace.ExactTick(o.tick), 1)
 	w.HasZ = w.HasZ || tr.HasZ
 	w.HasFacing = w.HasFacing || tr.HasFacing
 	w.Synthetic = w.Synthetic || tr.Synthetic

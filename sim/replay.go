@@ -124,7 +124,7 @@ func (r *Replay) Tick(cfg predictor.Config) time.Duration {
 		return max(cfg.Tick, framePeriod)
 	}
 	if len(cfg.Classes) > 0 {
-		return cmp.Or(trace.ExactTick(r.cadence.Tick), cfg.Tick)
+		return cmp.Or(trace.SnapshotTick(r.cadence.Tick), cfg.Tick)
 	}
 	if m := cfg.Model; m != nil && m.Training != nil && !m.Snapshots() && !r.cadence.Regular && m.Check(cfg) != nil {
 		return m.Config().Tick

@@ -13,11 +13,15 @@ func Duration(seconds float64) time.Duration {
 // tickDigits is the significant digits of a [Cadence]'s tick.
 const tickDigits = 4
 
-// ExactTick is [Duration] for the tick of a [Cadence], which is rounded. If it is the rounding
-// of a whole number of ticks a second, as 0.01667 is, the result is that rate's tick.
-func ExactTick(seconds float64) time.Duration {
+// ExactTick undoes the rounding of a [Cadence]'s tick, if that is of a whole number of ticks a second, as 0.01667 is.
+func ExactTick(seconds float64) float64 {
 	if exact := 1 / math.Round(1/seconds); seconds > 0 && seconds < 1 && Significant(exact, tickDigits) == seconds {
-		return Duration(exact)
+		return exact
 	}
-	return Duration(seconds)
+	return seconds
+}
+
+// SnapshotTick returns [ExactTick] to the nanosecond, as each snapshot pays for how far it is from its due time.
+func SnapshotTick(seconds float64) time.Duration {
+	return time.Duration(math.Round(ExactTick(seconds) * float64(time.Second)))
 }

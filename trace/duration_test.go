@@ -8,9 +8,11 @@ import (
 )
 
 func TestOnlyTheRoundingOfAWholeRateIsUndone(t *testing.T) {
-	for seconds, want := range map[float64]time.Duration{0.01667: 16667, 0.03333: 33333, 0.033: 33000, 0.3: 300_000, 2.5: 2_500_000, 0: 0} {
-		if got := trace.ExactTick(seconds); got != want*time.Microsecond {
-			t.Errorf("a tick of %g s is %v, want %v", seconds, got, want*time.Microsecond)
+	for seconds, want := range map[float64]time.Duration{
+		0.01667: 16_666_667, 0.03333: 33_333_333, 0.033: 33_000_000, 0.3: 300_000_000, 2.5: 2_500_000_000, 0: 0,
+	} {
+		if got := trace.SnapshotTick(seconds); got != want {
+			t.Errorf("a tick of %g s is %v, want %v", seconds, got, want)
 		}
 	}
 }
