@@ -1,6 +1,9 @@
 package snapshot
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // A lossPattern says how many of a link's packets are lost, and whether they are lost close together.
 type lossPattern struct {
@@ -19,16 +22,17 @@ type lossCounts struct {
 }
 
 const (
-	patternMemory = 1000 // packets
+	// In packets. It takes many to tell 1.5% of loss from 2%, and few to see that losses have begun to come in runs.
+	lossMemory, clusterMemory = 3000, 1000
 	// A run of losses this long is an outage, which says nothing of the link after it.
 	outageRun = 16
-	// In that memory, 2% of random loss makes about 1 cluster. In runs of three it makes 16, and 10% of random loss 30.
+	// In their memory, 2% of random loss makes about 1 cluster. In runs of three it makes 16, and 10% of random loss 30.
 	calmClusters, burstyClusters, mostClusters = 3, 7, 12
 )
 
 func (lp *lossPattern) observe(lost bool) {
 	const (
-		keep = 1 - 1.0/patternMemory
+		keep, keepClusters = 1 - 1.0/lossMemory, 1 - 1.0/clusterMemory
 		// Runs longer than this add no more clusters, so that one alone never makes a link bursty.
 		longestCounted = 4
 	)
@@ -53,7 +57,7 @@ func (lp *lossPattern) observe(lost bool) {
 	}
 	lp.packets = keep*lp.packets + 1
 	lp.lost *= keep
-	lp.clusters = min(keep*lp.clusters, mostClusters)
+	lp.clusters = min(keepClusters*lp.clusters, mostClusters)
 	if !lost {
 		lp.bursty = lp.clusters > burstyClusters || lp.bursty && lp.clusters > calmClusters
 	}
@@ -85,17 +89,18 @@ func (lp *lossPattern) parts(period time.Duration) (parts int, ok bool) {
 		// A link goes without parity after this many packets with no loss. One that has lost some must prove more.
 		neverLost, lossless = 600, 3600
 		// These shares of loss keep real play under one pop an avatar-minute.
-		rare, light, usual    = 0.006, 0.017, 0.025
+		rare, usual           = 0.006, 0.019
 		quick, moderate, slow = 20 * time.Millisecond, 60 * time.Millisecond, 120 * time.Millisecond
 	)
 	// One loss is assumed, so that a link is not taken for a good one before it has shown itself to be.
 	loss := (lp.lost + 1) / (lp.packets + 50)
+	atWorst := loss * (1 + 1/math.Sqrt(lp.lost+1)) // a standard deviation more
 	switch {
 	case lp.bursty:
 		return 0, false
 	case lp.clean >= lossless, lp.clean >= neverLost && !lp.everLost:
 		return 0, true
-	case period <= quick && loss <= light:
+	case period <= quick && atWorst <= usual:
 		return 4, true
 	case period <= quick && loss <= usual, period <= moderate && loss <= rare:
 		return 3, true
