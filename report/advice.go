@@ -88,8 +88,18 @@ func (a Advice) shortlist(o *train.Outcome) Table {
 		bytes := []string{name, Rounded(r.WireKbps), Change(a.Over(r).Value).String()}
 		t.Add(slices.Concat(bytes, seenCells(o.Summary, r)[:3], []string{whatItIs(name)})...)
 	}
-	t.Notes = slices.DeleteFunc([]string{passedOver(o), a.certainty(o)}, func(note string) bool { return note == "" })
+	figures := strings.TrimSpace(a.certainty(o) + " " + longDelay(o))
+	t.Notes = slices.DeleteFunc([]string{passedOver(o), figures}, func(note string) bool { return note == "" })
 	return t
+}
+
+// longDelay explains a view delay that would look like a fault.
+func longDelay(o *train.Outcome) string {
+	const slowTick = 0.25 // seconds
+	if !o.ComparesSnapshots || o.Training.Tick < slowTick {
+		return ""
+	}
+	return fmt.Sprintf("The view delay is long because this play has a tick of %s s.", Number(o.Training.Tick))
 }
 
 func whatItIs(name string) string {

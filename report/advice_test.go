@@ -68,6 +68,16 @@ func TestTheAdviceSaysWhyASmallerOneWasNotChosen(t *testing.T) {
 	}
 }
 
+func TestTheAdviceExplainsTheViewDelayOfASlowTick(t *testing.T) {
+	for tick, explained := range map[float64]bool{0.05: false, 1: true} {
+		o := invented(800, 20)
+		o.Training.Tick = tick
+		if got := printed(t, o); strings.Contains(got, "long because this play has a tick of") != explained {
+			t.Errorf("with a tick of %g s:\n%s", tick, got)
+		}
+	}
+}
+
 func TestTheAdviceSaysWhenTrainingGainsTooLittle(t *testing.T) {
 	o := invented(800, 20)
 	o.Models = []*predictor.Model{{Name: "entropy", Params: &snapshot.Params{}}}

@@ -5,7 +5,7 @@
 //
 //   - gives each entity in view a slot (slots.go), and puts the slots in order (order.go);
 //   - chooses a model (model.go), and whether to build on packets that are still on their way (chain.go);
-//   - codes each slot against its bases (records.go, body.go), and adds lanes and parity (writer.go);
+//   - codes each slot against its bases (items.go, records.go, body.go), and adds lanes and parity (writer.go);
 //   - works out from acks what the receiver has decoded (sent.go), which it builds on and rewinds to.
 //
 // Package packet has the bytes, package replica what is drawn of them, and package receiver the other end.
