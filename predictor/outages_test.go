@@ -114,3 +114,17 @@ func TestALongOutageIsNotTakenForLossesInRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestParityThinsAgainWithinAMinuteOfABadSpell(t *testing.T) {
+	good := link.Config{Latency: 50 * ms, Loss: 0.004}
+	m := newMatch(t, declare(t, sixtyHertz, "pos=1"), good, 0)
+	m.cost(40*time.Second, 12)
+	before := m.cost(10*time.Second, 12)
+	m.setLink(link.Config{Latency: 50 * ms, Loss: 0.3}, 1)
+	m.cost(30*time.Second, 12)
+	m.setLink(good, 2)
+	m.cost(50*time.Second, 12)
+	if after := m.cost(10*time.Second, 12); after > 1.05*before {
+		t.Errorf("an avatar cost %.2f bytes before the spell, and %.2f after it", before, after)
+	}
+}

@@ -125,11 +125,11 @@ func (a *archive) add(p *Peer, index int32, age int) {
 	a.partial = a.partial && !applied
 }
 
-// newestUnconfirmed is how many of the newest rows are kept, in case only the acks are being lost.
+// newestUnconfirmed is how many of the newest unacknowledged rows an archive keeps. If only acks are being lost, the receiver draws from those.
 const newestUnconfirmed = 8
 
-// maxUnconfirmed bounds the old rows in a row whose fate is unknown. The rest of them are the
-// oldest: an outage began within a round trip of those, and took their acks.
+// maxUnconfirmed returns how many unacknowledged rows an archive keeps in all. The others are the
+// oldest: if packets are being lost too, the receiver draws from the last round trip before the outage.
 func (p *Peer) maxUnconfirmed() int {
 	const spare = 12
 	return newestUnconfirmed + min(spare+int(p.Outbound.Stats().RoundTrip/p.sender.Period()), window)

@@ -27,7 +27,7 @@ type item struct {
 	whole  bool    // the records follow the change
 }
 
-// A change is one with about how many bits it takes.
+// A change is a [packet.Change] and an estimate of its size.
 type change struct {
 	packet.Change
 	bits int

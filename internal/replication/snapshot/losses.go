@@ -35,6 +35,8 @@ func (lp *lossPattern) observe(lost bool) {
 		keep, keepClusters = 1 - 1.0/lossMemory, 1 - 1.0/clusterMemory
 		// Runs longer than this add no more clusters, so that one alone never makes a link bursty.
 		longestCounted = 4
+		// A bad spell counts as no more loss than this, so that it is soon forgotten.
+		mostRemembered = 0.03
 	)
 	if !lost {
 		lp.endRun()
@@ -60,6 +62,9 @@ func (lp *lossPattern) observe(lost bool) {
 	lp.clusters = min(keepClusters*lp.clusters, mostClusters)
 	if !lost {
 		lp.bursty = lp.clusters > burstyClusters || lp.bursty && lp.clusters > calmClusters
+	}
+	if lp.bursty {
+		lp.lost = min(lp.lost, mostRemembered*lp.packets)
 	}
 }
 
