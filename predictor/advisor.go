@@ -3,6 +3,7 @@ package predictor
 import (
 	"time"
 
+	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/predictor/motion"
 )
 
@@ -63,7 +64,7 @@ func (v *Advisor) Velocity(id uint64) (Vec, bool) {
 	if span := 3 * float64(m.Shape.Beat); span > 0 {
 		m.Vel = Vec(m.Offset(span)).Scale(1 / span)
 	}
-	if ok && !bounded(m.Vel, 1e300) {
+	if ok && !features.Bounded(m.Vel, 1e300) {
 		return v.world.Avatar(id).Velocity(), true
 	}
 	return m.Vel, ok

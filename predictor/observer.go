@@ -2,7 +2,6 @@ package predictor
 
 import (
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/mlreckon/mlreckon/features"
@@ -50,7 +49,7 @@ func (o *observer) observe(observations []Observation) (moved, removed []*Avatar
 	for i := range observations {
 		obs := &observations[i]
 		switch {
-		case !bounded(obs.Pos, limit) || obs.HasVel && !bounded(obs.Vel, limit) || math.IsInf(obs.Facing, 0):
+		case !features.InBounds(obs, limit):
 			if err == nil {
 				err = fmt.Errorf("avatar %d: position %v, velocity %v or facing %v is not a number within ±%.3g, the limit of this sender",
 					obs.ID, obs.Pos, obs.Vel, obs.Facing, limit)
@@ -86,10 +85,6 @@ func (o *observer) take(t float64, obs *Observation) {
 	if o.recorder != nil {
 		o.recorder.Add(o.host.Now, a.Index, obs)
 	}
-}
-
-func bounded(v Vec, limit float64) bool {
-	return math.Abs(v.X) <= limit && math.Abs(v.Y) <= limit && math.Abs(v.Z) <= limit
 }
 
 // register notes an avatar that has moved, and reports whether it is new.

@@ -2,12 +2,10 @@ package snapshot
 
 import (
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/mlreckon/mlreckon/features"
 	"github.com/mlreckon/mlreckon/internal/replication/snapshot/field"
-	"github.com/mlreckon/mlreckon/trace"
 )
 
 // A Recorder is shown each observation that a sender takes, with z up.
@@ -87,14 +85,11 @@ func (es *entities) take(now time.Duration, o *features.Observation) error {
 // check refuses what no field's own range would.
 func (es *entities) check(o *features.Observation) error {
 	const limit = 1e100
-	bounded := func(v trace.Vec) bool {
-		return math.Abs(v.X) <= limit && math.Abs(v.Y) <= limit && math.Abs(v.Z) <= limit
-	}
 	layouts := es.declared.Layouts
 	switch {
 	case o.Class < 0 || o.Class >= len(layouts):
 		return fmt.Errorf("class %d is not among the %d declared", o.Class, len(layouts))
-	case !bounded(o.Pos) || o.HasVel && !bounded(o.Vel) || math.IsInf(o.Facing, 0):
+	case !features.InBounds(o, limit):
 		return fmt.Errorf("position %v, velocity %v or facing %v is not a number within ±%g", o.Pos, o.Vel, o.Facing, limit)
 	}
 	return layouts[o.Class].CheckValues(o.Values)
