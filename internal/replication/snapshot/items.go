@@ -110,24 +110,22 @@ func (w *writer) knownTicks(p *Peer, s *slot, assumed uint64) uint64 {
 func (w *writer) fill(p *Peer, it *item, assumed uint64) {
 	s := &p.slots.all[it.slot]
 	known := w.knownTicks(p, s, assumed)
-	base, start := replica.NewestAge(known), replica.NewestAge(s.starts)
+	history := s.sinceStart(known)
 	switch {
 	case !s.inView:
-		if replica.Has(s.present, base) {
+		if replica.Has(s.present, replica.NewestAge(known)) {
 			w.addChange(p, it, packet.Change{Slot: it.slot, Kind: packet.Removal})
 		}
 		return
-	case known != 0 && base <= start:
-		known &= replica.NewerThan(start + 1)
-		it.shared = w.sharedRecord(p.sender, p.models.inUse, s.entity, known>>1)
+	case history != 0:
+		it.shared = w.sharedRecord(p.sender, p.models.inUse, s.entity, history>>1)
 	case p.order.rationed && w.buildOnOldBase(p, it):
 		return
 	default:
-		known = 0
 		w.sendWhole(p, it, assumed)
 	}
 	if s.isOwned() {
-		w.history = s.entity.history(known >> 1)
+		w.history = s.entity.history(history >> 1)
 		it.owner = w.codeOwner(p.sender, s.entity)
 	}
 }

@@ -72,16 +72,16 @@ func (w *writer) nearOrigin(p *Peer, e *entity, assumed uint64) (*record, int32)
 		return nil, 0
 	}
 	s, layouts := &p.slots.all[index], p.sender.schema.Layouts
-	known := w.knownTicks(p, s, assumed)
-	base, start := replica.NewestAge(known), replica.NewestAge(s.starts)
-	if !replica.Has(s.present, base) || base > start || s.entity.id != e.origin.id {
+	history := s.sinceStart(w.knownTicks(p, s, assumed))
+	base := replica.NewestAge(history)
+	if !replica.Has(s.present, base) || s.entity.id != e.origin.id {
 		return nil, 0
 	}
 	layout := layouts[e.newestClass()]
 	if !startAlike(layout, layouts[s.entity.classes[(p.tick-uint32(base))%window]]) {
 		return nil, 0
 	}
-	w.history = s.entity.history((known & replica.NewerThan(start+1)) >> 1)
+	w.history = s.entity.history(history >> 1)
 	w.history.Tick = p.tick // the origin may have gone
 	delta.WriteNear(w.startRecord(e.tick), layout, &w.history, e.row(e.tick))
 	return w.endRecord(), index

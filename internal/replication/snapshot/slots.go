@@ -39,6 +39,11 @@ func (s *slot) is(flag slotFlags) bool { return s.flags&flag != 0 }
 
 func (s *slot) isOwned() bool { return replica.Has(s.owned, 0) }
 
+// sinceStart returns those of some ticks that a record can build on: none from before the entity last started.
+func (s *slot) sinceStart(ticks uint64) uint64 {
+	return ticks & replica.NewerThan(replica.NewestAge(s.starts)+1)
+}
+
 // moveTo makes the masks count from a later tick.
 func (s *slot) moveTo(tick uint32) {
 	ticks := tick - s.tick
