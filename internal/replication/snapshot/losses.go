@@ -42,10 +42,7 @@ func (lp *lossPattern) observe(lost bool) {
 		lp.endRun()
 		lp.clean++
 	} else {
-		if lp.run == 0 {
-			lp.earlier = lp.lossCounts
-		}
-		lp.run++
+		lp.lengthenRun(1)
 		for back := 0; back < 3 && lp.run <= longestCounted; back++ {
 			lp.clusters += float64(lp.recent >> back & 1)
 		}
@@ -69,11 +66,13 @@ func (lp *lossPattern) observe(lost bool) {
 }
 
 // startOutage says that a window has passed with no ack. Few packets are sent then, so the run alone would not show it.
-func (lp *lossPattern) startOutage() {
+func (lp *lossPattern) startOutage() { lp.lengthenRun(outageRun) }
+
+func (lp *lossPattern) lengthenRun(packets int) {
 	if lp.run == 0 {
 		lp.earlier = lp.lossCounts
 	}
-	lp.run += outageRun
+	lp.run += packets
 }
 
 func (lp *lossPattern) endRun() {
