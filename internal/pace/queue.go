@@ -32,9 +32,9 @@ type Entry struct {
 	task  *Task // nil unless the job has started; the owner's while running, and otherwise the queue's
 
 	// The queue's lock guards these.
-	queued, running bool
-	patience        time.Duration
-	calledAt        time.Duration // the queue's time at the owner's last call
+	running  bool
+	patience time.Duration
+	calledAt time.Duration // the queue's time at the owner's last call
 }
 
 // NewEntry returns a job that joins the queue when it is first advanced. The job may be
@@ -60,10 +60,9 @@ func (e *Entry) Advance(allowed Work, period time.Duration) (did Work, done bool
 func (q *Queue) admit(e *Entry, period time.Duration) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if e.queued {
+	if q.place(e) >= 0 {
 		q.now = max(q.now, e.calledAt+period)
 	} else {
-		e.queued = true
 		q.entries = append(q.entries, weak.Make(e))
 	}
 	e.calledAt = q.now
@@ -81,10 +80,10 @@ func (q *Queue) release(e *Entry, done bool) {
 	if done {
 		place := q.place(e)
 		q.entries = slices.Delete(q.entries, place, place+1)
-		e.queued = false
 	}
 }
 
+// place returns -1 for an entry that is not in the queue.
 func (q *Queue) place(e *Entry) int { return slices.Index(q.entries, weak.Make(e)) }
 
 // dropIdle takes from the front of the queue the jobs whose owners have gone or stopped.
@@ -103,7 +102,6 @@ func (q *Queue) dropIdle() {
 }
 
 func (e *Entry) losePlace() {
-	e.queued = false
 	e.patience *= 2
 	if e.task != nil {
 		e.task.Stop()
